@@ -1,0 +1,21 @@
+//! The core of enzyme-rules: automatic differentiation of LLVM IR.
+//!
+//! It knows no derivative formula. Depend on `enzyme-rules`, which brings the macros and the
+//! built-in rules, rather than on this crate.
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+#![allow(dead_code, unused_imports)]
+
+mod driver;
+mod error;
+#[allow(unsafe_code)]
+mod llvm;
+mod request;
+pub mod rule;
+mod runtime;
+
+pub use driver::{Derivative, differentiate};
+pub use error::{Diagnostic, Error, Problem};
+pub use inkwell;
+pub use request::{Activity, MAX_WIDTH, Mode, Request};

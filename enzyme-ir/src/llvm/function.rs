@@ -1,0 +1,165 @@
+//! Functions and their blocks.
+
+use inkwell::llvm_sys::LLVMLinkage;
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::{LLVMBasicBlockRef, LLVMValueRef};
+use inkwell::values::{AsValueRef, FunctionValue};
+
+use super::{Module, Op, Type, Value, c_string};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Function(pub(super) LLVMValueRef);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Block(pub(super) LLVMBasicBlockRef);
+
+impl Function {
+    pub fn from_inkwell(function: FunctionValue<'_>) -> Function {
+        Function(function.as_value_ref())
+    }
+
+    pub fn to_inkwell<'ctx>(self, owner: &inkwell::module::Module<'ctx>) -> FunctionValue<'ctx> {
+        assert!(self.module() == Module::from_inkwell(owner), "the function is another module's");
+        unsafe { FunctionValue::new(self.0) }.expect("a function handle is a function")
+    }
+
+    pub fn value(self) -> Value {
+        Value(self.0)
+    }
+
+    pub fn name(self) -> String {
+        self.value().name()
+    }
+
+    /// The name as its programmer wrote it, without a Rust hash.
+    pub fn source_name(self) -> String {
+        demangle(&self.name())
+    }
+
+    pub fn module(self) -> Module {
+        Module(unsafe { LLVMGetGlobalParent(self.0) })
+    }
+
+    pub fn ty(self) -> Type {
+        Type(unsafe { LLVMGlobalGetValueType(self.0) })
+    }
+
+    pub fn has_body(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.0) == 0 }
+    }
+
+    /// The name of an intrinsic without its type suffixes, such as `llvm.sin`.
+    pub fn intrinsic_name(self) -> Option<String> {
+        let id = unsafe { LLVMGetIntrinsicID(self.0) };
+        if id == 0 {
+            return None;
+        }
+        // LLVM will not give the base name of an overloaded intrinsic: it is the shortest prefix with this id.
+        let name = self.name();
+        let ends = name.match_indices('.').map(|(at, _)| at).chain([name.len()]);
+        let mut prefixes = ends.skip(1).map(|end| &name[..end]);
+        prefixes
+            .find(|prefix| unsafe { LLVMLookupIntrinsicID(prefix.as_ptr().cast(), prefix.len()) } == id)
+            .map(String::from)
+    }
+
+    pub fn parameters(self) -> Vec<Value> {
+        unsafe { (0..LLVMCountParams(self.0)).map(|index| Value(LLVMGetParam(self.0, index))).collect() }
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block> {
+        std::iter::successors(Block::nullable(unsafe { LLVMGetFirstBasicBlock(self.0) }), |block| {
+            Block::nullable(unsafe { LLVMGetNextBasicBlock(block.0) })
+        })
+    }
+
+    /// Collect them first if any is to be erased.
+    pub fn instructions(self) -> impl Iterator<Item = Value> {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    pub fn entry(self) -> Block {
+        self.blocks().next().expect("a function with a body")
+    }
+
+    pub fn add_block(self, name: &str) -> Block {
+        Block(unsafe { LLVMAppendBasicBlockInContext(self.module().context(), self.0, c_string(name).as_ptr()) })
+    }
+
+    pub fn copy_personality(self, from: Function) {
+        unsafe {
+            if LLVMHasPersonalityFn(from.0) != 0 {
+                LLVMSetPersonalityFn(self.0, LLVMGetPersonalityFn(from.0));
+            }
+        }
+    }
+
+    pub fn copy_calling_convention(self, from: Function) {
+        unsafe { LLVMSetFunctionCallConv(self.0, LLVMGetFunctionCallConv(from.0)) }
+    }
+
+    pub fn make_internal(self) {
+        unsafe { LLVMSetLinkage(self.0, LLVMLinkage::LLVMInternalLinkage) }
+    }
+
+    pub fn make_external(self) {
+        unsafe { LLVMSetLinkage(self.0, LLVMLinkage::LLVMExternalLinkage) }
+    }
+
+    /// Deletes the function. Whatever still refers to it gets poison.
+    pub fn erase(self) {
+        self.value().replace_uses(self.value().ty().poison());
+        unsafe { LLVMDeleteFunction(self.0) }
+    }
+}
+
+pub(super) fn demangle(symbol: &str) -> String {
+    if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
+        return format!("{rust:#}");
+    }
+    let cpp = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
+    cpp.and_then(|cpp| cpp.demangle(&Default::default()).ok()).unwrap_or_else(|| symbol.to_owned())
+}
+
+impl Block {
+    fn nullable(raw: LLVMBasicBlockRef) -> Option<Block> {
+        (!raw.is_null()).then_some(Block(raw))
+    }
+
+    pub fn value(self) -> Value {
+        Value(unsafe { LLVMBasicBlockAsValue(self.0) })
+    }
+
+    pub fn name(self) -> String {
+        self.value().name()
+    }
+
+    pub fn function(self) -> Function {
+        Function(unsafe { LLVMGetBasicBlockParent(self.0) })
+    }
+
+    pub fn first(self) -> Option<Value> {
+        Value::nullable(unsafe { LLVMGetFirstInstruction(self.0) })
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.first(), |instruction| instruction.next())
+    }
+
+    pub fn phis(self) -> impl Iterator<Item = Value> {
+        self.instructions().take_while(|instruction| instruction.is(Op::Phi))
+    }
+
+    /// The first instruction before which ordinary code may stand.
+    pub fn first_ordinary(self) -> Option<Value> {
+        self.instructions().find(|instruction| !matches!(instruction.op(), Some(Op::Phi | Op::LandingPad)))
+    }
+
+    pub fn terminator(self) -> Option<Value> {
+        Value::nullable(unsafe { LLVMGetBasicBlockTerminator(self.0) })
+    }
+
+    pub fn successors(self) -> Vec<Block> {
+        self.terminator().map(Value::successors).unwrap_or_default()
+    }
+}

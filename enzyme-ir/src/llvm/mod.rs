@@ -1,0 +1,57 @@
+//! Thin, copyable handles over LLVM's C API: the only unsafe code in the project.
+//!
+//! inkwell's typed values panic on some valid IR (metadata operands, tokens, range attributes),
+//! so the core reads and writes IR through these handles. They carry no lifetime. In exchange
+//! they never leave this crate, and each one is made from a live inkwell object and is dropped
+//! before the call that received that object returns. Every `unsafe` block here relies on that,
+//! and on the kind check that precedes it where the C function expects one kind of value.
+
+mod attributes;
+mod builder;
+mod debug;
+mod function;
+mod instruction;
+mod metadata;
+mod module;
+mod types;
+mod value;
+
+pub(crate) use attributes::{Attribute, MemoryEffects, Place};
+pub(crate) use builder::{Builder, FastMath};
+pub(crate) use debug::{DebugScope, Frame, Location, Relocator};
+pub(crate) use function::{Block, Function};
+pub(crate) use inkwell::llvm_sys::{LLVMIntPredicate as IntPredicate, LLVMRealPredicate as RealPredicate};
+pub(crate) use instruction::Op;
+pub(crate) use metadata::Metadata;
+pub(crate) use module::Module;
+pub use types::Precision;
+pub(crate) use types::{Type, TypeKind};
+pub(crate) use value::{Value, ValueKind};
+
+use std::ffi::{CStr, CString, c_char};
+
+const UNNAMED: *const c_char = c"".as_ptr();
+
+/// LLVM ends a C string at its first NUL, so the rest is dropped here too.
+fn c_string(text: &str) -> CString {
+    CString::new(text.split('\0').next().unwrap_or_default()).unwrap_or_default()
+}
+
+/// # Safety
+/// `start` is null or points to `length` bytes.
+unsafe fn borrowed_text(start: *const c_char, length: usize) -> String {
+    if start.is_null() {
+        return String::new();
+    }
+    String::from_utf8_lossy(unsafe { std::slice::from_raw_parts(start.cast(), length) }).into_owned()
+}
+
+/// # Safety
+/// `message` is a C string that LLVM allocated for the caller.
+unsafe fn owned_text(message: *mut c_char) -> String {
+    unsafe {
+        let text = CStr::from_ptr(message).to_string_lossy().into_owned();
+        inkwell::llvm_sys::core::LLVMDisposeMessage(message);
+        text
+    }
+}

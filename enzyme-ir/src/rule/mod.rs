@@ -1,0 +1,79 @@
+//! Rules: what the core asks about an operation, and the emitter through which a rule answers.
+//!
+//! The macros implement [`Rule`]. Implement it by hand only for what they cannot express.
+
+mod effects;
+mod emitter;
+mod operations;
+mod set;
+mod site;
+
+pub use crate::llvm::Precision;
+pub use effects::{Access, Effects, Element, Role};
+pub use emitter::{Emitter, Lane, Value, Variable};
+pub(crate) use emitter::{Operand, Outcome, Reserver, Session};
+pub use operations::{Comparison, Purity};
+pub use set::{Conflict, RuleGroup, Rules};
+pub use site::{Site, Type};
+
+/// The reverse sweep of one operation. It may capture any [`Value`] of the forward sweep that
+/// was made outside [`Emitter::branch`] and [`Emitter::repeat`]. The core finds out which ones it
+/// uses and decides whether to keep, recompute or tape each; what it does not use costs nothing.
+pub type Pullback = Box<dyn FnOnce(&mut Emitter<'_>) -> Result<(), RuleError>>;
+
+/// The derivative of an instruction, an intrinsic or a library routine.
+///
+/// A handler runs only where an operand or written memory is active. It runs the operation itself
+/// with [`Emitter::original`]; if it does not, the core does so afterwards.
+pub trait Rule: Send + Sync {
+    /// What the rule says about itself.
+    fn info(&self) -> RuleInfo;
+
+    /// The symbols that it claims: `sinf`, an intrinsic without type suffixes such as `llvm.sin`,
+    /// or an instruction such as `llvm.instruction.fmul`.
+    fn symbols(&self) -> Vec<String>;
+
+    /// What the operation does with each operand. An error means that the signature does not fit.
+    fn effects(&self, site: &Site) -> Result<Effects, RuleError>;
+
+    /// Computes tangents.
+    fn forward(&self, emitter: &mut Emitter<'_>) -> Result<(), RuleError>;
+
+    /// Runs in the forward sweep of reverse mode, and returns the reverse sweep.
+    fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError>;
+}
+
+/// A rule's entry in listings and messages.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RuleInfo {
+    /// The name by which users know the rule.
+    pub name: &'static str,
+    /// The rule as it was written.
+    pub formula: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// Where it was declared, as `file:line`.
+    pub origin: &'static str,
+    /// Whether it takes its symbols from rules that claim them too.
+    pub overrides: bool,
+}
+
+impl RuleInfo {
+    /// An entry with only a name; set the other fields afterwards.
+    pub fn new(name: &'static str) -> RuleInfo {
+        RuleInfo { name, ..RuleInfo::default() }
+    }
+}
+
+/// Why a rule gives no derivative here. The core adds the function and the source line.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RuleError(String);
+
+impl RuleError {
+    /// The message should say what is wrong and what the user can do about it.
+    pub fn new(message: impl Into<String>) -> RuleError {
+        RuleError(message.into())
+    }
+}

@@ -1,0 +1,45 @@
+//! Helpers that derivatives call. They are emitted as IR, so users link no library of ours.
+
+use crate::llvm::{Builder, Function, Module, Place, Type, Value};
+
+/// The internal function of this name. `define` writes its body when it is first asked for.
+pub(crate) fn helper(module: Module, name: &str, ty: Type, define: impl FnOnce(&Builder, &[Value])) -> Function {
+    module.function(name).unwrap_or_else(|| {
+        let function = module.add_function(name, ty);
+        function.make_internal();
+        function.value().mark(Place::Function, &["nounwind"]);
+        define(Builder::new(module).at_end(function.add_block("entry")), &function.parameters());
+        function
+    })
+}
+
+/// Prints a message to standard error and aborts. The block stays open, and the code after is dead.
+pub(crate) fn fail(builder: &Builder, message: &str) {
+    let module = builder.module;
+    let ty = module.void().function(&[module.pointer(), module.int(64)]);
+    let stop = helper(module, "enzyme.fail", ty, |b, parameters| {
+        b.function().value().mark(Place::Function, &["noreturn", "cold", "noinline"]);
+        b.call_symbol("write", module.int(64), &[b.i32(2), parameters[0], parameters[1]]);
+        b.call_symbol("abort", module.void(), &[]);
+        b.unreachable();
+    });
+    let line = format!("enzyme-rules: {message}\n");
+    builder.call(stop, &[module.add_string(&line), builder.i64(line.len() as i64)]);
+}
+
+/// `malloc` that never gives null.
+pub(crate) fn allocate(builder: &Builder, bytes: Value) -> Value {
+    let module = builder.module;
+    let checked = helper(module, "enzyme.allocate", module.pointer().function(&[module.int(64)]), |b, parameters| {
+        b.function().value().mark(Place::Result, &["noalias", "nonnull"]);
+        let at_least_one = b.call_intrinsic("llvm.umax", &[module.int(64)], &[parameters[0], b.i64(1)]);
+        let block = b.call_symbol("malloc", module.pointer(), &[at_least_one]);
+        b.when(b.equal(block, module.pointer().zero()), || fail(b, "a derivative ran out of memory"));
+        b.ret(Some(block));
+    });
+    builder.call(checked, &[bytes])
+}
+
+pub(crate) fn free(builder: &Builder, address: Value) {
+    builder.call_symbol("free", builder.module.void(), &[address]);
+}

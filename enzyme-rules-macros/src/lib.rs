@@ -1,0 +1,1 @@
+//! The macros of enzyme-rules. Use them through that crate.
