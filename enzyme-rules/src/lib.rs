@@ -3,9 +3,17 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
-mod rules;
+// The macros name this crate as its users do.
+extern crate self as enzyme_rules;
 
-pub use enzyme_ir::rule::{self, Rules};
+mod rules;
+mod set;
+
+pub use enzyme_ir::rule;
 pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Problem, Request};
 pub use enzyme_ir::{differentiate, inkwell};
-pub use rules::builtin;
+pub use set::Rules;
+
+/// What only the expansions of the macros need. It may change in any release.
+#[doc(hidden)]
+pub mod __private {}

@@ -2,7 +2,8 @@
 
 use crate::Rules;
 
-/// The built-in rules. Add your own with [`Rules::with`].
-pub fn builtin() -> Rules {
+/// Every built-in rule.
+#[rustfmt::skip]
+pub(crate) fn all() -> Rules {
     Rules::empty()
 }
