@@ -18,4 +18,5 @@ mod runtime;
 pub use driver::{Derivative, differentiate};
 pub use error::{Diagnostic, Error, Problem};
 pub use inkwell;
+pub use llvm::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
 pub use request::{Activity, MAX_WIDTH, Mode, Request};

@@ -11,6 +11,7 @@ mod set;
 
 pub use enzyme_ir::rule;
 pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Problem, Request};
+pub use enzyme_ir::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
 pub use enzyme_ir::{differentiate, inkwell};
 pub use set::Rules;
 

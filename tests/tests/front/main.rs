@@ -1,0 +1,4 @@
+//! Loading LLVM, reading modules, the JIT, requests and the command line.
+
+mod jit;
+mod reading;
