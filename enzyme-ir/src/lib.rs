@@ -9,6 +9,7 @@
 
 mod driver;
 mod error;
+mod interface;
 #[allow(unsafe_code)]
 mod llvm;
 mod request;
@@ -18,5 +19,12 @@ mod runtime;
 pub use driver::{Derivative, differentiate};
 pub use error::{Diagnostic, Error, Problem};
 pub use inkwell;
+pub use interface::{LowerOptions, Lowered, lower_requests};
 pub use llvm::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
 pub use request::{Activity, MAX_WIDTH, Mode, Request};
+
+/// What only `enzyme-rules` needs. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::llvm::{DEEP_STACK, exit_on_crash};
+}

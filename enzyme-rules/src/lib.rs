@@ -6,12 +6,15 @@
 // The macros name this crate as its users do.
 extern crate self as enzyme_rules;
 
+mod cli;
 mod rules;
 mod set;
 
+pub use cli::cli;
 pub use enzyme_ir::rule;
 pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Problem, Request};
 pub use enzyme_ir::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
+pub use enzyme_ir::{LowerOptions, Lowered, lower_requests};
 pub use enzyme_ir::{differentiate, inkwell};
 pub use set::Rules;
 

@@ -8,8 +8,10 @@
 
 mod attributes;
 mod builder;
+mod crash;
 mod debug;
 mod function;
+mod inline;
 mod instruction;
 mod jit;
 mod library;
@@ -22,6 +24,7 @@ mod value;
 
 pub(crate) use attributes::{Attribute, MemoryEffects, Place};
 pub(crate) use builder::{Builder, FastMath};
+pub use crash::exit_on_crash;
 pub(crate) use debug::{DebugScope, Frame, Location, Relocator};
 pub(crate) use function::{Block, Function};
 pub(crate) use inkwell::llvm_sys::{LLVMIntPredicate as IntPredicate, LLVMRealPredicate as RealPredicate};
@@ -31,8 +34,8 @@ pub use library::{Llvm, load_llvm};
 pub(crate) use metadata::Metadata;
 pub(crate) use module::Module;
 pub use nesting::MAX_NESTING;
-pub(crate) use read::{DEEP_STACK, clipped, with_excerpt};
-pub use read::{MAX_INPUT_BYTES, parse_module};
+pub use read::{DEEP_STACK, MAX_INPUT_BYTES, parse_module};
+pub(crate) use read::{clipped, with_excerpt};
 pub use types::Precision;
 pub(crate) use types::{Type, TypeKind};
 pub(crate) use value::{Value, ValueKind};

@@ -17,7 +17,7 @@ use crate::error::{Diagnostic, Error, Problem};
 pub const MAX_INPUT_BYTES: usize = 512 << 20;
 
 /// LLVM follows chains of metadata by recursion. Pages that it does not touch cost nothing.
-pub(crate) const DEEP_STACK: usize = 512 << 20;
+pub const DEEP_STACK: usize = 512 << 20;
 
 /// Reads and verifies a module. `name` stands for it in messages.
 ///

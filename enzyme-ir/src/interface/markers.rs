@@ -1,0 +1,88 @@
+//! Markers: the `enzyme_*` globals and metadata strings among a request's arguments.
+
+use crate::llvm::{Module, Op, Value, ValueKind};
+use crate::request::Activity;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Marker {
+    Argument(Activity),
+    /// As `Argument`, with a stride in place of all shadows but the first.
+    Strided(Activity),
+    Interleave,
+    Width,
+    Result(Activity),
+    PrimalResult(bool),
+    RuntimeActivity,
+    StrongZero,
+    /// It belongs to a kind of request that is not lowered.
+    Foreign,
+}
+
+const NAMES: [(&str, Marker); 20] = [
+    ("enzyme_const", Marker::Argument(Activity::Const)),
+    ("enzyme_out", Marker::Argument(Activity::Active)),
+    ("enzyme_dup", Marker::Argument(Activity::Duplicated)),
+    ("enzyme_dupnoneed", Marker::Argument(Activity::DuplicatedOnly)),
+    ("enzyme_dupv", Marker::Strided(Activity::Duplicated)),
+    ("enzyme_dupnoneedv", Marker::Strided(Activity::DuplicatedOnly)),
+    ("enzyme_interleave", Marker::Interleave),
+    ("enzyme_width", Marker::Width),
+    ("enzyme_const_return", Marker::Result(Activity::Const)),
+    ("enzyme_active_return", Marker::Result(Activity::Active)),
+    ("enzyme_dup_return", Marker::Result(Activity::Duplicated)),
+    ("enzyme_primal_return", Marker::PrimalResult(true)),
+    ("enzyme_noret", Marker::PrimalResult(false)),
+    ("enzyme_runtime_activity", Marker::RuntimeActivity),
+    ("enzyme_strong_zero", Marker::StrongZero),
+    ("enzyme_allocated", Marker::Foreign),
+    ("enzyme_tape", Marker::Foreign),
+    ("enzyme_nofree", Marker::Foreign),
+    ("enzyme_vector", Marker::Foreign),
+    ("enzyme_scalar", Marker::Foreign),
+];
+
+impl Marker {
+    pub fn named(name: &str) -> Option<Marker> {
+        NAMES.iter().find(|(known, _)| *known == name).map(|&(_, marker)| marker)
+    }
+
+    /// Its place among all markers.
+    pub fn number(self) -> i64 {
+        NAMES.iter().take_while(|(_, marker)| *marker != self).count() as i64
+    }
+
+    pub fn name(self) -> &'static str {
+        NAMES.iter().find(|(_, marker)| *marker == self).map_or("a marker", |(name, _)| name)
+    }
+}
+
+/// The name of a value that has the form of a marker, known or not. A `double enzyme_level` has not.
+pub(super) fn name_of(value: Value) -> Option<String> {
+    match value.kind() {
+        ValueKind::Metadata => Some(value.as_metadata_string().unwrap_or_else(|| value.to_string())),
+        ValueKind::Global => Some(value.name()).filter(|name| {
+            Marker::named(name).is_some() || name.starts_with("enzyme_") && value.global_type().int_bits() == Some(32)
+        }),
+        _ => None,
+    }
+}
+
+/// Removes the markers that the program only declares, since no library defines them.
+pub(super) fn remove(module: Module) {
+    let is_declared_marker = |global: &Value| global.initializer().is_none() && Marker::named(&global.name()).is_some();
+    for marker in module.globals().filter(is_declared_marker).collect::<Vec<_>>() {
+        for load in marker.users().filter(|user| user.is(Op::Load)).collect::<Vec<_>>() {
+            load.replace_uses(load.ty().zero());
+            load.erase();
+        }
+        if marker.is_used() {
+            let stand_in = module.add_global("enzyme.marker", module.int(64).zero());
+            if stand_in.ty() != marker.ty() || marker.is_thread_local() {
+                stand_in.erase_global();
+                continue;
+            }
+            marker.replace_uses(stand_in);
+        }
+        marker.erase_global();
+    }
+}

@@ -1,0 +1,313 @@
+//! The `__enzyme_*` interface: finds the requests of a module and puts derivatives in their place.
+//!
+//! Each request becomes a call of a small adapter, which converts the arguments, calls the
+//! derivative and fits its results to the type that the program declared.
+
+mod adapter;
+mod address;
+mod arguments;
+mod choices;
+mod hints;
+mod markers;
+mod order;
+mod results;
+mod wrappers;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::address::Accesses;
+use self::arguments::Parsed;
+use self::choices::Variant;
+use crate::driver;
+use crate::error::{Diagnostic, Error, Problem};
+use crate::llvm::{self, Function, Module, Place, Type, Value, load_llvm};
+use crate::request::{Mode, Request};
+use crate::rule::Rules;
+
+/// How [`lower_requests`] works.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LowerOptions {
+    /// Whether to describe each derivative's plan in [`Lowered::plans`].
+    pub explain: bool,
+}
+
+/// What [`lower_requests`] has done.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Lowered {
+    /// The number of requests that were replaced.
+    pub requests: usize,
+    /// The plan of each derivative, if the options asked for it.
+    pub plans: Vec<String>,
+    /// What is allowed, but probably not meant.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Replaces the `__enzyme_autodiff` and `__enzyme_fwddiff` calls of a valid module with derivatives.
+///
+/// An error lists the problems of all requests. The module is then partly lowered, and of no use.
+pub fn lower_requests(
+    module: &inkwell::module::Module<'_>,
+    rules: &Rules,
+    options: &LowerOptions,
+) -> Result<Lowered, Error> {
+    load_llvm()?;
+    rules.check().map_err(|conflict| Diagnostic::new(Problem::InvalidRule, conflict.to_string()))?;
+    let module = Module::from_inkwell(module);
+    let mut lowering = Lowering {
+        rules,
+        options,
+        report: Report::default(),
+        made: FxHashMap::default(),
+        thunks: FxHashMap::default(),
+    };
+    wrappers::expose_requests(module);
+    refuse_other_names(module, &mut lowering.report);
+    let jobs = read_requests(module, &mut lowering.report);
+    lowering.lower_inside_out(module, &jobs);
+
+    let Report { errors, lowered, .. } = lowering.report;
+    if !errors.is_empty() {
+        return Err(Error(errors));
+    }
+    remove_interface(module);
+    module.verify().map_err(|report| {
+        let broken = Diagnostic::new(Problem::Internal, "the lowered module is not valid LLVM IR");
+        llvm::with_excerpt(broken, &report).help("this is a fault of enzyme-rules; please report it with the input")
+    })?;
+    Ok(lowered)
+}
+
+/// A call of `__enzyme_autodiff` or `__enzyme_fwddiff`.
+#[derive(Clone, Copy)]
+struct Call {
+    instruction: Value,
+    mode: Mode,
+}
+
+impl Call {
+    fn new(instruction: Value) -> Option<Call> {
+        Some(Call { instruction, mode: requested_mode(instruction.called_function()?)? })
+    }
+
+    /// The type of the result, if it is returned through a pointer that comes first.
+    fn memory_result(self) -> Option<Type> {
+        self.instruction.attribute(Place::Parameter(0), "sret")?.ty()
+    }
+
+    /// The place of the function to differentiate among the arguments.
+    fn target_index(self) -> usize {
+        self.memory_result().is_some().into()
+    }
+
+    fn located(self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at("requested in", self.instruction.function(), self.instruction)
+    }
+}
+
+fn requested_mode(function: Function) -> Option<Mode> {
+    let name = function.name();
+    let kinds = [("__enzyme_autodiff", Mode::Reverse), ("__enzyme_fwddiff", Mode::Forward)];
+    kinds.into_iter().find(|(text, _)| name.contains(text)).map(|(_, mode)| mode)
+}
+
+/// The requests of a module, in program order.
+fn find_calls(module: Module) -> Vec<Call> {
+    let entries = module.functions().filter(|&function| requested_mode(function).is_some());
+    let users = entries.flat_map(|entry| entry.value().users());
+    let holders: FxHashSet<_> = users.filter(|user| user.is_call()).map(Value::function).collect();
+    let holders = module.functions().filter(|function| holders.contains(function));
+    holders.flat_map(Function::instructions).filter_map(Call::new).collect()
+}
+
+fn invalid(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Problem::InvalidRequest, message)
+}
+
+/// A name for a message. Those of C++ templates can fill a screen.
+fn shown(function: Function) -> String {
+    llvm::clipped(&function.source_name(), 200)
+}
+
+#[derive(Default)]
+struct Report {
+    errors: Vec<Diagnostic>,
+    lowered: Lowered,
+    seen: FxHashSet<(String, Option<String>)>,
+}
+
+impl Report {
+    /// A fault is reported once, however many requests run into it.
+    fn is_new(&mut self, diagnostic: &Diagnostic) -> bool {
+        self.seen.insert((diagnostic.message.clone(), diagnostic.notes.first().cloned()))
+    }
+
+    fn error(&mut self, diagnostic: Diagnostic) {
+        if self.is_new(&diagnostic) {
+            self.errors.push(diagnostic);
+        }
+    }
+
+    fn warning(&mut self, diagnostic: Diagnostic) {
+        if self.is_new(&diagnostic) {
+            self.lowered.warnings.push(diagnostic);
+        }
+    }
+}
+
+/// What is left of the interface would otherwise be ignored, or fail only in the linker.
+fn refuse_other_names(module: Module, report: &mut Report) {
+    let unsupported = |name: &str| {
+        Diagnostic::new(Problem::Unsupported, format!("`{}` is not supported", llvm::clipped(name, 200)))
+            .help("the requests that can be lowered are `__enzyme_autodiff` and `__enzyme_fwddiff`")
+    };
+    for function in module.functions().filter(|function| function.name().contains("__enzyme_")) {
+        let is_request = requested_mode(function).is_some();
+        let is_called = |user: &Value| user.is_call() && !user.arguments().contains(&function.value());
+        let Some(user) = function.value().users().filter(|user| !is_request || !is_called(user)).last() else {
+            continue;
+        };
+        let error = match is_request {
+            true => invalid(format!("the address of `{}` is taken", shown(function))).help("call it directly"),
+            false => unsupported(&function.source_name()),
+        };
+        report.error(if user.is_instruction() { error.at("in", user.function(), user) } else { error });
+    }
+    for global in module.globals().filter(|global| global.name().contains("__enzyme_")) {
+        if global.initializer().is_some() || global.is_used() {
+            report.error(unsupported(&global.name()));
+        }
+    }
+}
+
+/// A request that has been read.
+struct Job {
+    call: Call,
+    holder: Function,
+    /// One entry, unless the function or a marker is chosen at run time. None if it is malformed.
+    variants: Option<Vec<(Variant, Parsed)>>,
+}
+
+impl Job {
+    fn targets(&self) -> impl Iterator<Item = Function> {
+        self.variants.iter().flatten().map(|(variant, _)| variant.target)
+    }
+}
+
+fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
+    let accesses = Accesses::default();
+    let calls = find_calls(module);
+    let read = |call: Call| -> Result<Vec<_>, Diagnostic> {
+        let parse = |variant| arguments::parse(call, &variant, &accesses).map(|parsed| (variant, parsed));
+        choices::variants(call, &accesses)?.into_iter().map(parse).collect()
+    };
+    let mut jobs = Vec::new();
+    for &call in &calls {
+        let variants = match wrappers::stranded(call, &calls, &accesses) {
+            Some(warning) => {
+                report.warning(call.located(warning));
+                Some(Vec::new())
+            }
+            None => read(call).map_err(|error| report.error(call.located(error))).ok(),
+        };
+        for (_, parsed) in variants.iter().flatten() {
+            parsed.warning.iter().for_each(|warning| report.warning(call.located(warning.clone())));
+        }
+        jobs.push(Job { call, holder: call.instruction.function(), variants });
+    }
+    jobs
+}
+
+struct Lowering<'a> {
+    rules: &'a Rules,
+    options: &'a LowerOptions,
+    report: Report,
+    /// Each derivative that was asked for; None if that failed.
+    made: FxHashMap<Function, Vec<(Request, Option<Function>)>>,
+    thunks: FxHashMap<Function, Function>,
+}
+
+impl Lowering<'_> {
+    fn lower_inside_out(&mut self, module: Module, jobs: &[Job]) {
+        let schedule = order::schedule(module, jobs);
+        for &index in &schedule.circular {
+            let name = jobs[index].targets().next().map(shown).unwrap_or_default();
+            let error = invalid(format!("the derivative of `{name}` is requested by code that it contains"));
+            self.report.error(jobs[index].call.located(error).help("give each order of derivative its own function"));
+        }
+        let mut pending: FxHashMap<Function, usize> = FxHashMap::default();
+        jobs.iter().for_each(|job| *pending.entry(job.holder).or_default() += 1);
+        let mut done = vec![false; jobs.len()];
+        for step in &schedule.steps {
+            let job = &jobs[step.job];
+            // A request around one that failed has nothing to add to that error.
+            done[step.job] = step.inner.iter().all(|&inner| done[inner]) && self.lower(job, step.is_nested);
+            let left = pending.entry(job.holder).or_default();
+            *left -= usize::from(done[step.job]);
+            if *left == 0 {
+                // This removes the loads of markers, which an outer request should not meet.
+                job.holder.force_passes("adce");
+            }
+        }
+    }
+
+    fn lower(&mut self, job: &Job, is_nested: bool) -> bool {
+        let Some(variants) = &job.variants else { return false };
+        let mut arms = Vec::new();
+        for (variant, parsed) in variants {
+            let request =
+                Request { differentiable: is_nested, explain: self.options.explain, ..parsed.request.clone() };
+            let derivative = self.derivative(job.call, variant.target, request);
+            arms.extend(derivative.map(|derivative| adapter::Arm { variant, parsed, derivative }));
+        }
+        if arms.len() < variants.len() {
+            return false;
+        }
+        adapter::replace(job.call, &arms);
+        self.report.lowered.requests += 1;
+        true
+    }
+
+    fn derivative(&mut self, call: Call, target: Function, request: Request) -> Option<Function> {
+        if let Some((_, known)) = self.made.get(&target).into_iter().flatten().find(|(made, _)| *made == request) {
+            return *known;
+        }
+        let derivative = match self.subject(target).and_then(|subject| driver::generate(subject, &request, self.rules))
+        {
+            Ok(generated) => {
+                generated.function.make_internal();
+                self.report.lowered.plans.extend(generated.plan);
+                generated.warnings.into_iter().for_each(|warning| self.report.warning(call.located(warning)));
+                Some(generated.function)
+            }
+            Err(Error(errors)) => {
+                errors.into_iter().for_each(|error| self.report.error(call.located(error)));
+                None
+            }
+        };
+        self.made.entry(target).or_default().push((request, derivative));
+        derivative
+    }
+
+    /// What the core is given. Rules apply to calls, so a function that has a rule is put inside one.
+    fn subject(&mut self, target: Function) -> Result<Function, Error> {
+        let is_math = target.value().string_attribute(Place::Function, "enzyme_math").is_some();
+        if is_math || self.rules.find(&target.name()).is_some() {
+            return Ok(*self.thunks.entry(target).or_insert_with(|| adapter::thunk(target)));
+        }
+        if target.has_body() {
+            return Ok(target);
+        }
+        let message =
+            format!("`{}` cannot be differentiated: this module has neither its body nor a rule for it", shown(target));
+        let help = "join the module that defines it to this one with llvm-link, or add a rule";
+        Err(Diagnostic::new(Problem::NoDerivative, message).help(help).into())
+    }
+}
+
+fn remove_interface(module: Module) {
+    let is_spent = |function: &Function| requested_mode(*function).is_some() && !function.has_body();
+    module.functions().filter(is_spent).collect::<Vec<_>>().into_iter().for_each(Function::erase);
+    markers::remove(module);
+}
