@@ -15,6 +15,8 @@ mod llvm;
 mod request;
 pub mod rule;
 mod runtime;
+#[doc(hidden)]
+pub mod scalar;
 
 pub use driver::{Derivative, differentiate};
 pub use error::{Diagnostic, Error, Problem};

@@ -37,6 +37,12 @@ impl Attribute {
         Attribute(unsafe { LLVMCreateEnumAttribute(module.context(), kind_of(name), value) })
     }
 
+    /// `byval` or `sret`.
+    pub fn with_type(module: Module, name: &str, ty: Type) -> Attribute {
+        assert!(kind_of(name) != 0, "LLVM has no attribute {name}");
+        Attribute(unsafe { LLVMCreateTypeAttribute(module.context(), kind_of(name), ty.0) })
+    }
+
     pub fn is_string(self) -> bool {
         unsafe { LLVMIsStringAttribute(self.0) != 0 }
     }

@@ -57,6 +57,9 @@ pub struct RuleInfo {
     pub origin: &'static str,
     /// Whether it takes its symbols from rules that claim them too.
     pub overrides: bool,
+    /// Whether it gives way to a function of that name that the module defines. This is for names
+    /// that no standard reserves, such as `sinc`, which programs define in different ways.
+    pub fallback: bool,
 }
 
 impl RuleInfo {

@@ -37,6 +37,10 @@ impl Errors {
         self.0.is_empty()
     }
 
+    pub fn first_message(&self) -> Option<String> {
+        self.0.first().map(syn::Error::to_string)
+    }
+
     /// One `compile_error!` for each.
     pub fn into_tokens(self) -> TokenStream {
         self.0.into_iter().map(syn::Error::into_compile_error).collect()

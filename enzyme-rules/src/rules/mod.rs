@@ -1,9 +1,28 @@
 //! The built-in rules, one file for each family. They use only the macros that users have.
 
-use crate::Rules;
+mod arithmetic;
+mod complex;
+mod elementary;
+mod faddeeva;
+mod fortran;
+mod piecewise;
+mod special;
+
+use crate::{Patterns, Rules};
+
+/// The scalar rules, by the headings of the reference.
+pub(crate) const SCALAR: [(&str, Patterns); 7] = [
+    ("Arithmetic", arithmetic::ALL),
+    ("Piecewise functions", piecewise::ALL),
+    ("Elementary functions", elementary::ALL),
+    ("Special functions", special::ALL),
+    ("Complex functions", complex::ALL),
+    ("Faddeeva functions", faddeeva::ALL),
+    ("Fortran's run-time library", fortran::ALL),
+];
 
 /// Every built-in rule.
 #[rustfmt::skip]
 pub(crate) fn all() -> Rules {
-    Rules::empty()
+    SCALAR.iter().fold(Rules::empty(), |rules, (_, group)| rules.with(*group))
 }
