@@ -1,1 +1,9 @@
 //! What the tests in `tests/` share.
+
+mod ir_file;
+mod program;
+mod tools;
+
+pub use ir_file::check_ir;
+pub use program::{Level, Program};
+pub use tools::{clang, run};

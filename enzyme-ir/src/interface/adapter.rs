@@ -44,7 +44,8 @@ pub(super) fn replace(call: Call, arms: &[Arm<'_>]) {
 
     builder.before(request);
     let replacement = match request.is(Op::Invoke).then(|| request.successors()) {
-        Some(next) => builder.invoke(adapter, &values, next[0], next[1]),
+        // A terminator put before the old one would strand the debug records between the two.
+        Some(next) => builder.at_end(request.block()).invoke(adapter, &values, next[0], next[1]),
         None => builder.call(adapter, &values),
     };
     let name = request.name();

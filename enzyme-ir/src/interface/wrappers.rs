@@ -26,7 +26,7 @@ pub(super) fn expose_requests(module: Module) {
     let mut changed = holders(&find_calls(module));
     let (mut growth, mut stuck) = (0, FxHashSet::default());
     for _ in 0..MAX_DEPTH {
-        changed.iter().for_each(|holder| holder.force_passes("sroa"));
+        changed.iter().copied().for_each(promote);
         let accesses = Accesses::default();
         let mut calls = find_calls(module);
         calls.retain(|&call| !stuck.contains(&call.instruction.function()) && needs_caller(call, &accesses));
@@ -47,6 +47,17 @@ pub(super) fn expose_requests(module: Module) {
             }
         }
         changed = holders(&find_calls(module)).into_iter().filter(|holder| callers.contains(holder)).collect();
+    }
+}
+
+fn promote(holder: Function) {
+    holder.force_passes("sroa,instsimplify");
+    // A marker in a small struct is packed into an integer with its neighbour, and cut out again.
+    let mut arguments = holder.instructions().filter_map(Call::new).flat_map(|call| call.instruction.arguments());
+    let is_packed = |origin: Value| matches!(origin.op(), Some(Op::Or | Op::LShr));
+    let is_cut_out = |argument: Value| argument.is(Op::Trunc) && origins(argument).into_iter().any(is_packed);
+    if arguments.any(is_cut_out) {
+        holder.force_passes("instcombine<no-verify-fixpoint>");
     }
 }
 

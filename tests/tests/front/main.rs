@@ -2,3 +2,4 @@
 
 mod jit;
 mod reading;
+mod requests;

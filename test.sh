@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Runs the tests, after installing the programs and libraries that they need. Arguments go to `cargo test`.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+has_program() { command -v "$1" >/dev/null; }
+has_library() { [[ $(cc -print-file-name="$1") == */* ]]; }
+
+find_missing() {
+    missing=()
+    has_program "${CLANG:-clang-22}" || missing+=(clang-22)
+    has_program g++ || missing+=(g++)
+    has_program valgrind || missing+=(valgrind)
+    has_program cc && has_library libopenblas.so || missing+=(libopenblas-dev)
+}
+
+find_missing
+if ((${#missing[@]})) && has_program apt-get; then
+    echo "Installing ${missing[*]}" >&2
+    root=(env DEBIAN_FRONTEND=noninteractive)
+    ((EUID == 0)) || root=(sudo "${root[@]}")
+    "${root[@]}" apt-get update -qq || true
+    "${root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" || true
+    find_missing
+fi
+if ((${#missing[@]})); then
+    echo "error: the tests need these Debian packages, or their equivalents: ${missing[*]}" >&2
+    echo "  help: apt.llvm.org has clang-22; if your clang 22 has another name, set CLANG" >&2
+    exit 1
+fi
+
+cargo test --workspace "$@"

@@ -1,0 +1,32 @@
+; The library call's typed errors.
+declare double @opaque(double)
+
+define double @f(double %x, double %y, i32 %n) {
+  %hidden = call double @opaque(double %x)
+  %result = fmul double %hidden, %y
+  ret double %result
+}
+
+define void @copy(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 64, i1 false)
+  ret void
+}
+
+; request: f reverse (out, out, const) -> out
+; error: NoDerivative opaque
+; request: f forward (dup, dup, const) -> dup
+; error: NoDerivative opaque
+
+; request: f reverse (const, out) -> out
+; error: InvalidRequest `f`
+; request: f reverse (const, out, out) -> out
+; error: InvalidRequest `f`
+; request: f forward (const, out, const) -> dup
+; error: InvalidRequest `f`
+; request: f forward (const, dup, const) -> dup, width 0
+; error: InvalidRequest
+; request: f forward (const, dup, const) -> dup, width 257
+; error: InvalidRequest
+
+; request: copy reverse (dup, dup) -> const
+; error: UnknownType `copy`

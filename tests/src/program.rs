@@ -1,0 +1,147 @@
+//! Taking a C or C++ program through clang, the lowering of its requests, the linker and a run.
+//!
+//! Comments at the start of a line of the program may say:
+//!
+//! - `// flags: WORDS`: more flags for the compiler;
+//! - `// libs: WORDS`: more flags for the linker;
+//! - `// valgrind`: the unoptimised build runs under valgrind, and may not leak;
+//! - `// error: TEXT`: lowering must fail, with one error for each such line, which contains the text;
+//! - `// warning: TEXT`: the same for warnings, of which there must be no others;
+//! - `// aborts: TEXT`: the program must fail and print the text.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use enzyme_rules::inkwell::context::Context;
+use enzyme_rules::{Diagnostic, Error, LowerOptions, Lowered, Rules, lower_requests, parse_module};
+use tempfile::TempDir;
+
+use crate::tools::{clang, run};
+
+/// How a program is compiled, before and after its requests are lowered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    /// `-O0`.
+    O0,
+    /// `-O2`, with vectorising and unrolling as clang chooses.
+    O2,
+    /// `-O1 -g`.
+    Debug,
+}
+
+impl Level {
+    /// Every level.
+    pub const ALL: [Level; 3] = [Level::O0, Level::O2, Level::Debug];
+
+    fn flags(self) -> &'static [&'static str] {
+        match self {
+            Level::O0 => &["-O0"],
+            Level::O2 => &["-O2"],
+            Level::Debug => &["-O1", "-g"],
+        }
+    }
+}
+
+/// A program, and a folder for what is built from it. It may include `"check.h"`.
+pub struct Program {
+    source: PathBuf,
+    text: String,
+    folder: TempDir,
+}
+
+impl Program {
+    /// A `.c` or `.cpp` file.
+    pub fn open(source: &Path) -> Program {
+        let text = fs::read_to_string(source).unwrap_or_else(|error| panic!("{}: {error}", source.display()));
+        Program { source: source.to_owned(), text, folder: TempDir::new().expect("a temporary folder") }
+    }
+
+    /// A C program, given as text.
+    pub fn from_c(text: &str) -> Program {
+        let folder = TempDir::new().expect("a temporary folder");
+        let source = folder.path().join("program.c");
+        fs::write(&source, text).expect("a temporary file");
+        Program { source, text: text.to_owned(), folder }
+    }
+
+    fn directives(&self, name: &str) -> Vec<&str> {
+        self.text.lines().filter_map(|line| Some(line.strip_prefix("// ")?.strip_prefix(name)?.trim())).collect()
+    }
+
+    fn words(&self, name: &str) -> impl Iterator<Item = &str> {
+        self.directives(name).into_iter().flat_map(str::split_whitespace)
+    }
+
+    fn driver(&self, level: Level) -> Command {
+        let mut command = clang();
+        command.args(self.source.extension().is_some_and(|ending| ending == "cpp").then_some("--driver-mode=g++"));
+        command.args(level.flags());
+        command
+    }
+
+    /// The program's bitcode.
+    pub fn compile(&self, level: Level) -> Result<Vec<u8>, String> {
+        let bitcode = self.folder.path().join("in.bc");
+        let mut command = self.driver(level);
+        command.args(["-c", "-emit-llvm", "-I", concat!(env!("CARGO_MANIFEST_DIR"), "/programs")]);
+        run(command.args(self.words("flags:")).arg(&self.source).arg("-o").arg(&bitcode))?;
+        fs::read(bitcode).map_err(|error| error.to_string())
+    }
+
+    /// Compiles and lowers the program. The outer error is the compiler's.
+    pub fn lower(&self, level: Level, rules: &Rules) -> Result<Result<Lowered, Error>, String> {
+        let context = Context::create();
+        let module = parse_module(&context, &self.compile(level)?, "in.bc").map_err(|error| error.to_string())?;
+        let mut options = LowerOptions::default();
+        options.explain = true;
+        let lowered = lower_requests(&module, rules, &options);
+        if lowered.is_ok() {
+            let bitcode = module.write_bitcode_to_memory();
+            fs::write(self.folder.path().join("out.bc"), bitcode.as_slice()).map_err(|error| error.to_string())?;
+        }
+        Ok(lowered)
+    }
+
+    /// Lowers, links and runs the program, and holds it to its comments. Gives what it printed.
+    pub fn check(&self, level: Level, rules: &Rules) -> Result<String, String> {
+        let errors = self.directives("error:");
+        match self.lower(level, rules)? {
+            Err(error) => return expect(error.diagnostics(), &errors).map(|()| String::new()),
+            Ok(_) if !errors.is_empty() => return Err("the program is accepted, but must be refused".into()),
+            Ok(lowered) => expect(&lowered.warnings, &self.directives("warning:"))?,
+        }
+        let executable = self.folder.path().join("program");
+        let mut link = self.driver(level);
+        run(link
+            .arg(self.folder.path().join("out.bc"))
+            .args(self.words("libs:"))
+            .args(["-lm", "-o"])
+            .arg(&executable))?;
+
+        let mut command = Command::new(&executable);
+        if level == Level::O0 && self.text.lines().any(|line| line == "// valgrind") {
+            command = Command::new("valgrind");
+            command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]);
+            command.arg(&executable);
+        }
+        match (run(&mut command), self.directives("aborts:").first()) {
+            (Err(printed), Some(text)) if printed.contains(text) => Ok(printed),
+            (Ok(_), Some(text)) => Err(format!("the program must stop with `{text}`")),
+            (outcome, _) => outcome,
+        }
+    }
+}
+
+fn expect(diagnostics: &[Diagnostic], texts: &[&str]) -> Result<(), String> {
+    let messages: Vec<_> = diagnostics.iter().map(Diagnostic::to_string).collect();
+    let missing = texts.iter().find(|text| !messages.iter().any(|message| message.contains(**text)));
+    match missing {
+        Some(text) => Err(format!("no message says `{text}`:\n{}", messages.join("\n"))),
+        None if messages.len() != texts.len() => Err(format!("{} messages:\n{}", messages.len(), messages.join("\n"))),
+        None if messages.iter().any(|message| message.len() > 1000) => {
+            Err(format!("too long:\n{}", messages.join("\n")))
+        }
+        None => Ok(()),
+    }
+}
