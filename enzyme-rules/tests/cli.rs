@@ -94,7 +94,8 @@ fn the_ending_chooses_text_or_bitcode_and_pipes_carry_both() {
 
 #[test]
 fn a_failure_leaves_the_output_as_it_was() {
-    let opaque = SLOPE.replace("fmul double %x, %x", "call double @opaque(double %x)") + "declare double @opaque(double)";
+    let opaque =
+        SLOPE.replace("fmul double %x, %x", "call double @opaque(double %x)") + "declare double @opaque(double)";
     let cases = [
         ("define", "in.ll:1:"),
         ("define i32 @f() {\n  %a = add i32 %a, 1\n  ret i32 %a\n}", "not valid LLVM IR"),
@@ -169,10 +170,15 @@ fn finds_its_llvm_without_any_environment() {
 #[test]
 fn a_missing_or_wrong_llvm_is_an_error() {
     let folder = folder_with(PLAIN);
-    fs::write(folder.path().join("old.c"), "void LLVMGetVersion(int *a, int *b, int *c) { *a = 19, *b = 1, *c = 7; }").unwrap();
+    fs::write(folder.path().join("old.c"), "void LLVMGetVersion(int *a, int *b, int *c) { *a = 19, *b = 1, *c = 7; }")
+        .unwrap();
     let mut compiler = Command::new("cc");
-    assert!(compiler.args(["-shared", "-fPIC", "old.c", "-o", "old.so"]).current_dir(&folder).status().unwrap().success());
-    for (library, cause) in [("./absent.so", "absent.so"), ("libm.so.6", "not LLVM"), ("./old.so", "LLVM 19.1.7, not 22")] {
+    assert!(
+        compiler.args(["-shared", "-fPIC", "old.c", "-o", "old.so"]).current_dir(&folder).status().unwrap().success()
+    );
+    for (library, cause) in
+        [("./absent.so", "absent.so"), ("libm.so.6", "not LLVM"), ("./old.so", "LLVM 19.1.7, not 22")]
+    {
         let output = command(folder.path(), "opt in.ll -o -").env("ENZYME_RULES_LLVM", library).output().unwrap();
         assert!(error(output).contains(cause));
     }

@@ -99,10 +99,12 @@ const VALUES: &str = "double 1.0; double %x; double %x; float 2.0; half 1.0; x86
     metadata !\"enzyme_dup\"; metadata !{}";
 const MARKERS: &str = "const out dup dupnoneed dupv interleave width const_return active_return dup_return \
     primal_return noret tape other const dup dup";
-const RESULTS: &str = "void; void; double; float; bfloat; i64; ptr; <2 x float>; { double, double }; [2 x double]; {}; %small";
+const RESULTS: &str =
+    "void; void; double; float; bfloat; i64; ptr; <2 x float>; { double, double }; [2 x double]; {}; %small";
 
 fn random_request(random: &mut fastrand::Rng) -> String {
-    let mut pick = |list: &'static str, separator| random.choice(list.split(separator).collect::<Vec<_>>()).unwrap().trim();
+    let mut pick =
+        |list: &'static str, separator| random.choice(list.split(separator).collect::<Vec<_>>()).unwrap().trim();
     let (entry, result) = (pick("autodiff fwddiff", ' '), pick(RESULTS, ';'));
     let mut arguments = vec![pick(TARGETS, ';').to_owned()];
     if result == "void" && pick("memory nothing", ' ') == "memory" {
@@ -110,7 +112,11 @@ fn random_request(random: &mut fastrand::Rng) -> String {
     }
     while pick("more more more stop", ' ') == "more" {
         let is_marker = pick("marker value value", ' ') == "marker";
-        arguments.push(if is_marker { format!("ptr @enzyme_{}", pick(MARKERS, ' ')) } else { pick(VALUES, ';').into() });
+        arguments.push(if is_marker {
+            format!("ptr @enzyme_{}", pick(MARKERS, ' '))
+        } else {
+            pick(VALUES, ';').into()
+        });
     }
     let fixed = if arguments[0].contains("sret") { "ptr, " } else { "" };
     let call = format!("call {result} ({fixed}...) @__enzyme_{entry}({})", arguments.join(", "));
@@ -133,10 +139,14 @@ fn random_requests_give_a_valid_module_or_a_short_error() {
     let (rules, mut accepted) = (Rules::builtin(), 0);
     for seed in 0..count {
         let holder = random_request(&mut fastrand::Rng::with_seed(seed));
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(&format!("{PRELUDE}{holder}"), &rules)));
+        let outcome =
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(&format!("{PRELUDE}{holder}"), &rules)));
         match outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{holder}")) {
             Ok((_, module)) => {
-                assert!(!module.contains("__enzyme_") && !module.contains("ptr @enzyme_dup,"), "seed {seed}:\n{module}");
+                assert!(
+                    !module.contains("__enzyme_") && !module.contains("ptr @enzyme_dup,"),
+                    "seed {seed}:\n{module}"
+                );
                 accepted += 1;
             }
             Err(error) => {
