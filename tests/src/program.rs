@@ -48,13 +48,19 @@ pub struct Program {
     source: PathBuf,
     text: String,
     folder: TempDir,
+    objects: Vec<PathBuf>,
 }
 
 impl Program {
     /// A `.c` or `.cpp` file.
     pub fn open(source: &Path) -> Program {
         let text = fs::read_to_string(source).unwrap_or_else(|error| panic!("{}: {error}", source.display()));
-        Program { source: source.to_owned(), text, folder: TempDir::new().expect("a temporary folder") }
+        Program {
+            source: source.to_owned(),
+            text,
+            folder: TempDir::new().expect("a temporary folder"),
+            objects: Vec::new(),
+        }
     }
 
     /// A C program, given as text.
@@ -62,7 +68,14 @@ impl Program {
         let folder = TempDir::new().expect("a temporary folder");
         let source = folder.path().join("program.c");
         fs::write(&source, text).expect("a temporary file");
-        Program { source, text: text.to_owned(), folder }
+        Program { source, text: text.to_owned(), folder, objects: Vec::new() }
+    }
+
+    /// Adds an object file to the link.
+    #[must_use]
+    pub fn linked_with(mut self, object: &Path) -> Program {
+        self.objects.push(object.to_owned());
+        self
     }
 
     fn directives(&self, name: &str) -> Vec<&str> {
@@ -115,6 +128,7 @@ impl Program {
         let mut link = self.driver(level);
         run(link
             .arg(self.folder.path().join("out.bc"))
+            .args(&self.objects)
             .args(self.words("libs:"))
             .args(["-lm", "-o"])
             .arg(&executable))?;

@@ -1,0 +1,130 @@
+//! Random programs, whose derivatives are compared with those of the same source on dual numbers.
+//!
+//! `RANDOM_SEEDS=1000..20000` chooses other seeds. One seed, as in `RANDOM_SEEDS=1234`, replays
+//! that program, and if it fails prints it cut down to what still fails.
+
+mod generator;
+mod tree;
+
+use std::ops::Range;
+use std::process::ExitCode;
+
+use enzyme_rules::Rules;
+use enzyme_rules_tests::{Level, Program, clang, run};
+use libtest_mimic::{Arguments, Trial};
+
+use crate::tree::Node;
+
+const SEEDS: Range<u64> = 0..240;
+/// Programs share a module, because starting the compiler costs more than compiling one.
+const BATCH: u64 = 20;
+
+const SUBJECT_HEAD: &str = "\
+// flags: -w -ffp-contract=off
+typedef double real;
+double sin(double), cos(double), exp(double), sqrt(double), tanh(double);
+extern int enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;
+double point[25], shadows[3][25], data[12];
+int length = 8;
+";
+const PRELUDE: &str = include_str!("prelude.h");
+
+fn level(seed: u64) -> Level {
+    [Level::O0, Level::O2, Level::O0, Level::Debug][(seed / BATCH % 4) as usize]
+}
+
+fn lanes(seed: u64) -> usize {
+    if seed % 7 == 3 { 3 } else { 1 }
+}
+
+/// Where `y` begins: mostly after `x`, but the two may overlap or be the same.
+fn y_offset(seed: u64) -> usize {
+    [12, 0, 12, 12, 3][(seed % 5) as usize]
+}
+
+fn requests(seed: u64) -> String {
+    let (lanes, offset) = (lanes(seed), y_offset(seed));
+    let tangents: String = (0..lanes).map(|lane| format!("shadows[{lane}][24], ")).collect();
+    let request = |name: &str, entry: &str, tangents: &str| {
+        format!(
+            "Result{seed} __enzyme_{entry}{seed}(void *, ...);
+void {name}{seed}(void) {{
+    Result{seed} r = __enzyme_{entry}{seed}(f{seed}, enzyme_width, {lanes}, enzyme_primal_return, enzyme_dupv, 200, point, shadows[0],
+        enzyme_dupv, 200, point + {offset}, shadows[0] + {offset}, enzyme_const, data, point[24], {tangents}length);
+    point[24] = r.value;
+    for (int lane = 0; lane < {lanes}; lane++) shadows[lane][24] = r.lanes[lane];
+}}\n"
+        )
+    };
+    let result = format!("typedef struct {{ double value, lanes[{lanes}]; }} Result{seed};\n");
+    result + &request("forward", "fwddiff", &tangents) + &request("reverse", "autodiff", "")
+}
+
+fn subject(programs: &[(u64, Node)]) -> String {
+    let functions: String = programs.iter().map(|(seed, program)| program.render(0) + &requests(*seed)).collect();
+    format!("{SUBJECT_HEAD}{PRELUDE}{functions}")
+}
+
+fn reference(programs: &[(u64, Node)]) -> String {
+    let (mut functions, mut checks) = (String::new(), String::new());
+    for &(seed, ref program) in programs {
+        functions += &format!("{}extern \"C\" void forward{seed}(), reverse{seed}();\n", program.render(0));
+        checks += &format!(
+            "if (!check(f{seed}, forward{seed}, reverse{seed}, {}, {})) return 1;\n",
+            lanes(seed),
+            y_offset(seed)
+        );
+    }
+    format!("{}{PRELUDE}{functions}int main() {{\n{checks}}}\n", include_str!("oracle.h"))
+}
+
+/// How many programs were tame enough to compare. The outer error means that they are no valid C++.
+fn attempt(programs: &[(u64, Node)]) -> Result<Result<usize, String>, String> {
+    let folder = tempfile::tempdir().map_err(|error| error.to_string())?;
+    let (source, object) = (folder.path().join("reference.cpp"), folder.path().join("reference.o"));
+    std::fs::write(&source, reference(programs)).map_err(|error| error.to_string())?;
+    let flags = ["-c", "-std=c++17", "-fno-exceptions", "-ffp-contract=off", "-Wno-everything"];
+    run(clang().args(flags).arg(&source).arg("-o").arg(&object))?;
+    let program = Program::from_c(&subject(programs)).linked_with(&object);
+    let check = std::panic::AssertUnwindSafe(|| program.check(level(programs[0].0), &Rules::builtin()));
+    let printed = std::panic::catch_unwind(check).unwrap_or_else(|_| Err("the lowering panicked".into()));
+    Ok(printed.map(|printed| printed.matches("compared").count()))
+}
+
+fn check_batch(seeds: Range<u64>) -> Result<(), String> {
+    let programs: Vec<_> = seeds.map(|seed| (seed, generator::generate(seed))).collect();
+    let together = match attempt(&programs)? {
+        Ok(compared) if 2 * compared >= programs.len() => return Ok(()),
+        Ok(compared) => return Err(format!("only {compared} programs were tame enough to compare")),
+        Err(failure) => failure,
+    };
+    let alone = programs.chunks(1).filter_map(|one| {
+        let failure = attempt(one).flatten().err()?;
+        Some(format!("RANDOM_SEEDS={}: {}\n", one[0].0, failure.trim_end()))
+    });
+    Err(Some(alone.collect::<String>()).filter(|report| !report.is_empty()).unwrap_or(together))
+}
+
+fn replay(seed: u64) -> Result<(), String> {
+    let program = generator::generate(seed);
+    let failure = |program: &Node| attempt(&[(seed, program.clone())]).map(Result::err);
+    let Some(first) = failure(&program)? else { return Ok(()) };
+    // A cut must keep the kind of failure, which its first words tell.
+    let kind = |failure: &str| failure.split_whitespace().take(2).map(|word| word.replace(char::is_numeric, "")).last();
+    let small = program.reduced(|cut| failure(cut).is_ok_and(|now| now.is_some_and(|now| kind(&now) == kind(&first))));
+    let message = failure(&small)?.unwrap_or(first);
+    Err(format!("{}\nat {:?}: {message}", subject(&[(seed, small)]), level(seed)))
+}
+
+fn main() -> ExitCode {
+    let chosen = std::env::var("RANDOM_SEEDS").unwrap_or_else(|_| format!("{SEEDS:?}"));
+    let number = |text: &str| text.parse::<u64>().expect("RANDOM_SEEDS is a number, or two with `..` between them");
+    let trials = match chosen.split_once("..").map(|(first, end)| (number(first), number(end))) {
+        Some((first, end)) => (first / BATCH..end.div_ceil(BATCH))
+            .map(|batch| (batch * BATCH).max(first)..(batch * BATCH + BATCH).min(end))
+            .map(|seeds| Trial::test(format!("seeds {seeds:?}"), move || Ok(check_batch(seeds)?)))
+            .collect(),
+        None => vec![Trial::test(format!("seed {chosen}"), move || Ok(replay(number(&chosen))?))],
+    };
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

@@ -1,0 +1,44 @@
+// What every generated program may use. The includer defines `real` and its functions.
+#ifdef __cplusplus
+extern "C" {
+#endif
+void *malloc(__SIZE_TYPE__), free(void *), *memset(void *, int, __SIZE_TYPE__);
+void *memcpy(void *, const void *, __SIZE_TYPE__), *memmove(void *, const void *, __SIZE_TYPE__);
+#ifdef __cplusplus
+}
+#endif
+
+static const real CONSTANTS[8] = {0.9, -0.35, 0.15, 1.1, -0.8, 0.55, -1.05, 0.4};
+
+typedef struct {
+    int index;
+    real pair[2];
+    real *target;
+    real weight;
+} Item;
+
+typedef struct Link {
+    struct Link *next;
+    real value;
+} Link;
+
+static __attribute__((noinline)) void move_bytes(void *to, const void *from, __SIZE_TYPE__ size) { memmove(to, from, size); }
+
+static __attribute__((noinline)) Item turned(Item item, real by) {
+    real first = item.pair[0];
+    item.pair[0] = sin(item.pair[1] * by);
+    item.pair[1] = first * cos(item.target[item.index]);
+    item.index = (item.index + 3) % 8;
+    return item;
+}
+
+static Link *pushed(Link *top, real value) {
+    Link *link = (Link *)malloc(sizeof(Link));
+    link->next = top;
+    link->value = value;
+    return link;
+}
+
+static void release(Link *top) {
+    for (Link *next; top; top = next) next = top->next, free(top);
+}
