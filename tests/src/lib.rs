@@ -7,3 +7,10 @@ mod tools;
 pub use ir_file::check_ir;
 pub use program::{Level, Program};
 pub use tools::{clang, run};
+
+/// The Rust examples of these pages run as doctests.
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../../docs/requests.md")]
+    mod requests {}
+}
