@@ -1,12 +1,13 @@
 //! Automatic differentiation for LLVM IR, with derivative rules declared in Rust.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 // The macros name this crate as its users do.
 extern crate self as enzyme_rules;
 
 mod cli;
+pub mod kit;
 mod rules;
 mod set;
 pub mod special;
@@ -18,11 +19,37 @@ pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Pr
 pub use enzyme_ir::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
 pub use enzyme_ir::{LowerOptions, Lowered, lower_requests};
 pub use enzyme_ir::{differentiate, inkwell};
-pub use enzyme_rules_macros::{call_pattern, patterns};
+/// ```
+/// use enzyme_rules::{Rules, call_pattern};
+///
+/// #[call_pattern]
+/// fn softplus(x: Real) -> Real {
+///     let slope = 1 / (1 + exp(-x));
+///     slope * d(x)
+/// }
+///
+/// assert!(Rules::builtin().with(softplus).find("softplusf").is_some());
+/// ```
+pub use enzyme_rules_macros::call_pattern;
+/// ```
+/// use enzyme_rules::{Rules, patterns};
+///
+/// patterns! {
+///     group activations;
+///
+///     logistic(x) => ret * (1 - ret) * d(x);
+///     leaky_relu(x, slope) => if x > 0 { d(x) } else { slope * d(x) + x * d(slope) };
+/// }
+///
+/// assert!(Rules::builtin().with(activations).find("logistic").is_some());
+/// ```
+pub use enzyme_rules_macros::patterns;
 pub use set::Rules;
 
 /// What only the expansions of the macros need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use enzyme_ir::scalar;
+
+    pub use crate::rules::SCALAR;
 }

@@ -13,4 +13,6 @@ pub use tools::{clang, run};
 mod pages {
     #[doc = include_str!("../../docs/requests.md")]
     mod requests {}
+    #[doc = include_str!("../../docs/rules.md")]
+    mod rules {}
 }

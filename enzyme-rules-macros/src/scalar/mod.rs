@@ -30,3 +30,6 @@ fn finish(items: &parse::Items, mut errors: Errors) -> TokenStream {
     output.extend(errors.into_tokens());
     output
 }
+
+#[cfg(test)]
+mod tests;

@@ -17,10 +17,17 @@ use crate::common::{Errors, check_nesting, did_you_mean, source_text};
 pub(super) struct Options {
     pub symbol: Option<LitStr>,
     pub instruction: Flag,
+    #[darling(with = strings)]
     pub aliases: Vec<LitStr>,
+    #[darling(with = strings)]
     pub families: Vec<LitStr>,
     pub overrides: Flag,
     pub fallback: Flag,
+}
+
+fn strings(meta: &syn::Meta) -> darling::Result<Vec<LitStr>> {
+    let message = "expected a list of strings, such as `[\"one\", \"two\"]`";
+    Vec::from_meta(meta).map_err(|_| syn::Error::new_spanned(meta, message).into())
 }
 
 pub(super) struct Parameter {

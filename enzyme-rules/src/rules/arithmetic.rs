@@ -31,7 +31,7 @@ crate::patterns! {
     #[pattern(families = ["scalbn"])]
     ldexp(x, n: Int) => ldexp(d(x), n);
 
-    scalbln(x, n: Int) => ldexp(d(x), if n > 99999 { 99999 } else if n < -99999 { -99999 } else { n });
+    scalbln(x, n: i64) => ldexp(d(x), if n > 99999 { 99999 } else if n < -99999 { -99999 } else { n });
 
     #[pattern(symbol = "llvm.vector.reduce.fadd")]
     reduce_fadd(start, v: Lanes) => d(start) + lane_sum(d(v));

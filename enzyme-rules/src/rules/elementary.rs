@@ -87,8 +87,8 @@ crate::patterns! {
     #[pattern(fallback)] log2p1(x) => LOG2_E * d(x) / (1 + x);
     #[pattern(fallback)] log10p1(x) => LOG10_E * d(x) / (1 + x);
     #[pattern(fallback)] rsqrt(x) => -0.5 * ret * ret * ret * d(x);
-    #[pattern(fallback)] rootn(x, n: Int) => (if n == 1 { 1 } else { ret / x / n }) * d(x);
-    #[pattern(fallback)] pown(x, n: Int) => (if n == 0 { 0 } else { n * pow(x, n - 1) }) * d(x);
+    #[pattern(fallback)] rootn(x, n: i64) => (if n == 1 { 1 } else { ret / x / n }) * d(x);
+    #[pattern(fallback)] pown(x, n: i64) => (if n == 0 { 0 } else { n * pow(x, n - 1) }) * d(x);
     #[pattern(fallback)] powr(x, y) => y * pow(x, y - 1) * d(x) + (if ret == 0 { 0 } else { ret * log(x) }) * d(y);
-    #[pattern(fallback)] compoundn(x, n: Int) => (if n == 0 { 0 } else { n * compoundn(x, n - 1) }) * d(x);
+    #[pattern(fallback)] compoundn(x, n: i64) => (if n == 0 { 0 } else { n * compoundn(x, n - 1) }) * d(x);
 }

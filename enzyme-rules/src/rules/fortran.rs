@@ -24,14 +24,14 @@ crate::patterns! {
     fortran_fraction(x) => (if x == 0 { 1 } else { ret / x }) * d(x);
 
     #[pattern(symbol = "_FortranAScale8", aliases = ["_FortranAScale4", "_FortranAScale10", "_FortranAScale16"])]
-    fortran_scale(x, n: Int) => ldexp(d(x), if n > 99999 { 99999 } else if n < -99999 { -99999 } else { n });
+    fortran_scale(x, n: i64) => ldexp(d(x), if n > 99999 { 99999 } else if n < -99999 { -99999 } else { n });
 
     /// At 0 the derivative is 0.
     #[pattern(
         symbol = "_FortranASetExponent8",
         aliases = ["_FortranASetExponent4", "_FortranASetExponent10", "_FortranASetExponent16"],
     )]
-    fortran_set_exponent(x, n: Int) => (if x == 0 { 0 } else { ret / x }) * d(x);
+    fortran_set_exponent(x, n: i64) => (if x == 0 { 0 } else { ret / x }) * d(x);
 
     /// At 0 the derivative is 0.
     #[pattern(

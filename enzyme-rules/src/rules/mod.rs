@@ -11,7 +11,7 @@ mod special;
 use crate::{Patterns, Rules};
 
 /// The scalar rules, by the headings of the reference.
-pub(crate) const SCALAR: [(&str, Patterns); 7] = [
+pub const SCALAR: [(&str, Patterns); 7] = [
     ("Arithmetic", arithmetic::ALL),
     ("Piecewise functions", piecewise::ALL),
     ("Elementary functions", elementary::ALL),

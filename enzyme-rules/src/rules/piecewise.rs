@@ -58,6 +58,6 @@ crate::patterns! {
     nextup(x) => d(x);
 
     #[pattern(fallback)] drem(x, y) => d(x) - rint(x / y - ret / y) * d(y);
-    #[pattern(fallback)] scalb(x, #[zero] n) => exp2(n) * d(x);
+    #[pattern(fallback)] scalb(x, #[inactive] n) => exp2(n) * d(x);
     #[pattern(fallback)] significand(x) => ret / x * d(x);
 }

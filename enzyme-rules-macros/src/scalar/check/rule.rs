@@ -1,6 +1,6 @@
 //! The checks of a rule as a whole: its signature, its statements, and that nothing is left out.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use quote::ToTokens;
 use syn::{BinOp, Expr, Ident, Stmt};
@@ -289,6 +289,19 @@ impl Checker<'_> {
         self.fail(written, message)
     }
 
+    /// Whether the condition is `active(slot)`, or that or something else.
+    fn holds_if_active(&self, condition: Id, slot: usize) -> bool {
+        let mut pending = BTreeSet::from([condition]);
+        while let Some(id) = pending.pop_last() {
+            match &self.formula.graph[id].op {
+                Op::Active(found) if *found == slot => return true,
+                Op::Method("or") => pending.extend(&self.formula.graph[id].inputs),
+                _ => {}
+            }
+        }
+        false
+    }
+
     /// Reports outputs without a derivative and inputs whose derivative is dropped without a word.
     fn check_completeness(
         &mut self,
@@ -326,7 +339,9 @@ impl Checker<'_> {
             let has_adjoint = given.reverse.is_none() || given.assigned.contains(&(Mode::Reverse, index));
             let is_used = if is_sound { used.contains(&Op::Given(Mode::Forward, index)) } else { slot.is_mentioned };
             let needs_use = slot.is_input && slot.marker.is_none() && (!slot.is_output || is_read(index)) && !is_zero;
-            if needs_use && !(is_used && has_adjoint) {
+            let is_refused =
+                self.refusals.iter().any(|(when, _)| when.is_some_and(|id| self.holds_if_active(id, index)));
+            if needs_use && !is_refused && !(is_used && has_adjoint) {
                 let missing = if has_adjoint {
                     format!("`d({name})` is never used")
                 } else {

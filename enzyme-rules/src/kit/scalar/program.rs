@@ -1,0 +1,180 @@
+//! Compiles a kernel and its derivatives, and runs them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::super::Failure;
+use super::Subject;
+use super::form::Form;
+use super::kernel::kernel;
+use crate::inkwell::context::Context;
+use crate::rule::{Effects, Emitter, Pullback, Rule, RuleError, RuleInfo, Site};
+use crate::{Jit, JitOptions, LowerOptions, Mode, Rules, lower_requests, parse_module};
+
+/// The width at which each rule is tried once more, to see that it keeps the lanes apart.
+pub(super) const WIDE: usize = 3;
+
+/// The numbers of each argument, and last the outputs.
+pub(super) type Buffers = Vec<Vec<f64>>;
+
+/// One derivative of the kernel.
+#[derive(Clone)]
+pub(super) struct Variant {
+    pub mode: Mode,
+    pub active: Vec<usize>,
+    pub width: usize,
+}
+
+/// The real function.
+pub(super) struct Function {
+    jit: Jit,
+    /// The form that `jit` has, which may be more precise than the one under test.
+    pub form: Form,
+}
+
+impl Function {
+    /// The inner error says that the symbol cannot be found.
+    pub fn compile(subject: &Subject, form: &Form, options: &JitOptions) -> Result<Result<Function, Failure>, Failure> {
+        let compile = |form: Form| {
+            let text = kernel(subject, &form)? + &entry("primal", subject.arguments.len() + 1, None);
+            let context = Context::create();
+            let module = parse_module(&context, text.as_bytes(), "the kit's call")?;
+            Ok::<_, Failure>(Jit::new(&module, options).map(|jit| Function { jit, form }).map_err(Failure::from))
+        };
+        let precise = form.reference().map(compile).transpose()?.and_then(Result::ok);
+        Ok(match precise {
+            Some(precise) if form.symbol.starts_with("llvm.") => Ok(precise),
+            precise => compile(form.clone())?.map(|own| precise.unwrap_or(own)),
+        })
+    }
+
+    pub fn run(&self, buffers: &mut Buffers) -> Result<(), Failure> {
+        call(&self.jit, "primal", buffers.iter_mut())
+    }
+}
+
+pub(super) struct Derivatives {
+    jit: Jit,
+    /// Those that the rule has not refused.
+    pub variants: Vec<Variant>,
+    /// Whether a handler of the rule has run, rather than another rule's or none.
+    pub was_applied: bool,
+}
+
+impl Derivatives {
+    pub fn compile(
+        subject: &Subject,
+        form: &Form,
+        mut variants: Vec<Variant>,
+        options: &JitOptions,
+    ) -> Result<Derivatives, Failure> {
+        let watched = Watched { rule: subject.rule.clone(), seen: Arc::default() };
+        let (seen, rules) = (watched.seen.clone(), Rules::builtin().with(watched));
+        let (context, kernel) = (Context::create(), kernel(subject, form)? + REQUESTS);
+        let lower = |variants: &[Variant]| {
+            let buffers = subject.arguments.len() + 1;
+            let entries = variants.iter().enumerate().map(|(at, it)| entry(&at.to_string(), buffers, Some(it)));
+            let text = kernel.clone() + &entries.collect::<String>();
+            let module = parse_module(&context, text.as_bytes(), "the kit's call")?;
+            lower_requests(&module, &rules, &LowerOptions::default()).map(|_| module)
+        };
+        let module = lower(&variants).or_else(|error| {
+            // A rule may refuse some sets of active arguments; the others must still be right.
+            variants.retain(|variant| {
+                seen.refused.store(false, Ordering::Relaxed);
+                lower(std::slice::from_ref(variant)).is_ok() || !seen.refused.load(Ordering::Relaxed)
+            });
+            if variants.is_empty() { Err(error) } else { lower(&variants) }
+        })?;
+        Ok(Derivatives {
+            jit: Jit::new(&module, options)?,
+            variants,
+            was_applied: seen.applied.load(Ordering::Relaxed),
+        })
+    }
+
+    /// `shadows` has one set of buffers for each lane.
+    pub fn run(&self, variant: usize, buffers: &mut Buffers, shadows: &mut [Buffers]) -> Result<(), Failure> {
+        call(&self.jit, &variant.to_string(), buffers.iter_mut().chain(shadows.iter_mut().flatten()))
+    }
+}
+
+const REQUESTS: &str = "\
+    @enzyme_const = external global i32\n@enzyme_dup = external global i32\n@enzyme_width = external global i32\n\
+    declare void @__enzyme_fwddiff(...)\ndeclare void @__enzyme_autodiff(...)\n";
+
+/// A function that takes a table of buffers, and calls the kernel or one of its derivatives.
+fn entry(name: &str, buffers: usize, variant: Option<&Variant>) -> String {
+    let width = variant.map_or(0, |variant| variant.width);
+    let load = |at| format!("  %at{at} = getelementptr ptr, ptr %table, i64 {at}\n  %p{at} = load ptr, ptr %at{at}\n");
+    let loads: String = (0..buffers * (1 + width)).map(load).collect();
+    let argument = |buffer: usize| match variant {
+        None => format!("ptr %p{buffer}"),
+        Some(variant) if buffer + 1 == buffers || variant.active.contains(&buffer) => {
+            let pointers = (0..=width).map(|lane| format!(", ptr %p{}", lane * buffers + buffer));
+            format!("ptr @enzyme_dup{}", pointers.collect::<String>())
+        }
+        Some(_) => format!("ptr @enzyme_const, ptr %p{buffer}"),
+    };
+    let arguments = (0..buffers).map(argument).collect::<Vec<_>>().join(", ");
+    let call = match variant {
+        None => format!("@kit.kernel({arguments})"),
+        Some(variant) => {
+            let request = if variant.mode == Mode::Forward { "fwddiff" } else { "autodiff" };
+            format!("(...) @__enzyme_{request}(ptr @kit.kernel, ptr @enzyme_width, i32 {width}, {arguments})")
+        }
+    };
+    format!("define void @kit.{name}(ptr %table) {{\n{loads}  call void {call}\n  ret void\n}}\n")
+}
+
+#[allow(unsafe_code)]
+fn call<'a>(jit: &Jit, name: &str, buffers: impl Iterator<Item = &'a mut Vec<f64>>) -> Result<(), Failure> {
+    let table: Vec<_> = buffers.map(|buffer| buffer.as_mut_ptr()).collect();
+    // SAFETY: `entry` wrote the function with this type, and the buffers have the sizes that `Form` gives the kernel.
+    // That the rule declares its function's true signature is the documented condition of every check.
+    unsafe { jit.function::<unsafe extern "C" fn(*const *mut f64)>(&format!("kit.{name}"))?(table.as_ptr()) };
+    Ok(())
+}
+
+#[derive(Default)]
+struct Seen {
+    applied: AtomicBool,
+    refused: AtomicBool,
+}
+
+/// The rule under test, as an override that notes what happens to it.
+struct Watched {
+    rule: Arc<dyn Rule>,
+    seen: Arc<Seen>,
+}
+
+impl Watched {
+    fn note<T>(&self, outcome: Result<T, RuleError>) -> Result<T, RuleError> {
+        if outcome.is_ok() { &self.seen.applied } else { &self.seen.refused }.store(true, Ordering::Relaxed);
+        outcome
+    }
+}
+
+impl Rule for Watched {
+    fn info(&self) -> RuleInfo {
+        let mut info = self.rule.info();
+        info.overrides = true;
+        info
+    }
+
+    fn symbols(&self) -> Vec<String> {
+        self.rule.symbols()
+    }
+
+    fn effects(&self, site: &Site) -> Result<Effects, RuleError> {
+        self.rule.effects(site)
+    }
+
+    fn forward(&self, emitter: &mut Emitter<'_>) -> Result<(), RuleError> {
+        self.note(self.rule.forward(emitter))
+    }
+
+    fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
+        self.note(self.rule.reverse(emitter))
+    }
+}

@@ -1,0 +1,78 @@
+/* The functions with built-in rules that an ordinary machine has no shared library for, from their definitions. */
+#define _GNU_SOURCE
+#include <complex.h>
+#include <math.h>
+
+typedef long double real;
+typedef long double complex point;
+
+#define PI M_PIl
+#define FAMILY(name, value, ...)                                    \
+    double name(double a, ##__VA_ARGS__) { real x = a; return value; } \
+    float name##f(float a, ##__VA_ARGS__) { real x = a; return value; }
+#define FAMILY2(name, value)                                                \
+    double name(double a, double b) { real x = a, y = b; return value; } \
+    float name##f(float a, float b) { real x = a, y = b; return value; }
+
+FAMILY(sinpi, sinl(PI * x))
+FAMILY(cospi, cosl(PI * x))
+FAMILY(tanpi, tanl(PI * x))
+FAMILY(asinpi, asinl(x) / PI)
+FAMILY(acospi, acosl(x) / PI)
+FAMILY(atanpi, atanl(x) / PI)
+FAMILY(exp2m1, exp2l(x) - 1)
+FAMILY(exp10m1, powl(10, x) - 1)
+FAMILY(log2p1, log2l(1 + x))
+FAMILY(log10p1, log10l(1 + x))
+FAMILY(rsqrt, 1 / sqrtl(x))
+FAMILY(rootn, powl(x, 1.0L / n), long long n)
+FAMILY(pown, powl(x, n), long long n)
+FAMILY(compoundn, powl(1 + x, n), long long n)
+FAMILY(sinc, x ? sinl(x) / x : 1)
+FAMILY(sincn, x ? sinl(PI * x) / (PI * x) : 1)
+FAMILY2(atan2pi, atan2l(x, y) / PI)
+FAMILY2(powr, expl(y * logl(x)))
+
+void sincospi(double x, double *s, double *c) { *s = sinpi(x), *c = cospi(x); }
+
+struct pair { double s, c; } __sincos_stret(double x) { return (struct pair){sin(x), cos(x)}; }
+
+/* w(z) = exp(-z^2) erfc(-iz): by its power series near 0, and else by its continued fraction in the upper half-plane. */
+static point w(point z) {
+    if (cabsl(z) < 4) {
+        point sum = 0, power = 1;
+        for (int n = 0; n < 200; n++, power *= I * z) sum += power / tgammal(n / 2.0L + 1);
+        return sum;
+    }
+    if (cimagl(z) < 0) return 2 * cexpl(-z * z) - w(-z);
+    point tail = z;
+    for (int n = cimagl(z) < 0.5 ? 16 : 400; n > 0; n--) tail = z - n / 2.0L / tail;
+    return I / sqrtl(PI) / tail;
+}
+
+static point scaled(point z) { return w(I * z); }
+static point complement(point z) { return cexpl(-z * z) * scaled(z); }
+
+#define FADDEEVA(name, value)                                                                        \
+    double complex Faddeeva_##name(double complex a, double relerr) { point z = a; return value; } \
+    double Faddeeva_##name##_re(double x) { return creal(Faddeeva_##name(x, 0)); }
+
+FADDEEVA(w, w(z))
+FADDEEVA(erfcx, scaled(z))
+FADDEEVA(erfc, complement(z))
+FADDEEVA(erf, 1 - complement(z))
+FADDEEVA(erfi, -I * (1 - complement(I * z)))
+FADDEEVA(Dawson, I * sqrtl(PI) / 2 * (cexpl(-z * z) - w(z)))
+double Faddeeva_w_im(double x) { return cimagl(w(x)); }
+
+static int exponent(double x) { return x ? ilogb(x) + 1 : 0; }
+
+double _FortranAModReal8(double x, double y, const char *file, int line) { return fmod(x, y); }
+double _FortranAModuloReal8(double x, double y, const char *file, int line) { return x - floor(x / y) * (real)y; }
+double _FortranAFraction8(double x) { return ldexp(x, -exponent(x)); }
+double _FortranAScale8(double x, long long n) { return scalbln(x, n); }
+double _FortranASetExponent8(double x, long long n) { return scalbln(x, n - exponent(x)); }
+double _FortranARRSpacing8(double x) { return ldexp(fabs(x), 53 - exponent(x)); }
+double _FortranASpacing8(double x) { return ldexp(1, exponent(x) - 53); }
+int _FortranAExponent8_4(double x) { return exponent(x); }
+double complex _FortranAzpowi(double complex z, int n) { return cpowl(z, n); }
