@@ -53,7 +53,7 @@ pub(super) struct Binding {
     /// The widest precision in the call.
     pub precision: Precision,
     pub lanes: Option<u32>,
-    /// Whether a vector is packed scalars, as `<2 x float>` is for a complex number, rather than SIMD lanes.
+    /// Whether a vector holds the members of one parameter, as `<2 x float>` holds a complex number.
     unpacks_vectors: bool,
 }
 
@@ -87,7 +87,7 @@ impl Binding {
             Type::Void => Some(Vec::new()),
             Type::Struct(members) => Some(members.clone()),
             Type::Array(member, count @ ..=MAX_LEAVES) => Some(vec![(**member).clone(); *count as usize]),
-            Type::Vector(lane, count @ ..=4) if self.unpacks_vectors => Some(vec![(**lane).clone(); *count as usize]),
+            Type::Vector(lane, count @ ..=16) if self.unpacks_vectors => Some(vec![(**lane).clone(); *count as usize]),
             _ => None,
         }
     }

@@ -6,12 +6,13 @@ mod elementary;
 mod faddeeva;
 mod fortran;
 mod piecewise;
+mod simd;
 mod special;
 
 use crate::{Patterns, Rules};
 
 /// The scalar rules, by the headings of the reference.
-pub const SCALAR: [(&str, Patterns); 7] = [
+pub const SCALAR: [(&str, Patterns); 8] = [
     ("Arithmetic", arithmetic::ALL),
     ("Piecewise functions", piecewise::ALL),
     ("Elementary functions", elementary::ALL),
@@ -19,6 +20,7 @@ pub const SCALAR: [(&str, Patterns); 7] = [
     ("Complex functions", complex::ALL),
     ("Faddeeva functions", faddeeva::ALL),
     ("Fortran's run-time library", fortran::ALL),
+    ("x86 vector intrinsics", simd::ALL),
 ];
 
 /// Every built-in rule.

@@ -12,14 +12,20 @@ crate::patterns! {
     /// The argument that is returned has the whole derivative. At a tie it is x.
     #[pattern(
         families = ["fmaximum", "fmaximum_num", "fmaxmag", "fmaximum_mag", "fmaximum_mag_num"],
-        aliases = ["llvm.maxnum", "llvm.maximum", "llvm.maximumnum"],
+        aliases = [
+            "llvm.maxnum", "llvm.maximum", "llvm.maximumnum", "llvm.aarch64.neon.fmax", "llvm.aarch64.neon.fmaxnm",
+            "llvm.x86.sse.max.ps", "llvm.x86.sse2.max.pd", "llvm.x86.avx.max.ps.256", "llvm.x86.avx.max.pd.256",
+        ],
     )]
     fmax(x, y) => if ret == x { d(x) } else { d(y) };
 
     /// At a tie y has the whole derivative, so that fmin + fmax has that of x + y.
     #[pattern(
         families = ["fminimum", "fminimum_num", "fminmag", "fminimum_mag", "fminimum_mag_num"],
-        aliases = ["llvm.minnum", "llvm.minimum", "llvm.minimumnum"],
+        aliases = [
+            "llvm.minnum", "llvm.minimum", "llvm.minimumnum", "llvm.aarch64.neon.fmin", "llvm.aarch64.neon.fminnm",
+            "llvm.x86.sse.min.ps", "llvm.x86.sse2.min.pd", "llvm.x86.avx.min.ps.256", "llvm.x86.avx.min.pd.256",
+        ],
     )]
     fmin(x, y) => if ret == y { d(y) } else { d(x) };
 

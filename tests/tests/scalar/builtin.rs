@@ -40,13 +40,15 @@ fn with_domain(rule: Pattern) -> ScalarCheck {
     }
 }
 
+const X86: &str = "x86 vector intrinsics";
+
 macro_rules! families {
     ($($test:ident: $heading:literal,)*) => {
         $(#[test] fn $test() { check_family($heading) })*
 
         #[test]
         fn no_family_is_left_out() {
-            assert_eq!(SCALAR.map(|(heading, _)| heading), [$($heading),*]);
+            assert_eq!(SCALAR.map(|(heading, _)| heading), [$($heading,)* X86]);
         }
     };
 }
@@ -59,6 +61,22 @@ families! {
     complex: "Complex functions",
     faddeeva: "Faddeeva functions",
     fortran: "Fortran's run-time library",
+}
+
+#[test]
+#[cfg_attr(not(target_arch = "x86_64"), ignore = "needs x86-64 with AVX")]
+fn x86_vector_intrinsics() {
+    let (_, group) = SCALAR.iter().find(|(heading, _)| *heading == X86).unwrap();
+    let lane_by_lane = ["fmax", "fmin", "blendv"];
+    let rules = group.iter().chain(SCALAR[1].1.iter().filter(|rule| lane_by_lane.contains(&rule.info().name)));
+    for rule in rules {
+        for symbol in rule.symbols().iter().filter(|symbol| symbol.starts_with("llvm.x86.")) {
+            let precision = if symbol.contains("pd") { Precision::Double } else { Precision::Single };
+            let bytes = if symbol.ends_with(".256") { 32 } else { 16 };
+            let lanes = if lane_by_lane.contains(&rule.info().name) { bytes / precision.bytes() } else { 1 };
+            ScalarCheck::new(rule).vector_symbol(symbol, precision, lanes as usize).run().unwrap();
+        }
+    }
 }
 
 #[test]

@@ -16,7 +16,7 @@ that the program defines.
 
 `select`, `phi`, `bitcast`, and moves of vector lanes and aggregate members only copy numbers, and need no rule.
 
-<!-- Generated: UPDATE_DOCS=1 cargo test --test scalar reference -->
+<!-- Generated: UPDATE_DOCS=1 cargo test --test scalar reference:: -->
 ";
 
 fn cell(text: &str) -> String {
@@ -52,5 +52,8 @@ fn the_reference_is_current() {
         std::fs::write(path, &page).unwrap();
     }
     let saved = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(saved == page, "docs/reference.md is out of date; run `UPDATE_DOCS=1 cargo test --test scalar reference`");
+    assert!(
+        saved == page,
+        "docs/reference.md is out of date; run `UPDATE_DOCS=1 cargo test --test scalar reference::`"
+    );
 }

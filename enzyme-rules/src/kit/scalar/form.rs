@@ -45,6 +45,10 @@ impl Form {
         Form { symbol: symbol.to_owned(), precision, lanes: if reduces { LANES } else { 1 }, reduces, in_double: None }
     }
 
+    pub fn with_lanes(self, lanes: usize) -> Form {
+        Form { lanes, ..self }
+    }
+
     pub fn reference(&self) -> Option<Form> {
         Some(Form { symbol: self.in_double.clone()?, precision: Precision::Double, in_double: None, ..*self })
     }
@@ -114,6 +118,13 @@ impl fmt::Display for Form {
     }
 }
 
+/// Whether every machine has it, in every precision.
+fn is_portable_intrinsic(symbol: &str) -> bool {
+    let target = symbol.split('.').nth(1).unwrap_or_default();
+    !["x86", "aarch64", "arm", "nvvm", "amdgcn", "riscv", "ppc", "wasm"].contains(&target)
+        && Intrinsic::find(symbol).is_some()
+}
+
 /// The forms of a rule that may exist on this machine.
 pub(super) fn defaults(subject: &Subject, families: &[&str], symbols: &[&str]) -> Vec<Form> {
     use Precision::{Double, Extended, Half, Quad, Single};
@@ -141,12 +152,11 @@ pub(super) fn defaults(subject: &Subject, families: &[&str], symbols: &[&str]) -
             .map(|first| form(first, Double, first)),
     );
     let of_llvm = families.iter().map(|family| format!("llvm.{family}")).chain(symbols.iter().map(|&it| it.to_owned()));
-    for symbol in of_llvm.filter(|symbol| symbol.starts_with("llvm.instruction.") || Intrinsic::find(symbol).is_some())
-    {
+    for symbol in of_llvm.filter(|symbol| symbol.starts_with("llvm.instruction.") || is_portable_intrinsic(symbol)) {
         // The kernel's own conversions from and to double are the casts under test.
         let is_cast = matches!(symbol.as_str(), "llvm.instruction.fpext" | "llvm.instruction.fptrunc");
         forms.extend((!is_cast).then(|| form(&symbol, Double, &symbol)));
-        forms.extend([form(&symbol, Half, &symbol), Form { lanes: LANES, ..form(&symbol, Single, &symbol) }]);
+        forms.extend([form(&symbol, Half, &symbol), form(&symbol, Single, &symbol).with_lanes(LANES)]);
     }
     forms
 }

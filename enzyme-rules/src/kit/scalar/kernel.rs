@@ -118,7 +118,27 @@ impl Writer<'_> {
         if types.len() == 1 {
             return vec![whole];
         }
-        types.iter().enumerate().map(|(at, ty)| self.value(ty, &format!("extractvalue {whole}, {at}"))).collect()
+        let extract = |at| {
+            if whole.ty.starts_with('<') {
+                format!("extractelement {whole}, i32 {at}")
+            } else {
+                format!("extractvalue {whole}, {at}")
+            }
+        };
+        types.iter().enumerate().map(|(at, ty)| self.value(ty, &extract(at))).collect()
+    }
+
+    /// An intrinsic takes an array as a vector.
+    fn pack(&mut self, mut members: Vec<Typed>) -> Typed {
+        if members.len() == 1 {
+            return members.remove(0);
+        }
+        let ty = format!("<{} x {}>", members.len(), members[0].ty);
+        let empty = Typed { ty: ty.clone(), name: "poison".to_owned() };
+        members
+            .iter()
+            .enumerate()
+            .fold(empty, |vector, (at, member)| self.value(&ty, &format!("insertelement {vector}, {member}, i32 {at}")))
     }
 
     /// An instruction or an intrinsic. LLVM's parser declares intrinsics by itself.
@@ -127,11 +147,15 @@ impl Writer<'_> {
         for (index, argument) in subject.arguments.iter().enumerate() {
             match argument.passing {
                 Passing::Write => results.extend(&argument.members),
-                _ => operands.extend(self.read(index, argument)),
+                _ => {
+                    let members = self.read(index, argument);
+                    operands.push(self.pack(members));
+                }
             }
         }
         let types: Vec<_> = results.iter().map(|&member| self.types(member).0[0].clone()).collect();
-        let ty = returned_type(&types);
+        let is_packed = types.len() > 1 && subject.arguments.iter().any(|argument| argument.members.len() > 1);
+        let ty = if is_packed { format!("<{} x {}>", types.len(), types[0]) } else { returned_type(&types) };
         let instruction = match self.form.symbol.strip_prefix("llvm.instruction.") {
             Some("fpext" | "fptrunc") => format!("bitcast {} to {ty}", list(&operands)),
             Some(opcode) => format!("{opcode} {ty} {}", list(operands.iter().map(|operand| &operand.name))),

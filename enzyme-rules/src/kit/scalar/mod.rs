@@ -114,6 +114,13 @@ impl ScalarCheck {
         self
     }
 
+    /// As [`symbol`](Self::symbol), for an intrinsic that works on each of so many SIMD lanes. Those of one target, such as
+    /// `llvm.x86.*`, are tried only if they are named, and this machine must have them.
+    pub fn vector_symbol(mut self, symbol: &str, precision: Precision, lanes: usize) -> ScalarCheck {
+        self.chosen.push(Form::exact(&self.subject, symbol, precision).with_lanes(lanes.max(1)));
+        self
+    }
+
     /// Tries this point instead of the check's own; call it once for each. It lists the numbers that the function
     /// reads, in order: integers too, two for a `Complex` and four for `Lanes`.
     ///
@@ -149,10 +156,11 @@ impl ScalarCheck {
             report.symbols.push(form.to_string());
         }
         if report.symbols.is_empty() {
-            let cause = first_missing.map_or_else(|| "it has no symbol".to_owned(), |missing| missing.0);
+            let cause = first_missing
+                .map_or_else(|| "none of its symbols exists on every machine".to_owned(), |missing| missing.0);
             let cause = cause.lines().next().unwrap_or_default();
             return Err(Failure::new(format_args!(
-                "the rule `{name}` cannot be checked: {cause}\n  help: supply the function with `.function(..)` or `.library(..)`"
+                "the rule `{name}` cannot be checked: {cause}\n  help: supply the function with `.function(..)` or `.library(..)`, or name it with `.symbol(..)`"
             )));
         }
         Ok(report)
