@@ -7,6 +7,8 @@
 #![warn(missing_docs)]
 #![allow(dead_code, unused_imports)]
 
+#[doc(hidden)]
+pub mod blas;
 mod driver;
 mod error;
 mod interface;

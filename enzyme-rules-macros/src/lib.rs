@@ -1,5 +1,6 @@
 //! The macros of enzyme-rules. Use them through that crate.
 
+mod blas;
 #[allow(dead_code, unused_imports)]
 mod common;
 mod scalar;
@@ -23,4 +24,10 @@ pub fn patterns(input: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn call_pattern(options: TokenStream, function: TokenStream) -> TokenStream {
     scalar::call_pattern(options.into(), function.into()).into()
+}
+
+/// Declares the derivative rule for a routine on vectors and matrices. The body is its operation or its differential.
+#[proc_macro_attribute]
+pub fn blas_pattern(options: TokenStream, function: TokenStream) -> TokenStream {
+    blas::blas_pattern(options.into(), function.into()).into()
 }

@@ -13,12 +13,24 @@ mod set;
 pub mod special;
 
 pub use cli::cli;
+pub use enzyme_ir::blas::BlasPattern;
 pub use enzyme_ir::rule;
 pub use enzyme_ir::scalar::{Pattern, Patterns};
 pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Problem, Request};
 pub use enzyme_ir::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
 pub use enzyme_ir::{LowerOptions, Lowered, lower_requests};
 pub use enzyme_ir::{differentiate, inkwell};
+/// ```
+/// use enzyme_rules::{Rules, blas_pattern};
+///
+/// #[blas_pattern(symbol = "my_matvec")]
+/// fn matvec(m: Len, n: Len, #[shape(m, n)] a: Matrix, #[shape(n)] x: Array, #[shape(m)] y: &mut Array) {
+///     y = a * x;
+/// }
+///
+/// assert!(Rules::builtin().with(matvec).find("my_matvec").is_some());
+/// ```
+pub use enzyme_rules_macros::blas_pattern;
 /// ```
 /// use enzyme_rules::{Rules, call_pattern};
 ///
@@ -44,12 +56,14 @@ pub use enzyme_rules_macros::call_pattern;
 /// assert!(Rules::builtin().with(activations).find("logistic").is_some());
 /// ```
 pub use enzyme_rules_macros::patterns;
+pub use rules::blas;
 pub use set::Rules;
 
 /// What only the expansions of the macros need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use enzyme_ir::scalar;
+    pub use enzyme_ir::{blas, scalar};
 
     pub use crate::rules::SCALAR;
+    pub use crate::rules::blas::ALL as BLAS;
 }

@@ -2,6 +2,7 @@
 //!
 //! The macros implement [`Rule`]. Implement it by hand only for what they cannot express.
 
+mod declarations;
 mod effects;
 mod emitter;
 mod operations;

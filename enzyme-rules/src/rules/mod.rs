@@ -1,6 +1,7 @@
 //! The built-in rules, one file for each family. They use only the macros that users have.
 
 mod arithmetic;
+pub mod blas;
 mod complex;
 mod elementary;
 mod faddeeva;
@@ -26,5 +27,6 @@ pub const SCALAR: [(&str, Patterns); 8] = [
 /// Every built-in rule.
 #[rustfmt::skip]
 pub(crate) fn all() -> Rules {
-    SCALAR.iter().fold(Rules::empty(), |rules, (_, group)| rules.with(*group))
+    let scalar = SCALAR.iter().fold(Rules::empty(), |rules, (_, group)| rules.with(*group));
+    blas::ALL.iter().flat_map(|(_, group)| *group).fold(scalar, |rules, rule| rules.with(*rule))
 }

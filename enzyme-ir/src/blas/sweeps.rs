@@ -1,0 +1,364 @@
+//! The handlers of a rule: what happens before the call, after it, and in the reverse sweep.
+
+use rustc_hash::FxHashMap;
+
+use super::arguments::{Frame, Slot, operand, pointer};
+use super::binding::{Binding, Passing};
+use super::code::{Bit, Code, Int, NO, YES, with_code};
+use super::convention::Convention;
+use super::library::{self, Library};
+use super::number::{Number, Register, ZERO};
+use super::triangular::Pivots;
+use super::view::View;
+use super::{
+    Expr, Family, Field, Kind, Pattern, Returns, Root, Statement, Structure, Symmetry, device, elementwise, prune,
+};
+use crate::rule::{Emitter, Lane, Pullback, RuleError, Type, Value};
+
+/// For each value that a program reads, when it does.
+type Needs = FxHashMap<Root, Bit>;
+
+impl Pattern {
+    /// Computes tangents.
+    pub(super) fn forward(&'static self, emitter: &mut Emitter<'_>) -> Result<(), RuleError> {
+        let (binding, library, program) = self.prepare(emitter, self.forward)?;
+        with_code(emitter, binding.field, library, |c| {
+            let mut frame = Frame::read(c, self, binding);
+            let needs = frame.needs(c, &program);
+            // The tangents come first where they can, since the old values are then still there.
+            let mut runs = frame.may_run(c);
+            if frame.depends_on_outcome(&program, &needs) {
+                for (index, wanted) in
+                    frame.needed(&needs, Root::Old).into_iter().filter(|&(index, _)| self.parameters[index].written)
+                {
+                    frame.save(c, Root::Old(index), wanted, &mut |c, bytes| c.temporary(wanted, bytes));
+                }
+                runs = frame.make_call(c, &needs);
+            }
+            for lane in c.emit(|e| e.lanes()) {
+                let frame = frame.with_shadows(c, lane);
+                frame.read_tangents(c, lane);
+                frame.sweep(c, runs, |c| {
+                    frame.run(c, &program);
+                    frame.make_diagonals_real(c);
+                });
+                frame.write_result_tangent(c, lane);
+            }
+        })
+    }
+
+    /// Saves what the reverse sweep needs and would not find, and returns that sweep.
+    pub(super) fn reverse(&'static self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
+        let (binding, library, program) = self.prepare(emitter, self.reverse)?;
+        let field = binding.field;
+        let mut owned = Vec::new();
+        let (frame, runs) = with_code(emitter, field, library, |c| {
+            let mut frame = Frame::read(c, self, binding);
+            let needs = frame.needs(c, &program);
+            let mut save = |frame: &mut Frame, root, wanted| {
+                frame.save(c, root, wanted, &mut |c, bytes| {
+                    if c.library.on_device() {
+                        return *owned.push_mut(c.acquire(wanted, bytes));
+                    }
+                    let bytes = c.index(c.pick(wanted, bytes, 0));
+                    c.emit(|e| e.reserve(bytes))
+                });
+            };
+            for (index, wanted) in frame.needed(&needs, Root::Old) {
+                if self.parameters[index].written || !frame.retain(c, index) {
+                    save(&mut frame, Root::Old(index), wanted);
+                }
+            }
+            let runs = frame.make_call(c, &needs);
+            for (index, wanted) in frame.needed(&needs, Root::New) {
+                if !frame.retain(c, index) {
+                    save(&mut frame, Root::New(index), c.and(wanted, runs));
+                }
+            }
+            (frame, runs)
+        })?;
+        Ok(Box::new(move |emitter| {
+            with_code(emitter, field, library, |c| {
+                for lane in c.emit(|e| e.lanes()) {
+                    let frame = frame.with_shadows(c, lane);
+                    frame.take_seed(c, lane);
+                    frame.sweep(c, runs, |c| {
+                        frame.make_diagonals_real(c);
+                        frame.run(c, &program);
+                    });
+                    frame.add_scalar_adjoints(c, lane);
+                }
+                owned.into_iter().for_each(|address| c.release(address));
+            })
+        }))
+    }
+
+    fn prepare(
+        &self,
+        e: &mut Emitter<'_>,
+        program: fn() -> Vec<Statement>,
+    ) -> Result<(Binding, Library, Vec<Statement>), RuleError> {
+        let binding = self.bind(e.site())?;
+        let library = match binding.convention.family {
+            Family::Own => Library { convention: self.library.map(Convention::plain), handle: None },
+            family => Library {
+                convention: Some(binding.convention),
+                handle: (family == Family::Cublas).then(|| e.operand(0)),
+            },
+        };
+        let active = |root| match root {
+            Root::Shadow(index) => binding.passings[index].0.operands().any(|at| e.is_active(at)),
+            Root::ResultShadow => binding.result_place.map_or(e.is_result_active(), |at| e.is_active(at)),
+            _ => true,
+        };
+        let program = prune::prune(&program(), &active);
+        Ok((binding, library, program))
+    }
+}
+
+fn shadow(c: &Code, at: usize, lane: Lane) -> Option<Value> {
+    c.emit(|e| e.shadow(at, lane))
+}
+
+fn is_active_now(c: &Code, at: usize) -> Bit {
+    c.bit(c.emit(|e| e.is_active_now(at)))
+}
+
+/// Before and after the call.
+impl Frame {
+    /// False only if the call is known beforehand to do nothing.
+    fn may_run(&self, c: &Code) -> Bit {
+        self.pattern
+            .unless
+            .as_ref()
+            .filter(|unless| self.is_early(unless))
+            .map_or(YES, |unless| c.not(self.holds(c, unless)))
+    }
+
+    fn needs(&self, c: &Code, program: &[Statement]) -> Needs {
+        let mut needs = Needs::default();
+        self.gather_needs(c, program, self.may_run(c), &mut needs);
+        needs
+    }
+
+    fn gather_needs(&self, c: &Code, program: &[Statement], reached: Bit, needs: &mut Needs) {
+        for statement in program {
+            if let Statement::If(test, yes, no) = statement
+                && self.is_early(test)
+            {
+                let holds = self.holds(c, test);
+                let mut arms = [Needs::default(), Needs::default()];
+                self.gather_needs(c, yes, reached, &mut arms[0]);
+                self.gather_needs(c, no, reached, &mut arms[1]);
+                prune::visit(std::slice::from_ref(statement), &mut |_, value| {
+                    for root in value.roots() {
+                        let [yes, no] = arms.each_mut().map(|arm| arm.remove(&root).unwrap_or(NO));
+                        let need = needs.entry(root).or_insert(NO);
+                        *need = c.or(*need, c.pick_bit(holds, yes, no));
+                    }
+                });
+            } else {
+                prune::visit(std::slice::from_ref(statement), &mut |_, value| {
+                    needs.extend(value.roots().map(|root| (root, reached)))
+                });
+            }
+        }
+    }
+
+    /// The arrays that may be read, in the order of the parameters.
+    fn needed(&self, needs: &Needs, root: fn(usize) -> Root) -> Vec<(usize, Bit)> {
+        let is_array = |index: &usize| matches!(self.slots.get(&root(*index)), Some(Slot::View(_) | Slot::Pivots(_)));
+        let wanted = |index| Some((index, *needs.get(&root(index)).filter(|&&wanted| wanted != NO)?));
+        (0..self.integers.len()).filter(is_array).filter_map(wanted).collect()
+    }
+
+    fn depends_on_outcome(&self, program: &[Statement], needs: &Needs) -> bool {
+        fn tests_outcome(frame: &Frame, program: &[Statement]) -> bool {
+            program.iter().any(|statement| match statement {
+                Statement::If(test, yes, no) => {
+                    !frame.is_early(test) || tests_outcome(frame, yes) || tests_outcome(frame, no)
+                }
+                Statement::For { body, .. } => tests_outcome(frame, body),
+                _ => false,
+            })
+        }
+        needs.keys().any(|root| matches!(root, Root::New(_) | Root::Result))
+            || self.binding.convention.family == Family::Cublas
+            || self.pattern.parameters.iter().any(|parameter| matches!(parameter.kind, Kind::Info))
+            || self.pattern.unless.as_ref().is_some_and(|unless| !self.is_early(unless))
+            || tests_outcome(self, program)
+    }
+
+    fn retain(&self, c: &Code, index: usize) -> bool {
+        c.emit(|e| e.retain(self.binding.passings[index].0.operands().start))
+    }
+
+    /// Makes `root` stand for a copy, which exists if it is `wanted`.
+    fn save(&mut self, c: &Code, root: Root, wanted: Bit, memory: &mut dyn FnMut(&Code, Int) -> Value) {
+        match self.slots.get_mut(&root) {
+            Some(Slot::View(view)) => {
+                let (compact, bytes) = view.compact(c);
+                let copy = View { base: memory(c, bytes), ..compact };
+                c.when(wanted, |c| elementwise::copy(c, copy.raw(), view.raw()));
+                *view = copy;
+            }
+            Some(Slot::Pivots(pivots)) => {
+                let base = memory(c, pivots.bytes(c));
+                c.when(wanted, |c| pivots.copy_to(c, base));
+                *pivots = Pivots { base, ..*pivots };
+            }
+            _ => {}
+        }
+    }
+
+    fn result_field(&self) -> Option<Field> {
+        match self.pattern.returns {
+            Returns::Scalar => Some(self.binding.field),
+            Returns::Real => Some(self.binding.field.real()),
+            Returns::Nothing | Returns::Index => None,
+        }
+    }
+
+    /// Runs the routine, reads its results, and tells whether it has done its work.
+    fn make_call(&mut self, c: &Code, needs: &Needs) -> Bit {
+        let returned = c.emit(|e| e.original());
+        let has_status = c.library.handle.is_some() && c.emit(|e| e.site().result != Type::Void);
+        let mut succeeded = if has_status { c.equal(c.int(returned), 0) } else { YES };
+        for (index, parameter) in self.pattern.parameters.iter().enumerate() {
+            if matches!(parameter.kind, Kind::Info) {
+                self.integers[index] = self.integer(c, self.binding.passings[index].0);
+                succeeded = c.and(succeeded, c.equal(self.integers[index], 0));
+            }
+        }
+        // Fetching a result from the device makes the host wait.
+        let is_free = self.scalars_on_device == NO;
+        if let Some(field) = self
+            .result_field()
+            .filter(|_| is_free || needs.contains_key(&Root::Result) || self.pattern.unless.is_some())
+        {
+            let result = match self.binding.result_place {
+                Some(at) => device::read_scalar(c, self.scalars_on_device, field, pointer(c, operand(c, at))),
+                None => library::unpack(c, field, returned),
+            };
+            self.slots.insert(Root::Result, Slot::Number(result));
+        }
+        c.and(succeeded, self.pattern.unless.as_ref().map_or(YES, |unless| c.not(self.holds(c, unless))))
+    }
+}
+
+/// The work of one lane.
+impl Frame {
+    /// Adds the shadows of the arrays, and a register that starts at zero for each active scalar.
+    fn with_shadows(&self, c: &Code, lane: Lane) -> Frame {
+        let mut frame = self.clone();
+        for (index, parameter) in self.pattern.parameters.iter().enumerate() {
+            let (root, operands) = (Root::Shadow(index), self.binding.passings[index].0.operands());
+            if !operands.clone().any(|at| c.emit(|e| e.is_active(at))) {
+                continue;
+            }
+            let slot = match &parameter.kind {
+                Kind::Scalar | Kind::Real => Slot::Register(Register::new(c, self.field_of(index), ZERO)),
+                Kind::Array(extent) => {
+                    let (Some(address), Some(view)) = (shadow(c, operands.start, lane), self.arrays[index]) else {
+                        continue;
+                    };
+                    Slot::View(view.shadow(self.array(c, extent, pointer(c, address), self.integers[index]).base))
+                }
+                _ => continue,
+            };
+            frame.slots.insert(root, slot);
+            if let Passing::Reference(at) = self.binding.passings[index].0 {
+                frame.guards.insert(root, is_active_now(c, at));
+            }
+        }
+        if let Some(field) = self.result_field() {
+            frame.slots.insert(Root::ResultShadow, Slot::Register(Register::new(c, field, ZERO)));
+        }
+        frame
+    }
+
+    fn sweep(&self, c: &Code, runs: Bit, body: impl FnOnce(&Code)) {
+        c.when(runs, |c| device::with_host_scalars(c, body));
+    }
+
+    fn scalar_register(&self, root: Root) -> Option<&Register> {
+        if let Some(Slot::Register(register)) = self.slots.get(&root) { Some(register) } else { None }
+    }
+
+    /// A Hermitian output has a real diagonal whatever the input held.
+    fn make_diagonals_real(&self, c: &Code) {
+        for (index, parameter) in self.pattern.parameters.iter().enumerate() {
+            let (root, structure) = (Root::Shadow(index), parameter.extent().map(|extent| &extent.structure));
+            if parameter.written
+                && matches!(structure, Some(Structure::Mirrored(_, Symmetry::Hermitian)))
+                && self.slots.contains_key(&root)
+            {
+                let place = Expr::Whole(root);
+                self.writing(c, &place, |c, frame| elementwise::make_diagonal_real(c, frame.view(c, &place)));
+            }
+        }
+    }
+
+    fn read_tangents(&self, c: &Code, lane: Lane) {
+        for (index, (passing, _)) in self.binding.passings.iter().enumerate() {
+            let Some(register) = self.scalar_register(Root::Shadow(index)) else { continue };
+            let tangent =
+                |at| shadow(c, at, lane).unwrap_or_else(|| c.emit(|e| e.zero(&e.site().operands[at].clone())));
+            let shadows: Vec<_> = passing.operands().map(tangent).collect();
+            let guard = self.guards.get(&Root::Shadow(index)).copied().unwrap_or(YES);
+            c.when(guard, |c| register.set(c, self.scalar(c, index, &shadows)));
+        }
+    }
+
+    /// Changes the number that the shadow of a pointer leads to, unless that is constant memory.
+    fn update(&self, c: &Code, at: usize, lane: Lane, field: Field, change: impl FnOnce(&Code, Value) -> Number) {
+        let Some(address) = shadow(c, at, lane).map(|address| pointer(c, address)) else { return };
+        c.when(is_active_now(c, at), |c| {
+            device::write_scalar(c, self.scalars_on_device, field, change(c, address), address)
+        });
+    }
+
+    fn write_result_tangent(&self, c: &Code, lane: Lane) {
+        let (Some(field), Some(register)) = (self.result_field(), self.scalar_register(Root::ResultShadow)) else {
+            return;
+        };
+        if let Some(at) = self.binding.result_place {
+            return self.update(c, at, lane, field, |c, _| register.get(c));
+        }
+        let tangent = library::pack(c, field, register.get(c), &c.emit(|e| e.site().result.clone()));
+        c.emit(|e| e.set_tangent(lane, tangent));
+    }
+
+    fn take_seed(&self, c: &Code, lane: Lane) {
+        let (Some(field), Some(register)) = (self.result_field(), self.scalar_register(Root::ResultShadow)) else {
+            return;
+        };
+        if let Some(at) = self.binding.result_place {
+            self.update(c, at, lane, field, |c, address| {
+                register.set(c, device::read_scalar(c, self.scalars_on_device, field, address));
+                ZERO
+            });
+        } else if let Some(seed) = c.emit(|e| e.seed(lane)) {
+            register.set(c, library::unpack(c, field, seed));
+        }
+    }
+
+    fn add_scalar_adjoints(&self, c: &Code, lane: Lane) {
+        for (index, &(passing, _)) in self.binding.passings.iter().enumerate() {
+            let Some(register) = self.scalar_register(Root::Shadow(index)) else { continue };
+            let (field, adjoint) = (self.field_of(index), register.get(c));
+            let adjoints = match passing {
+                Passing::Value(at) => {
+                    vec![library::pack(c, field, adjoint, &c.emit(|e| e.site().operands[at].clone()))]
+                }
+                Passing::Pair(_) | Passing::Absent => c.parts(field, adjoint),
+                Passing::Reference(at) => {
+                    let read = |c: &Code, address| device::read_scalar(c, self.scalars_on_device, field, address);
+                    self.update(c, at, lane, field, |c, address| c.sum(read(c, address), adjoint));
+                    continue;
+                }
+            };
+            passing.operands().zip(adjoints).for_each(|(at, adjoint)| c.emit(|e| e.accumulate(at, lane, adjoint)));
+        }
+    }
+}
