@@ -11,6 +11,8 @@ pub use tools::{clang, run};
 /// The Rust examples of these pages run as doctests.
 #[cfg(doctest)]
 mod pages {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
     #[doc = include_str!("../../docs/requests.md")]
     mod requests {}
     #[doc = include_str!("../../docs/rules.md")]
