@@ -2,10 +2,17 @@
 
 use inkwell::values::FunctionValue;
 
+use crate::analysis::Analysis;
 use crate::error::{Diagnostic, Error, Problem};
-use crate::llvm::Function;
-use crate::request::Request;
+use crate::llvm::{self, Function, Module, TypeKind, Value};
+use crate::prepare::{Prepared, has_rule};
+use crate::request::{Activity, MAX_WIDTH, Mode, Request};
 use crate::rule::Rules;
+use crate::runtime::tape;
+use crate::transform;
+
+/// Enough to make a derivative fit to read and to differentiate again. The user's compiler does the rest.
+const TIDY: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
 /// A derivative that has been added to a module.
 #[derive(Debug)]
@@ -33,12 +40,142 @@ pub fn differentiate<'ctx>(
     request: &Request,
     rules: &Rules,
 ) -> Result<Derivative<'ctx>, Error> {
-    let Generated { function, plan, warnings } = generate(Function::from_inkwell(function), request, rules)?;
+    let function = Function::from_inkwell(function);
+    if function.module() != Module::from_inkwell(module) {
+        return Err(Diagnostic::new(
+            Problem::InvalidRequest,
+            format!("`{}` belongs to another module", function.source_name()),
+        )
+        .into());
+    }
+    if let Err(report) = function.module().verify() {
+        return Err(
+            llvm::with_excerpt(Diagnostic::new(Problem::InvalidInput, "the module is not valid IR"), &report).into()
+        );
+    }
+    let Generated { function, plan, warnings } = generate(function, request, rules)?;
     Ok(Derivative { function: function.to_inkwell(module), plan, warnings })
 }
 
 /// The module must be valid, and nothing that `function` reaches may still hold a request.
-pub(crate) fn generate(function: Function, _request: &Request, _rules: &Rules) -> Result<Generated, Error> {
-    Err(Diagnostic::new(Problem::Unsupported, format!("`{}` cannot be differentiated yet", function.source_name()))
-        .into())
+pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
+    rules.check().map_err(|conflict| Diagnostic::new(Problem::InvalidRule, conflict.to_string()))?;
+    check_request(function, request, rules)?;
+    let additions = Additions::from_now_on(function.module());
+    let generated = run_stages(function, request, rules);
+    match &generated {
+        Ok(generated) => additions.keep_what_is_used_by(generated.function),
+        Err(_) => additions.remove(),
+    }
+    generated.inspect(|_| tape::define_release(function.module()))
+}
+
+fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
+    let prepared = Prepared::new(function, request.mode, rules);
+    let analysis = Analysis::new(&prepared, request, rules);
+    let findings = analysis.check();
+    if !findings.errors.is_empty() {
+        return Err(Error(findings.errors));
+    }
+    let emitted = transform::emit(&analysis)?;
+    drop(analysis);
+    drop(prepared);
+    if !emitted.bodies.iter().chain([&emitted.entry]).all(|function| function.is_valid()) {
+        let message = format!("the derivative of `{}` is not valid IR", function.source_name());
+        let diagnostic = Diagnostic::new(Problem::Internal, message)
+            .help("this is a fault of enzyme-rules or of a rule; please report it");
+        return Err(llvm::with_excerpt(diagnostic, &function.module().verify().err().unwrap_or_default()).into());
+    }
+    emitted.bodies.iter().for_each(|body| body.run_passes(TIDY));
+    Ok(Generated { function: emitted.entry, plan: emitted.plan, warnings: findings.warnings })
+}
+
+fn check_request(function: Function, request: &Request, rules: &Rules) -> Result<(), Diagnostic> {
+    let (name, parameters, result) = (function.source_name(), function.ty().parameters(), function.ty().result());
+    let invalid = |message: String| Err(Diagnostic::new(Problem::InvalidRequest, message));
+    if !function.module().is_little_endian_64_bit() {
+        return Err(Diagnostic::new(
+            Problem::Unsupported,
+            "only little-endian targets with 64-bit pointers are supported",
+        ));
+    }
+    if !function.has_body() && !has_rule(rules, function) {
+        let diagnostic =
+            Diagnostic::new(Problem::NoDerivative, format!("`{name}` has no body in this module, and no rule"));
+        return Err(diagnostic.help("link the module that defines it into this one (`llvm-link`), or give it a rule"));
+    }
+    if function.ty().is_variadic() {
+        return invalid(format!(
+            "`{name}` takes a variable number of arguments; differentiate a function that calls it"
+        ));
+    }
+    if request.arguments.len() != parameters.len() {
+        return invalid(format!(
+            "`{name}` has {} parameters, but the request has {} activities",
+            parameters.len(),
+            request.arguments.len()
+        ));
+    }
+    if !(1..=MAX_WIDTH).contains(&request.width) {
+        return invalid(format!("the width for `{name}` is {}, but must be from 1 to {MAX_WIDTH}", request.width));
+    }
+    let arguments = parameters
+        .into_iter()
+        .zip(&request.arguments)
+        .zip(1..)
+        .map(|(typed, number)| (format!("argument {number}"), typed));
+    for (what, (ty, &activity)) in arguments.chain([("the result".to_owned(), (result, &request.result))]) {
+        // Rust and AArch64 pass small records of floats as integers.
+        let may_hold_floats = ty.contains(&|kind| matches!(kind, TypeKind::Float(_) | TypeKind::Int(32..)));
+        let fault = match (activity, request.mode) {
+            (Activity::Const, _) => continue,
+            _ if ty.is_void() => "is `void`, so it must be constant",
+            (Activity::Active, Mode::Forward) => "cannot be active in forward mode; duplicate it",
+            (Activity::Active, _) if !may_hold_floats => "has no floats, so it cannot be active; duplicate a pointer",
+            (Activity::Active, _) | (_, Mode::Forward) => continue,
+            _ if ty.has_float() => {
+                "has floats that are passed by value, so in reverse mode it must be active, not duplicated"
+            }
+            _ => continue,
+        };
+        return invalid(format!("{what} of `{name}` {fault}"));
+    }
+    Ok(())
+}
+
+/// The functions and globals that a differentiation adds, which stand at the end of their lists.
+struct Additions {
+    module: Module,
+    functions: usize,
+    globals: usize,
+}
+
+impl Additions {
+    fn from_now_on(module: Module) -> Additions {
+        Additions { module, functions: module.functions().count(), globals: module.globals().count() }
+    }
+
+    fn list(&self) -> Vec<Value> {
+        self.module
+            .functions()
+            .skip(self.functions)
+            .map(Function::value)
+            .chain(self.module.globals().skip(self.globals))
+            .collect()
+    }
+
+    fn remove(self) {
+        self.list().into_iter().for_each(Value::erase_symbol);
+    }
+
+    fn keep_what_is_used_by(self, entry: Function) {
+        loop {
+            let unused: Vec<Value> =
+                self.list().into_iter().filter(|&symbol| symbol != entry.value() && !symbol.is_used()).collect();
+            if unused.is_empty() {
+                return;
+            }
+            unused.into_iter().for_each(Value::erase_symbol);
+        }
+    }
 }

@@ -7,6 +7,7 @@
 #![warn(missing_docs)]
 #![allow(dead_code, unused_imports)]
 
+mod analysis;
 #[doc(hidden)]
 pub mod blas;
 mod driver;
@@ -14,11 +15,14 @@ mod error;
 mod interface;
 #[allow(unsafe_code)]
 mod llvm;
+mod plan;
+mod prepare;
 mod request;
 pub mod rule;
 mod runtime;
 #[doc(hidden)]
 pub mod scalar;
+mod transform;
 
 pub use driver::{Derivative, differentiate};
 pub use error::{Diagnostic, Error, Problem};

@@ -68,16 +68,12 @@ pub(crate) struct MemoryEffects(pub u64);
 
 impl MemoryEffects {
     pub const NONE: Self = Self(0);
-    const ARGUMENTS: u64 = 0b11;
+    pub const ARGUMENTS: Self = Self(0b11);
     const OTHER: u64 = !0b11_11_11;
     const WRITES: u64 = 0xAAAA_AAAA_AAAA_AAAA;
 
-    pub fn touches_arguments(self) -> bool {
-        self.0 & Self::ARGUMENTS != 0
-    }
-
     pub fn writes_arguments(self) -> bool {
-        self.0 & Self::ARGUMENTS & Self::WRITES != 0
+        self.0 & Self::ARGUMENTS.0 & Self::WRITES != 0
     }
 
     /// Whether it may write memory of the program that no argument points into.
@@ -147,6 +143,12 @@ impl Value {
         let remove =
             if self.is_function_not_call() { LLVMRemoveEnumAttributeAtIndex } else { LLVMRemoveCallSiteEnumAttribute };
         unsafe { remove(self.0, place.raw(), kind_of(name)) }
+    }
+
+    /// Only for a function.
+    pub fn remove_string_attribute(self, place: Place, key: &str) {
+        assert!(self.is_function_not_call());
+        unsafe { LLVMRemoveStringAttributeAtIndex(self.0, place.raw(), key.as_ptr().cast(), key.len() as u32) }
     }
 
     /// What a call or function may do to memory, as far as its attributes say.

@@ -335,6 +335,15 @@ impl Builder {
         self.built(unsafe { value.map_or_else(|| LLVMBuildRetVoid(self.raw), |value| LLVMBuildRet(self.raw, value.0)) })
     }
 
+    /// A landing pad that runs `cleanup` and lets the exception go on.
+    pub fn clean_up(&self, cleanup: impl FnOnce()) {
+        let ty = self.module.structure(&[self.module.pointer(), self.module.int(32)]);
+        let pad = self.built(unsafe { LLVMBuildLandingPad(self.raw, ty.0, std::ptr::null_mut(), 0, UNNAMED) });
+        unsafe { LLVMSetCleanup(pad.0, 1) };
+        cleanup();
+        self.built(unsafe { LLVMBuildResume(self.raw, pad.0) });
+    }
+
     pub fn unreachable(&self) -> Value {
         self.built(unsafe { LLVMBuildUnreachable(self.raw) })
     }

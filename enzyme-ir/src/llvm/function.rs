@@ -67,6 +67,10 @@ impl Function {
         unsafe { (0..LLVMCountParams(self.0)).map(|index| Value(LLVMGetParam(self.0, index))).collect() }
     }
 
+    pub fn first_parameter(self) -> Value {
+        Value::nullable(unsafe { LLVMGetFirstParam(self.0) }).expect("a function with parameters")
+    }
+
     pub fn blocks(self) -> impl Iterator<Item = Block> {
         std::iter::successors(Block::nullable(unsafe { LLVMGetFirstBasicBlock(self.0) }), |block| {
             Block::nullable(unsafe { LLVMGetNextBasicBlock(block.0) })
@@ -86,11 +90,13 @@ impl Function {
         Block(unsafe { LLVMAppendBasicBlockInContext(self.module().context(), self.0, c_string(name).as_ptr()) })
     }
 
+    pub fn has_personality(self) -> bool {
+        unsafe { LLVMHasPersonalityFn(self.0) != 0 }
+    }
+
     pub fn copy_personality(self, from: Function) {
-        unsafe {
-            if LLVMHasPersonalityFn(from.0) != 0 {
-                LLVMSetPersonalityFn(self.0, LLVMGetPersonalityFn(from.0));
-            }
+        if from.has_personality() {
+            unsafe { LLVMSetPersonalityFn(self.0, LLVMGetPersonalityFn(from.0)) }
         }
     }
 
@@ -119,6 +125,13 @@ pub(super) fn demangle(symbol: &str) -> String {
     }
     let cpp = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
     cpp.and_then(|cpp| cpp.demangle(&Default::default()).ok()).unwrap_or_else(|| symbol.to_owned())
+}
+
+impl Value {
+    pub fn as_block(self) -> Block {
+        assert!(self.kind() == super::ValueKind::Block, "{self} is no block");
+        Block(unsafe { LLVMValueAsBasicBlock(self.0) })
+    }
 }
 
 impl Block {

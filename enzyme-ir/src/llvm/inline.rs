@@ -2,6 +2,7 @@
 
 use inkwell::llvm_sys::LLVMLinkage::*;
 use inkwell::llvm_sys::core::*;
+use rustc_hash::FxHashSet;
 
 use super::{Function, Module, Place, Value};
 
@@ -11,9 +12,9 @@ impl Module {
         // LLVM's pass takes all that is marked `alwaysinline`, so the other marks are hidden from it.
         let is_marked = |value: &Value| value.attributes(Place::Function).iter().any(|each| each.is("alwaysinline"));
         let all_calls = || self.functions().flat_map(Function::instructions).filter(|value| value.is_call());
-        let functions = self.functions().map(Function::value);
+        let (functions, wanted) = (self.functions().map(Function::value), FxHashSet::from_iter(calls));
         let hidden: Vec<_> =
-            functions.chain(all_calls().filter(|call| !calls.contains(call))).filter(is_marked).collect();
+            functions.chain(all_calls().filter(|call| !wanted.contains(call))).filter(is_marked).collect();
         hidden.iter().for_each(|value| value.remove_attribute(Place::Function, "alwaysinline"));
         for call in calls {
             call.remove_attribute(Place::Function, "noinline");

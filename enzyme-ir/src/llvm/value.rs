@@ -209,6 +209,12 @@ impl Value {
         unsafe { LLVMSetLinkage(self.0, LLVMLinkage::LLVMWeakODRLinkage) }
     }
 
+    /// Deletes a function or a global variable. Whatever still refers to it gets poison.
+    pub fn erase_symbol(self) {
+        self.replace_uses(self.ty().poison());
+        self.as_function().map_or_else(|| self.erase_global(), Function::erase);
+    }
+
     pub fn erase_global(self) {
         self.expect_global();
         unsafe { LLVMDeleteGlobal(self.0) }

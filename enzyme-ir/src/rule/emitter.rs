@@ -80,6 +80,8 @@ struct Entry {
     linear: bool,
     /// The region in which it was made; 0 is outside all.
     region: u32,
+    /// Whether the handler made it.
+    is_own: bool,
 }
 
 impl Session {
@@ -106,6 +108,13 @@ impl Session {
             region_count: 0,
             misuse: None,
         }
+    }
+
+    /// Goes over to the pullback. The forward sweep's variables may be gone or reused by then.
+    pub fn turn(&mut self, seeds: Vec<Option<llvm::Value>>) {
+        self.seeds = seeds;
+        let is_variable = |entry: &&mut Entry| entry.value.is(llvm::Op::Alloca) && entry.is_own;
+        self.values.iter_mut().filter(is_variable).for_each(|entry| entry.region = u32::MAX);
     }
 
     /// Runs a handler or a pullback where the builder stands, and places the operation if it has not.
@@ -137,13 +146,13 @@ impl Emitter<'_> {
 
     pub(super) fn wrap_as(&mut self, value: llvm::Value, linear: bool) -> Value {
         let region = if value.is_local() { self.session.regions.last().copied().unwrap_or(0) } else { 0 };
-        self.session.values.push(Entry { value, linear, region });
+        self.session.values.push(Entry { value, linear, region, is_own: true });
         Value(self.session.values.len() as u32 - 1)
     }
 
     /// A value that the core made before the handler began, and that is valid in every region.
     fn wrap_given(&mut self, value: llvm::Value, linear: bool) -> Value {
-        self.session.values.push(Entry { value, linear, region: 0 });
+        self.session.values.push(Entry { value, linear, region: 0, is_own: false });
         Value(self.session.values.len() as u32 - 1)
     }
 
@@ -151,7 +160,7 @@ impl Emitter<'_> {
         match self.session.values.get(value.0 as usize).copied() {
             Some(entry) if entry.region == 0 || self.session.regions.contains(&entry.region) => entry.value,
             Some(entry) => {
-                self.misuse("a value is used outside the branch or loop that made it; carry it out in a variable");
+                self.misuse("a value is used outside the branch, loop or sweep to which it belongs");
                 entry.value.ty().poison()
             }
             None => {

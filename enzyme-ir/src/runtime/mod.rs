@@ -1,6 +1,11 @@
 //! Helpers that derivatives call. They are emitted as IR, so users link no library of ours.
 
+mod chunks;
+pub(crate) mod tape;
+
 use crate::llvm::{Builder, Function, Module, Place, Type, Value};
+
+pub(crate) const OUT_OF_MEMORY: &str = "a derivative ran out of memory";
 
 /// The internal function of this name. `define` writes its body when it is first asked for.
 pub(crate) fn helper(module: Module, name: &str, ty: Type, define: impl FnOnce(&Builder, &[Value])) -> Function {
@@ -34,7 +39,7 @@ pub(crate) fn allocate(builder: &Builder, bytes: Value) -> Value {
         b.function().value().mark(Place::Result, &["noalias", "nonnull"]);
         let at_least_one = b.call_intrinsic("llvm.umax", &[module.int(64)], &[parameters[0], b.i64(1)]);
         let block = b.call_symbol("malloc", module.pointer(), &[at_least_one]);
-        b.when(b.equal(block, module.pointer().zero()), || fail(b, "a derivative ran out of memory"));
+        b.when(b.equal(block, module.pointer().zero()), || fail(b, OUT_OF_MEMORY));
         b.ret(Some(block));
     });
     builder.call(checked, &[bytes])

@@ -1,0 +1,526 @@
+//! Turns instructions into constraints on the graph.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::graph::{Graph, Spot, Sweep, Uses, WINDOW_LIMIT};
+use super::{Cells, for_each_scalar};
+use crate::analysis::carriers::{self, moved_operands, shifted_bytes};
+use crate::analysis::externals::External;
+use crate::analysis::induction::{gcd, gep_offset};
+use crate::analysis::program::{Operation, Program};
+use crate::analysis::tbaa::{self, Scalar};
+use crate::llvm::{Module, Op, Type, TypeKind, Value, ValueKind};
+use crate::request::{Content, TypeHint};
+use crate::rule::{Element, Role};
+
+/// An index that is not a constant: it moves an address by multiples of `stride`.
+#[derive(Clone, Copy)]
+struct Term {
+    stride: u64,
+    reach: (Option<u64>, Option<u64>),
+}
+
+/// A spot, moved by indices. Only a typed load or store keeps those apart from the node's period.
+#[derive(Clone)]
+pub(super) struct Address {
+    pub spot: Spot,
+    terms: Vec<Term>,
+}
+
+struct Constraints<'a, 'r> {
+    program: &'a Program<'r>,
+    module: Module,
+    graph: Graph,
+    carriers: FxHashSet<Value>,
+    addresses: FxHashMap<Value, Address>,
+    contents: FxHashMap<Value, Spot>,
+    sweeps: FxHashSet<Sweep>,
+    globals: Vec<Value>,
+    initial_pointers: Vec<(Spot, Value)>,
+}
+
+pub(super) fn build(program: &Program<'_>, hints: &[TypeHint]) -> Cells {
+    let mut all = Constraints {
+        program,
+        module: program.module,
+        graph: Graph::new(),
+        carriers: carriers::find(program),
+        addresses: FxHashMap::default(),
+        contents: FxHashMap::default(),
+        sweeps: FxHashSet::default(),
+        globals: Vec::new(),
+        initial_pointers: Vec::new(),
+    };
+    for body in &program.bodies {
+        body.function.parameters().into_iter().chain(body.cfg.instructions()).for_each(|value| all.declare(value));
+    }
+    program.instructions().for_each(|instruction| all.visit(instruction));
+    let mut next = 0;
+    while let Some(&global) = all.globals.get(next) {
+        all.initialise(global);
+        next += 1;
+    }
+    all.graph.solve();
+    all.apply_hints(hints);
+    all.graph.flatten();
+    let Constraints { module, graph, addresses, contents, globals, initial_pointers, .. } = all;
+    Cells { module, graph, addresses, contents, globals, initial_pointers }
+}
+
+impl Constraints<'_, '_> {
+    /// Whether a value's own bytes need a node: its type does not say all about them.
+    fn has_content(&self, value: Value) -> bool {
+        let ty = value.ty();
+        let is_opaque = |kind| matches!(kind, TypeKind::Pointer | TypeKind::Int(8..));
+        self.carriers.contains(&value)
+            || (ty.is_aggregate() || ty.count() > 0 && ty.has_pointer()) && ty.contains(&is_opaque)
+    }
+
+    /// Makes sure that every later query about the value has an answer.
+    fn declare(&mut self, value: Value) {
+        if value.ty().is_pointer() {
+            self.address(value);
+        } else if self.has_content(value) {
+            self.content(value);
+        }
+    }
+
+    fn content(&mut self, value: Value) -> Spot {
+        if let Some(&spot) = self.contents.get(&value) {
+            return spot;
+        }
+        let spot = self.graph.fresh();
+        self.contents.insert(value, spot);
+        self.mark_type(value.ty(), spot);
+        if value.kind() == ValueKind::Expression {
+            self.visit_move(value);
+        }
+        spot
+    }
+
+    fn mark_type(&mut self, ty: Type, spot: Spot) {
+        for_each_scalar(self.module, ty, 0, &mut |offset, scalar| match scalar.kind() {
+            TypeKind::Float(precision) => self.graph.mark(spot.plus(offset as i64), Uses::real(precision)),
+            TypeKind::Pointer => {
+                let target = self.graph.fresh();
+                self.graph.mark(spot.plus(offset as i64), Uses::POINTER);
+                self.graph.point(spot.plus(offset as i64), target);
+            }
+            _ => {}
+        });
+    }
+
+    /// Instructions are declared in order, so this recurses only through constant expressions.
+    fn address(&mut self, pointer: Value) -> Address {
+        let pointer = pointer.unaliased();
+        if let Some(known) = self.addresses.get(&pointer) {
+            return known.clone();
+        }
+        let at = |spot| Address { spot, terms: Vec::new() };
+        let address = match (pointer.kind(), pointer.op()) {
+            (_, Some(Op::Gep)) => self.index(pointer),
+            (_, Some(Op::AddrSpaceCast | Op::BitCast | Op::Freeze)) => self.address(pointer.operand(0)),
+            (_, Some(Op::Alloca)) => at(self.graph.object(true)),
+            (ValueKind::Global, _) => {
+                self.globals.push(pointer);
+                at(self.graph.object(false))
+            }
+            (ValueKind::Argument, _) if pointer.function() == self.program.top().function => {
+                at(self.graph.object(false))
+            }
+            _ if matches!(self.program.external(pointer), Some(External::Allocate { .. })) => {
+                at(self.graph.object(true))
+            }
+            _ if pointer.is_local() => at(self.graph.fresh()),
+            // Null would otherwise tie together all the pointers that can be null.
+            _ => return at(self.graph.fresh()),
+        };
+        self.addresses.insert(pointer, address.clone());
+        address
+    }
+
+    fn index(&mut self, gep: Value) -> Address {
+        let (constant, indices) = gep_offset(self.module, gep);
+        let mut address = self.address(gep.operand(0));
+        // `new + (end - old)` is to `new` what `end` is to `old`; as an index it would fold the node to one byte.
+        if let [(index, 1)] = indices[..]
+            && index.is(Op::Sub)
+            && index.operands().all(|side| side.is(Op::PtrToInt))
+        {
+            let [base, end, old] = [gep.operand(0), index.operand(0).operand(0), index.operand(1).operand(0)]
+                .map(|pointer| self.spot(pointer));
+            self.graph.unify(base, old);
+            return Address { spot: end.plus(constant), terms: Vec::new() };
+        }
+        address.spot = address.spot.plus(constant);
+        for (index, size) in indices.into_iter().filter(|&(_, size)| size > 0) {
+            let evolution = gep.is_instruction().then(|| &self.program[self.program.owner(gep)].evolution);
+            let (divisor, (low, high)) =
+                evolution.map_or((1, (None, None)), |known| (known.divisor(index), known.range(index)));
+            // A power of two survives wrapping and signs; other divisors matter only for records in bytes.
+            let divisor = if size == 1 && divisor < 1 << 20 { divisor } else { 1 };
+            let first =
+                low.or(high).filter(|first| first % divisor as i64 == 0 && first.unsigned_abs() < 1 << 20).unwrap_or(0);
+            address.spot = address.spot.plus(first.wrapping_mul(size as i64));
+            let steps = |distance: Option<i64>| distance.map(|distance| distance.max(0) as u64 / divisor);
+            let reach = (
+                steps(low.and_then(|low| first.checked_sub(low))),
+                steps(high.and_then(|high| high.checked_sub(first))),
+            );
+            address.terms.push(Term { stride: size.saturating_mul(divisor), reach });
+        }
+        address.terms.sort_by_key(|term| term.stride);
+        if address.terms.len() > 1 {
+            let outer = address.terms.drain(1..).fold(0, |stride, term| gcd(stride, term.stride));
+            self.graph.fold(address.spot, outer);
+        }
+        address
+    }
+
+    /// Where a pointer leads when it is passed on.
+    fn spot(&mut self, pointer: Value) -> Spot {
+        if !pointer.ty().is_pointer() {
+            let (target, own) = (self.graph.fresh(), self.content(pointer));
+            self.graph.mark(own, Uses::POINTER);
+            self.graph.point(own, target);
+            return target;
+        }
+        let Address { spot, terms } = self.address(pointer);
+        terms.iter().for_each(|term| self.graph.fold(spot, term.stride));
+        spot
+    }
+
+    /// Says that the bytes of `value` are those at `spot`.
+    fn bind(&mut self, value: Value, spot: Spot) {
+        if value.ty().is_pointer() {
+            let target = self.spot(value);
+            self.graph.mark(spot, Uses::POINTER);
+            self.graph.point(spot, target);
+        } else if value.kind() == ValueKind::Constant {
+            self.bind_constant(value, spot);
+        } else if self.has_content(value) && value.kind() != ValueKind::Undefined {
+            let own = self.content(value);
+            self.graph.window(own, spot, self.module.store_size(value.ty()));
+        } else {
+            self.mark_type(value.ty(), spot);
+            if value.is_local() && value.ty().scalar().int_bits().is_some() {
+                self.mark_integers(value.ty(), spot);
+            }
+        }
+    }
+
+    fn mark_integers(&mut self, ty: Type, spot: Spot) {
+        let module = self.module;
+        for_each_scalar(module, ty, 0, &mut |offset, lane| {
+            self.graph.mark(spot.plus(offset as i64), Uses::integer(module.store_size(lane)))
+        });
+    }
+
+    fn bind_constant(&mut self, constant: Value, spot: Spot) {
+        let ty = constant.ty();
+        self.mark_type(ty, spot);
+        if ty.has_pointer() {
+            self.bind_addresses(constant, spot);
+        } else if is_small_number(constant) {
+            self.mark_integers(ty, spot);
+        }
+    }
+
+    fn bind_addresses(&mut self, constant: Value, spot: Spot) {
+        let ty = constant.ty();
+        if constant.is_zero() || !ty.has_pointer() {
+            return;
+        }
+        if ty.is_pointer() {
+            self.bind(constant, spot);
+            return self.initial_pointers.push((spot, constant));
+        }
+        for (index, member) in (0..ty.count()).filter_map(|index| Some((index, constant.element(index)?))) {
+            self.bind_addresses(member, spot.plus(self.module.offset_of(ty, index) as i64));
+        }
+    }
+
+    /// Only the addresses in a global's initialiser count: its numbers are typed by their use.
+    fn initialise(&mut self, global: Value) {
+        if let Some(initializer) = global.initializer() {
+            let spot = self.spot(global);
+            self.bind_addresses(initializer, spot);
+        }
+    }
+
+    /// Says that two values have the same bytes.
+    fn equate(&mut self, first: Value, second: Value) {
+        if first.ty().is_pointer() && second.ty().is_pointer() {
+            let (first, second) = (self.spot(first), self.spot(second));
+            return self.graph.unify(first, second);
+        }
+        let is_tracked =
+            |value: Value| self.has_content(value) && (value.is_local() || value.kind() == ValueKind::Expression);
+        match (is_tracked(first), is_tracked(second)) {
+            (true, true) => {
+                let (first, second) = (self.content(first), self.content(second));
+                self.graph.unify(first, second);
+            }
+            (true, false) => self.bind_within(second, first, 0),
+            (false, true) => self.bind_within(first, second, 0),
+            (false, false) => {}
+        }
+    }
+
+    /// Says that `part` is the bytes of `whole` from `offset` on.
+    fn bind_within(&mut self, part: Value, whole: Value, offset: u64) {
+        if self.has_content(whole) && whole.kind() != ValueKind::Undefined {
+            let spot = self.content(whole).plus(offset as i64);
+            self.bind(part, spot);
+        }
+    }
+
+    fn access(&mut self, instruction: Value, value: Value, pointer: Value) {
+        let (ty, declared) = (value.ty(), tbaa::scalar(instruction));
+        let is_scalar = ty.count() == 0 && !self.has_content(value);
+        let Address { spot, terms } = self.address(pointer);
+        let uses = match ty.kind() {
+            TypeKind::Float(precision) => Uses::real(precision),
+            TypeKind::Pointer => Uses::POINTER,
+            _ => Uses::integer(self.module.store_size(ty)),
+        };
+        match terms[..] {
+            [Term { stride, reach }] if is_scalar => {
+                self.sweep(Sweep { first: spot, stride, reach, uses, is_strictly_typed: declared.is_some() })
+            }
+            _ => _ = self.spot(pointer),
+        }
+        if ty.scalar().int_bits().is_some() {
+            self.mark_declared(spot, self.module.store_size(ty), declared);
+        }
+        self.bind(value, spot);
+    }
+
+    fn sweep(&mut self, sweep: Sweep) {
+        if self.sweeps.insert(sweep) {
+            self.graph.sweep(sweep);
+        }
+    }
+
+    /// Marks a range, or all that follows if its length is 0, as an array of a C type.
+    fn mark_declared(&mut self, spot: Spot, bytes: u64, declared: Option<Scalar>) {
+        let (uses, size) = match declared {
+            Some(Scalar::Real(precision)) => (Uses::real(precision), precision.bytes()),
+            Some(Scalar::Pointer) => (Uses::POINTER, 8),
+            Some(Scalar::Integer) => (Uses::integer(bytes.clamp(2, 8)), bytes.clamp(2, 8)),
+            None => return,
+        };
+        self.mark_array(spot, uses, size, (bytes > 0).then(|| bytes.div_ceil(size)));
+    }
+
+    fn mark_array(&mut self, first: Spot, uses: Uses, stride: u64, count: Option<u64>) {
+        self.graph.mark(first, uses);
+        match count {
+            Some(count @ ..=64) => {
+                (1..count).for_each(|index| self.graph.mark(first.plus((index * stride) as i64), uses))
+            }
+            _ => self.sweep(Sweep {
+                first,
+                stride,
+                reach: (Some(0), count.map(|count| count - 1)),
+                uses,
+                is_strictly_typed: true,
+            }),
+        }
+    }
+
+    fn visit(&mut self, instruction: Value) {
+        instruction.operands().filter(|operand| !operand.is_local()).for_each(|constant| self.declare(constant));
+        match (instruction.op(), self.program.operation(instruction)) {
+            (Some(Op::Load), _) => self.access(instruction, instruction, instruction.operand(0)),
+            (Some(Op::Store), _) => self.access(instruction, instruction.operand(0), instruction.operand(1)),
+            (_, Some(Operation::Call(callee))) => {
+                let callee = &self.program[*callee];
+                let passed = instruction.arguments().into_iter().zip(callee.function.parameters());
+                passed
+                    .chain(callee.results.iter().map(|&result| (result, instruction)))
+                    .for_each(|(from, to)| self.equate(from, to));
+            }
+            (_, Some(Operation::Rule(applied))) => {
+                for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {
+                    if let Role::Memory { element, count, .. } = *role {
+                        let (uses, size) = match element {
+                            Element::Real(precision) => (Uses::real(precision), precision.bytes()),
+                            Element::Integer(bytes) => (Uses::integer(bytes.into()), bytes.max(1).into()),
+                        };
+                        let spot = self.spot(input);
+                        self.mark_array(spot, uses, size, count.map(u64::from));
+                    }
+                }
+            }
+            (_, Some(Operation::External(External::Forward))) => self.equate(instruction, instruction.operand(0)),
+            (_, Some(Operation::External(kind @ (External::Copy { .. } | External::Fill)))) => {
+                let (to, bytes) =
+                    (self.spot(instruction.operand(0)), instruction.operand(2).as_int().map(|bytes| bytes as u64));
+                if *kind != External::Fill {
+                    let from = self.spot(instruction.operand(1));
+                    self.graph.window(to, from, bytes.unwrap_or(u64::MAX));
+                }
+                // Merged stores keep one tag, which need not hold for a record's other fields.
+                if bytes.is_none() {
+                    self.mark_declared(to, 0, tbaa::scalar(instruction));
+                }
+                tbaa::fields(instruction)
+                    .into_iter()
+                    .for_each(|(offset, size, ty)| self.mark_declared(to.plus(offset), size, ty));
+            }
+            (_, Some(_)) => {
+                instruction
+                    .inputs()
+                    .into_iter()
+                    .filter(|input| input.ty().is_pointer())
+                    .for_each(|pointer| _ = self.spot(pointer));
+            }
+            (Some(Op::Ret), _) => instruction
+                .operands()
+                .filter(|result| result.ty().is_pointer())
+                .for_each(|result| _ = self.spot(result)),
+            _ => {
+                self.note_numbers(instruction);
+                self.visit_move(instruction);
+            }
+        }
+    }
+
+    /// A carrier that is counted with, compared or used as an index is an integer, whatever else it is.
+    fn note_numbers(&mut self, instruction: Value) {
+        use Op::*;
+        if let Some(Gep | Mul | SDiv | UDiv | SRem | URem | SExt | SiToFp | UiToFp | Switch | ICmp) = instruction.op() {
+            for number in instruction.operands().filter(|operand| self.carriers.contains(operand)).collect::<Vec<_>>() {
+                let own = self.content(number);
+                self.mark_integers(number.ty(), own);
+            }
+        }
+    }
+
+    fn visit_move(&mut self, result: Value) {
+        let (moved, module) = (moved_operands(result), self.module);
+        let size = |value: Value| module.store_size(value.ty());
+        let Some((&source, op)) = moved.first().zip(result.op()) else { return };
+        match op {
+            Op::Gep | Op::AddrSpaceCast | Op::Freeze | Op::BitCast if result.ty().is_pointer() => {}
+            Op::ExtractValue => self.bind_within(result, source, path_offset(module, source.ty(), result)),
+            Op::InsertValue => {
+                self.equate(result, source);
+                self.bind_within(moved[1], result, path_offset(module, source.ty(), result));
+            }
+            Op::ExtractElement | Op::InsertElement | Op::Shuffle => self.visit_lanes(result, op),
+            Op::Gep => self.equate_lanes(result, source),
+            Op::Trunc | Op::ZExt | Op::Shl | Op::LShr | Op::AShr
+                if self.has_content(result) && self.has_content(source) =>
+            {
+                let (from, to) = (self.content(source), self.content(result));
+                let shift = if matches!(op, Op::Trunc | Op::ZExt) { 0 } else { shifted_bytes(result).unwrap_or(0) };
+                let (from, to) =
+                    if op == Op::Shl { (from, to.plus(shift as i64)) } else { (from.plus(shift as i64), to) };
+                if result.ty().count() == 0 {
+                    self.graph.window(from, to, size(source).min(size(result)) - shift);
+                }
+            }
+            Op::Trunc | Op::ZExt | Op::Shl | Op::LShr | Op::AShr => {}
+            Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor if self.has_content(result) => {
+                self.visit_arithmetic(result, &moved)
+            }
+            Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor => {}
+            Op::PtrToInt | Op::IntToPtr if size(source) != size(result) => {}
+            _ => moved.into_iter().for_each(|operand| self.equate(result, operand)),
+        }
+    }
+
+    /// If the bits are an address, it may have moved anywhere within its node.
+    fn visit_arithmetic(&mut self, result: Value, operands: &[Value]) {
+        let carriers: Vec<Value> = operands.iter().copied().filter(|&operand| self.has_content(operand)).collect();
+        carriers.iter().for_each(|&operand| self.equate(result, operand));
+        let (own, target) = (self.content(result), self.graph.fresh());
+        if result.ty().int_bits() == Some(64) {
+            let evolution = result.is_instruction().then(|| &self.program[self.program.owner(result)].evolution);
+            let step = evolution
+                .filter(|_| result.is(Op::Add) || result.is(Op::Sub))
+                .map_or(1, |known| known.divisor(result.operand(1)));
+            self.graph.fold(target, if carriers == [result.operand(0)] { step } else { 1 });
+            self.graph.point(own, target);
+        }
+        if matches!(result.op(), Some(Op::Add | Op::Sub)) && is_small_number(result.operand(1)) {
+            self.mark_integers(result.ty(), own);
+        }
+    }
+
+    fn visit_lanes(&mut self, result: Value, op: Op) {
+        let operands = moved_operands(result);
+        operands.into_iter().for_each(|operand| match op {
+            Op::InsertElement if operand.ty() == result.ty() => self.equate(result, operand),
+            _ => self.equate_lanes(result, operand),
+        });
+    }
+
+    /// Says that all lanes of both values hold the same things.
+    fn equate_lanes(&mut self, first: Value, second: Value) {
+        let lane = self.graph.fresh();
+        for value in [first, second].into_iter().filter(|value| value.kind() != ValueKind::Undefined) {
+            if value.ty().count() == 0 && (value.ty().is_pointer() || self.has_content(value)) {
+                self.bind(value, lane);
+            } else if self.has_content(value) {
+                let (own, size) = (self.content(value), self.module.store_size(value.ty().scalar()));
+                (0..value.ty().count())
+                    .for_each(|index| self.graph.window(own.plus((index * size) as i64), lane, size));
+            }
+        }
+    }
+
+    /// Hints fill only cells that the function itself does not type.
+    fn apply_hints(&mut self, hints: &[TypeHint]) {
+        let parameters = self.program.top().function.parameters();
+        for hint in hints {
+            let Some(&parameter) = parameters.get(hint.argument).filter(|parameter| parameter.ty().is_pointer()) else {
+                continue;
+            };
+            let first = self.spot(parameter).plus(hint.offset);
+            let (uses, size) = match hint.content {
+                Content::Real(precision) => (Uses::real(precision), precision.bytes()),
+                Content::Pointer => (Uses::POINTER, 8),
+                Content::Integer(bytes) => (Uses::integer(bytes), bytes),
+            };
+            let is_long = hint.count.is_none_or(|count| count.saturating_mul(hint.stride) > WINDOW_LIMIT);
+            let mut others = hints.iter().filter(|other| other.argument == hint.argument);
+            let is_array = others.all(|other| other.stride == hint.stride || other.content == hint.content);
+            let count =
+                if hint.stride == 0 { 1 } else { hint.count.unwrap_or(u64::MAX).min(WINDOW_LIMIT / hint.stride + 1) };
+            let spots: Vec<Spot> = (0..count).map(|index| first.plus((index * hint.stride) as i64)).collect();
+            let agrees = |graph: &Graph, spot: Spot| {
+                graph
+                    .cells_between(spot, 0, size as i64)
+                    .iter()
+                    .all(|&(_, cell)| graph.uses(cell).is_empty() || graph.uses(cell) == uses)
+            };
+            if is_long && is_array && spots.iter().all(|&spot| agrees(&self.graph, spot)) {
+                self.graph.fold(first, hint.stride);
+            }
+            for spot in spots {
+                if agrees(&self.graph, spot) {
+                    self.graph.mark(spot, uses);
+                }
+            }
+        }
+        self.graph.solve();
+    }
+}
+
+/// As a float, such a constant would be a subnormal or a NaN; zero could be anything.
+fn is_small_number(value: Value) -> bool {
+    let bits = value.ty().int_bits().unwrap_or(0);
+    value
+        .as_int()
+        .is_some_and(|known| bits < 32 || known != 0 && known.unsigned_abs() < 1 << if bits == 32 { 23 } else { 32 })
+}
+
+/// Where the member that an `extractvalue` or `insertvalue` names begins.
+pub(crate) fn path_offset(module: Module, whole: Type, instruction: Value) -> u64 {
+    let step =
+        |(ty, offset): (Type, u64), index: u32| (ty.member(index.into()), offset + module.offset_of(ty, index.into()));
+    instruction.indices().into_iter().fold((whole, 0), step).1
+}

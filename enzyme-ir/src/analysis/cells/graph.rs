@@ -1,0 +1,387 @@
+//! The unification graph.
+//!
+//! A node is a family of memory regions with one layout: cells at byte offsets, which repeat with
+//! the node's period if it has one. A cell records how its bytes are used and where a pointer in it
+//! leads. Nodes and cells only merge, periods only shrink to divisors, and a constraint creates
+//! cells only within its own bounded range, so solving terminates.
+
+use std::collections::BTreeMap;
+use std::ops::BitOr;
+
+use crate::analysis::graph::Classes;
+use crate::analysis::induction::gcd;
+use crate::llvm::Precision;
+
+pub(crate) type NodeId = usize;
+pub(crate) type CellId = usize;
+
+/// The longest range that is followed cell by cell. Longer ones merge or fold whole nodes.
+pub(super) const WINDOW_LIMIT: u64 = 4096;
+
+/// The set of ways in which a cell is used.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Uses(u16);
+
+const PRECISIONS: [Precision; 6] =
+    [Precision::Half, Precision::Brain, Precision::Single, Precision::Double, Precision::Extended, Precision::Quad];
+
+impl Uses {
+    pub const POINTER: Uses = Uses(1 << 6);
+
+    pub fn real(precision: Precision) -> Uses {
+        Uses(1 << precision as u16)
+    }
+
+    /// An integer; its size is rounded down to 1, 2, 4, 8 or 16 bytes.
+    pub fn integer(bytes: u64) -> Uses {
+        Uses(1 << (7 + bytes.clamp(1, 16).ilog2()))
+    }
+
+    pub fn precisions(self) -> impl Iterator<Item = Precision> {
+        PRECISIONS.into_iter().filter(move |&precision| self.meets(Uses::real(precision)))
+    }
+
+    pub fn meets(self, other: Uses) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn integer_bytes(self) -> u64 {
+        (self.0 >> 7).checked_ilog2().map_or(0, |log| 1 << log)
+    }
+}
+
+impl BitOr for Uses {
+    type Output = Uses;
+    fn bitor(self, other: Uses) -> Uses {
+        Uses(self.0 | other.0)
+    }
+}
+
+/// A byte within a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Spot {
+    pub node: NodeId,
+    pub offset: i64,
+}
+
+impl Spot {
+    pub fn plus(self, bytes: i64) -> Spot {
+        Spot { node: self.node, offset: self.offset.wrapping_add(bytes) }
+    }
+}
+
+/// An indexed access: the cell at `first`, and its like at multiples of `stride` from there.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Sweep {
+    pub first: Spot,
+    pub stride: u64,
+    /// How many strides it may go down and up from `first`, each if that is known.
+    pub reach: (Option<u64>, Option<u64>),
+    pub uses: Uses,
+    /// Whether the source language rules out that it meets a field of another type.
+    pub is_strictly_typed: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Constraint {
+    /// This many bytes at the two spots hold the same things.
+    Window(Spot, Spot, u64),
+    Sweep(Sweep),
+}
+
+#[derive(Default)]
+struct Node {
+    /// Where offset 0 lies in the node that this one was merged into.
+    merged: Option<Spot>,
+    period: u64,
+    cells: BTreeMap<i64, CellId>,
+    watchers: Vec<usize>,
+    is_changed: bool,
+    /// How many allocations of the function itself it stands for, and how many other known objects.
+    own_objects: usize,
+    other_objects: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Cell {
+    uses: Uses,
+    target: Option<Spot>,
+}
+
+pub(super) struct Graph {
+    nodes: Vec<Node>,
+    cells: Vec<Cell>,
+    classes: Classes,
+    constraints: Vec<Constraint>,
+    equalities: Vec<(Spot, Spot)>,
+    changed: Vec<NodeId>,
+}
+
+impl Graph {
+    pub fn new() -> Graph {
+        Graph {
+            nodes: Vec::new(),
+            cells: Vec::new(),
+            classes: Classes::new(0),
+            constraints: Vec::new(),
+            equalities: Vec::new(),
+            changed: Vec::new(),
+        }
+    }
+
+    pub fn fresh(&mut self) -> Spot {
+        self.nodes.push(Node::default());
+        Spot { node: self.nodes.len() - 1, offset: 0 }
+    }
+
+    pub fn object(&mut self, is_own: bool) -> Spot {
+        let spot = self.fresh();
+        (self.nodes[spot.node].own_objects, self.nodes[spot.node].other_objects) = (is_own.into(), (!is_own).into());
+        spot
+    }
+
+    pub fn counts(&self) -> (usize, usize) {
+        (self.nodes.len(), self.cells.len())
+    }
+
+    /// The same byte, in the node that now stands for it and within that node's period.
+    /// Merging is by size, so the chain is short.
+    pub fn resolve(&self, mut spot: Spot) -> Spot {
+        while let Some(into) = self.nodes[spot.node].merged {
+            spot = into.plus(spot.offset);
+        }
+        let period = self.nodes[spot.node].period as i64;
+        Spot { offset: if period == 0 { spot.offset } else { spot.offset.rem_euclid(period) }, ..spot }
+    }
+
+    pub fn period(&self, spot: Spot) -> u64 {
+        self.nodes[self.resolve(spot).node].period
+    }
+
+    fn touch(&mut self, node: NodeId) {
+        if !std::mem::replace(&mut self.nodes[node].is_changed, true) {
+            self.changed.push(node);
+        }
+    }
+
+    pub fn cell(&mut self, spot: Spot) -> CellId {
+        let spot = self.resolve(spot);
+        if let Some(&cell) = self.nodes[spot.node].cells.get(&spot.offset) {
+            return self.classes.find(cell);
+        }
+        self.cells.push(Cell::default());
+        let cell = self.classes.add();
+        self.nodes[spot.node].cells.insert(spot.offset, cell);
+        self.touch(spot.node);
+        cell
+    }
+
+    pub fn mark(&mut self, spot: Spot, uses: Uses) {
+        let cell = self.cell(spot);
+        self.cells[cell].uses = self.cells[cell].uses | uses;
+    }
+
+    /// Says that the cell at `spot` holds a pointer to `target`.
+    pub fn point(&mut self, spot: Spot, target: Spot) {
+        let cell = self.cell(spot);
+        let known = *self.cells[cell].target.get_or_insert(target);
+        self.unify(known, target);
+    }
+
+    fn join_cells(&mut self, first: CellId, second: CellId) {
+        let (first, second) = (self.classes.find(first), self.classes.find(second));
+        if first != second {
+            self.classes.join(first, second);
+            let (kept, other) = (self.cells[first], self.cells[second]);
+            self.cells[first] = Cell { uses: kept.uses | other.uses, target: kept.target.or(other.target) };
+            self.equalities.extend(kept.target.zip(other.target));
+        }
+    }
+
+    fn place(&mut self, spot: Spot, cell: CellId) {
+        let spot = self.resolve(spot);
+        let known = *self.nodes[spot.node].cells.entry(spot.offset).or_insert(cell);
+        self.join_cells(known, cell);
+    }
+
+    /// Says that a pointer to `spot` may be any number of strides away from it.
+    pub fn fold(&mut self, spot: Spot, stride: u64) {
+        self.unify(spot, spot.plus(stride as i64));
+    }
+
+    pub fn unify(&mut self, first: Spot, second: Spot) {
+        self.equalities.push((first, second));
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        while let Some((first, second)) = self.equalities.pop() {
+            let (mut kept, mut other) = (self.resolve(first), self.resolve(second));
+            if kept.node == other.node {
+                self.shrink_period(kept.node, kept.offset.abs_diff(other.offset));
+                continue;
+            }
+            let weight = |node: &Node| node.cells.len() + node.watchers.len() + node.own_objects + node.other_objects;
+            if weight(&self.nodes[kept.node]) < weight(&self.nodes[other.node]) {
+                std::mem::swap(&mut kept, &mut other);
+            }
+            let base = kept.plus(other.offset.wrapping_neg());
+            let gone = std::mem::replace(&mut self.nodes[other.node], Node { merged: Some(base), ..Node::default() });
+            let node = &mut self.nodes[kept.node];
+            node.watchers.extend(gone.watchers);
+            node.own_objects += gone.own_objects;
+            node.other_objects += gone.other_objects;
+            self.shrink_period(kept.node, gone.period);
+            gone.cells.into_iter().for_each(|(offset, cell)| self.place(base.plus(offset), cell));
+            self.touch(kept.node);
+        }
+    }
+
+    fn shrink_period(&mut self, node: NodeId, stride: u64) {
+        let period = gcd(self.nodes[node].period, if stride > i64::MAX as u64 { 1 } else { stride });
+        if std::mem::replace(&mut self.nodes[node].period, period) != period {
+            let cells = std::mem::take(&mut self.nodes[node].cells);
+            cells.into_iter().for_each(|(offset, cell)| self.place(Spot { node, offset }, cell));
+            self.touch(node);
+        }
+    }
+
+    /// The cells from `low` up to `high` bytes past `spot`, by their distance from it.
+    pub fn cells_between(&self, spot: Spot, low: i64, high: i64) -> Vec<(i64, CellId)> {
+        let Spot { node, offset } = self.resolve(spot);
+        let (node, mut found) = (&self.nodes[node], Vec::new());
+        let (period, low, high) = (node.period as i64, offset.saturating_add(low), offset.saturating_add(high));
+        let turns = if period == 0 { 0..=0 } else { low.div_euclid(period)..=(high - 1).div_euclid(period) };
+        for base in turns.map(|turn| turn * period).filter(|_| low < high) {
+            let within = node.cells.range(low.saturating_sub(base)..high.saturating_sub(base));
+            found.extend(within.map(|(&at, &cell)| ((base + at).wrapping_sub(offset), cell)));
+        }
+        found
+    }
+
+    fn constrain(&mut self, constraint: Constraint, spots: &[Spot]) {
+        self.constraints.push(constraint);
+        for &spot in spots {
+            let node = self.resolve(spot).node;
+            self.nodes[node].watchers.push(self.constraints.len() - 1);
+            self.touch(node);
+        }
+    }
+
+    pub fn window(&mut self, first: Spot, second: Spot, bytes: u64) {
+        if bytes > WINDOW_LIMIT {
+            return self.unify(first, second);
+        }
+        self.constrain(Constraint::Window(first, second, bytes), &[first, second]);
+    }
+
+    pub fn sweep(&mut self, sweep: Sweep) {
+        self.constrain(Constraint::Sweep(sweep), &[sweep.first]);
+    }
+
+    pub fn solve(&mut self) {
+        let mut is_queued = vec![false; self.constraints.len()];
+        while !self.changed.is_empty() {
+            let mut queue: Vec<usize> = Vec::new();
+            for node in std::mem::take(&mut self.changed) {
+                self.nodes[node].is_changed = false;
+                queue.extend(
+                    self.nodes[node].watchers.iter().filter(|&&id| !std::mem::replace(&mut is_queued[id], true)),
+                );
+            }
+            for id in queue {
+                is_queued[id] = false;
+                match self.constraints[id] {
+                    Constraint::Window(first, second, bytes) => self.apply_window(first, second, bytes),
+                    Constraint::Sweep(sweep) => self.apply_sweep(sweep),
+                }
+                self.settle();
+            }
+        }
+    }
+
+    fn apply_window(&mut self, first: Spot, second: Spot, bytes: u64) {
+        for (from, to) in [(first, second), (second, first)] {
+            // A node whose period is shorter than its numbers no longer tells where they begin.
+            let period = self.period(from);
+            for (distance, cell) in self.cells_between(from, 0, bytes as i64) {
+                let uses = self.uses(cell);
+                let size = uses.precisions().map(Precision::bytes).chain(uses.meets(Uses::POINTER).then_some(8)).min();
+                if size
+                    .is_none_or(|size| period.is_multiple_of(size) || (distance as u64).is_multiple_of(size.min(bytes)))
+                {
+                    let other = self.cell(to.plus(distance));
+                    self.join_cells(cell, other);
+                }
+            }
+        }
+    }
+
+    /// Folds the node where that mixes no types. Otherwise the access is an array within a record,
+    /// and covers its known range, or else reaches to the next field of another type.
+    fn apply_sweep(&mut self, sweep: Sweep) {
+        let Spot { node, offset } = self.resolve(sweep.first);
+        let (stride, period) = (sweep.stride as i64, self.nodes[node].period as i64);
+        if period != 0 && stride % period == 0 {
+            return;
+        }
+        let (low, high) = if period == 0 { (i64::MIN / 2, i64::MAX / 2) } else { (-offset, period - offset) };
+        let cells = self.cells_between(sweep.first, low, high);
+        let foreign = cells.iter().filter(|&&(distance, cell)| {
+            let uses = self.uses(cell);
+            distance % stride == 0 && !uses.is_empty() && !uses.meets(sweep.uses)
+        });
+        let foreign: Vec<i64> = foreign.map(|&(distance, _)| distance / stride).collect();
+
+        // With several objects in the node, the other field may be another object's.
+        let Node { own_objects, other_objects, .. } = self.nodes[node];
+        let may_trim = own_objects + other_objects <= 1 && (own_objects == 0 || sweep.is_strictly_typed);
+        let slack = if period == 0 { WINDOW_LIMIT as i64 / stride } else { 0 };
+        let (lowest, highest) = match period {
+            0 => cells.iter().fold((0, slack), |(low, high), &(distance, _)| {
+                (low.min(distance / stride), high.max(distance / stride))
+            }),
+            _ => (low / stride, (high - 1) / stride),
+        };
+        let below = may_trim.then(|| foreign.iter().rfind(|&&step| step < 0).map_or(lowest, |step| step + 1));
+        let above = may_trim.then(|| foreign.iter().find(|&&step| step > 0).map_or(highest, |step| step - 1));
+        let known = |reach: Option<u64>| reach.and_then(|steps| i64::try_from(steps).ok());
+        let below = known(sweep.reach.0).map(|steps| -steps).into_iter().chain(below).max();
+        let above = known(sweep.reach.1).into_iter().chain(above).min();
+        match below.zip(above).filter(|(below, above)| !foreign.is_empty() && above.abs_diff(*below) <= WINDOW_LIMIT) {
+            Some((below, above)) => {
+                let first = self.cell(sweep.first);
+                for step in below..=above {
+                    let other = self.cell(sweep.first.plus(step * stride));
+                    self.join_cells(first, other);
+                }
+            }
+            None => self.fold(sweep.first, sweep.stride),
+        }
+    }
+
+    pub fn class(&self, cell: CellId) -> CellId {
+        self.classes.peek(cell)
+    }
+
+    pub fn uses(&self, cell: CellId) -> Uses {
+        self.cells[self.class(cell)].uses
+    }
+
+    pub fn target(&self, cell: CellId) -> Option<Spot> {
+        self.cells[self.class(cell)].target.map(|target| self.resolve(target))
+    }
+
+    pub fn cells_of(&self, node: NodeId) -> impl Iterator<Item = CellId> {
+        self.nodes[node].cells.values().map(|&cell| self.class(cell))
+    }
+
+    /// Makes later queries quick.
+    pub fn flatten(&mut self) {
+        (0..self.cells.len()).for_each(|cell| self.classes.flatten(cell));
+    }
+}

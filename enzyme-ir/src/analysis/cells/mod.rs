@@ -1,0 +1,137 @@
+//! Memory cells and their types.
+//!
+//! A field-sensitive unification analysis groups bytes that must have the same type, and types come
+//! from use: a cell holds a float if some access anywhere treats it as one. So a `memcpy` or an
+//! integer move needs no type of its own. Inlining, done beforehand, gives it calling context.
+//! It says what shares a type, not what overlaps: see `origins` for that.
+
+mod build;
+mod graph;
+mod layout;
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::graph::{CellId, NodeId};
+use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
+pub(crate) use self::layout::{Field, Layout, Run};
+use super::program::Program;
+use crate::llvm::{Module, Type, TypeKind, Value};
+use crate::request::TypeHint;
+
+pub(crate) struct Cells {
+    module: Module,
+    graph: Graph,
+    addresses: FxHashMap<Value, build::Address>,
+    /// The bytes of carriers, and of aggregates with integers or pointers.
+    contents: FxHashMap<Value, Spot>,
+    /// The global variables that the program can name, directly or through initialisers.
+    pub globals: Vec<Value>,
+    initial_pointers: Vec<(Spot, Value)>,
+}
+
+/// Calls `visit` with the offset and type of each scalar inside a type.
+pub(crate) fn for_each_scalar(module: Module, ty: Type, offset: u64, visit: &mut impl FnMut(u64, Type)) {
+    match ty.kind() {
+        TypeKind::Struct | TypeKind::Array | TypeKind::Vector => {
+            (0..ty.count()).for_each(|index| {
+                for_each_scalar(module, ty.member(index), offset + module.offset_of(ty, index), visit)
+            });
+        }
+        _ => visit(offset, ty),
+    }
+}
+
+impl Cells {
+    pub fn new(program: &Program<'_>, hints: &[TypeHint]) -> Cells {
+        build::build(program, hints)
+    }
+
+    /// Where a pointer, or an integer that is used as one, leads.
+    fn spot(&self, pointer: Value) -> Option<Spot> {
+        match self.addresses.get(&pointer.unaliased()) {
+            Some(address) => Some(address.spot),
+            None => self.graph.target(self.graph.cells_between(*self.contents.get(&pointer)?, 0, 1).first()?.1),
+        }
+    }
+
+    /// What lies behind a pointer: in `bytes` bytes, or in a range whose length is not known.
+    pub fn behind(&self, pointer: Value, bytes: Option<u64>) -> Layout {
+        self.spot(pointer).map_or_else(Layout::default, |spot| {
+            layout::describe(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT))
+        })
+    }
+
+    /// What a value's own bytes hold.
+    pub fn of_value(&self, value: Value) -> Layout {
+        match self.contents.get(&value) {
+            Some(&spot) => layout::describe_value(&self.graph, spot, self.module, value.ty()),
+            None => layout::of_type(self.module, value.ty()),
+        }
+    }
+
+    /// What a type says by itself.
+    pub fn typed(&self, ty: Type) -> Layout {
+        layout::of_type(self.module, ty)
+    }
+
+    /// Whether the value has integers that may be the bits of something else.
+    pub fn is_carrier(&self, value: Value) -> bool {
+        self.contents.contains_key(&value) && value.ty().contains(&|kind| matches!(kind, TypeKind::Int(8..)))
+    }
+
+    /// The cells that may hold pointers, in a range as for [`behind`](Self::behind).
+    pub fn pointer_cells(&self, pointer: Value, bytes: Option<u64>) -> Vec<CellId> {
+        self.spot(pointer).map_or_else(Vec::new, |spot| {
+            let length = bytes
+                .filter(|&bytes| bytes <= WINDOW_LIMIT)
+                .map_or_else(|| layout::open_length(&self.graph, spot), |bytes| bytes as i64);
+            self.pointer_cells_at(spot, length)
+        })
+    }
+
+    /// The cells of a carrier or an aggregate that may hold pointers.
+    pub fn pointer_cells_of_value(&self, value: Value) -> Vec<CellId> {
+        let bytes = self.module.store_size(value.ty()) as i64;
+        self.contents
+            .get(&value)
+            .filter(|_| bytes >= 8)
+            .map_or_else(Vec::new, |&spot| self.pointer_cells_at(spot, bytes))
+    }
+
+    fn pointer_cells_at(&self, spot: Spot, bytes: i64) -> Vec<CellId> {
+        let cells = self.graph.cells_between(spot, 0, bytes).into_iter().map(|(_, cell)| self.graph.class(cell));
+        let mut found: Vec<CellId> = cells.filter(|&cell| self.graph.uses(cell).meets(Uses::POINTER)).collect();
+        found.dedup();
+        found
+    }
+
+    /// The cells that hold an address from the start, with that constant.
+    pub fn initial_pointers(&self) -> impl Iterator<Item = (CellId, Value)> {
+        self.initial_pointers
+            .iter()
+            .flat_map(|&(spot, address)| self.pointer_cells_at(spot, 1).into_iter().map(move |cell| (cell, address)))
+    }
+
+    /// The numbers of nodes and of cells.
+    pub fn counts(&self) -> (usize, usize) {
+        self.graph.counts()
+    }
+
+    /// The nodes that the pointers in a value lead into.
+    pub fn nodes_behind(&self, value: Value) -> Vec<NodeId> {
+        match self.addresses.get(&value.unaliased()) {
+            Some(address) => vec![self.graph.resolve(address.spot).node],
+            None => self
+                .pointer_cells_of_value(value)
+                .into_iter()
+                .filter_map(|cell| Some(self.graph.target(cell)?.node))
+                .collect(),
+        }
+    }
+
+    /// The pointer cells of a node, each with the node that it leads into.
+    pub fn links(&self, node: NodeId) -> impl Iterator<Item = (CellId, Option<NodeId>)> {
+        let pointers = self.graph.cells_of(node).filter(|&cell| self.graph.uses(cell).meets(Uses::POINTER));
+        pointers.map(|cell| (cell, self.graph.target(cell).map(|target| target.node)))
+    }
+}

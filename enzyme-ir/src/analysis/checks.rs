@@ -1,0 +1,378 @@
+//! Finds all that would make a derivative wrong, so that the transforms need not refuse anything.
+
+use rustc_hash::FxHashSet;
+
+use super::Analysis;
+use super::activity::Shadowing;
+use super::carriers::moved_operands;
+use super::externals::External;
+use super::origins::{FOREIGN, Object, ObjectId};
+use super::program::{Body, Operation};
+use crate::error::{Diagnostic, Problem};
+use crate::llvm::{Op, Value, ValueKind};
+use crate::request::Mode;
+use crate::rule::{Element, Role};
+
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub errors: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+struct Checker<'a, 'r> {
+    analysis: &'a Analysis<'r>,
+    findings: Findings,
+    seen_bits: FxHashSet<Value>,
+}
+
+impl Analysis<'_> {
+    pub fn check(&self) -> Findings {
+        let mut checker = Checker { analysis: self, findings: Findings::default(), seen_bits: FxHashSet::default() };
+        checker.global_pointers();
+        for body in self.program.ids().map(|id| (self.needs_derivative(id), &self.program[id])) {
+            if let (true, body) = body {
+                checker.control_flow(body);
+            }
+            for instruction in body.1.cfg.instructions().filter(|&instruction| self.program.returns_after(instruction))
+            {
+                checker.unknown_operation(instruction);
+                checker.lost_store(instruction);
+                checker.untyped_move(instruction);
+                checker.bit_tricks(instruction);
+            }
+        }
+        let mut findings = checker.findings;
+        for list in [&mut findings.errors, &mut findings.warnings] {
+            let mut seen = FxHashSet::default();
+            list.retain(|diagnostic| seen.insert(diagnostic.to_string()));
+        }
+        findings
+    }
+
+    /// Says why something is active.
+    pub fn blame(&self, diagnostic: Diagnostic, parameter: Option<usize>) -> Diagnostic {
+        let name = self.program.top().original.source_name();
+        parameter
+            .into_iter()
+            .fold(diagnostic, |all, index| all.note(format!("the value depends on argument {} of `{name}`", index + 1)))
+    }
+}
+
+impl Checker<'_, '_> {
+    fn refuse(&mut self, problem: Problem, message: impl Into<String>, instruction: Value, help: &str) {
+        self.findings.errors.push(self.analysis.program.diagnose(problem, message, instruction).help(help));
+    }
+
+    fn control_flow(&mut self, body: &Body) {
+        let cfg = &body.cfg;
+        let is_reverse = self.analysis.request.mode == Mode::Reverse;
+        let is_odd = |last: &Value| matches!(last.op(), Some(Op::IndirectBr | Op::CallBr | Op::Other));
+        let is_simple =
+            |id: usize| !cfg.returns[cfg.loops[id].header] || cfg.preheader_and_latch(super::cfg::LoopId(id)).is_some();
+        if let Some(jump) = (0..cfg.blocks.len()).map(|block| cfg.terminator(block)).find(is_odd) {
+            self.refuse(
+                Problem::Unsupported,
+                "a computed `goto` or `asm goto` cannot be differentiated",
+                jump,
+                "use a `switch`",
+            );
+        } else if is_reverse && !(cfg.is_reducible() && (0..cfg.loops.len()).all(is_simple)) {
+            let help = "move the `try` block or the jump out of the loop, or use forward mode";
+            self.refuse(
+                Problem::Unsupported,
+                "a loop with several entries cannot be reversed here",
+                cfg.terminator(0),
+                help,
+            );
+        }
+        let odd_number = cfg
+            .instructions()
+            .find(|instruction| instruction.ty().is_unsupported() && self.analysis.is_active(*instruction));
+        if let Some(instruction) = odd_number {
+            let message = format!("values of type `{}` cannot be differentiated", instruction.ty());
+            self.refuse(
+                Problem::Unsupported,
+                message,
+                instruction,
+                "differentiate before vectorising, with IEEE formats",
+            );
+        }
+        let jumps_back = |instruction: &Value| {
+            instruction.is_call() && instruction.has_attribute(crate::llvm::Place::Function, "returns_twice")
+        };
+        if let Some(call) = cfg.instructions().find(jumps_back).filter(|_| is_reverse) {
+            self.refuse(
+                Problem::Unsupported,
+                "`setjmp` cannot be reversed",
+                call,
+                "call it outside the function that is differentiated",
+            );
+        }
+    }
+
+    /// A global's shadow starts out as zeros, which would lose the link.
+    fn global_pointers(&mut self) {
+        let analysis = self.analysis;
+        for &global in &analysis.cells.globals {
+            if analysis.shadowing(global) != Shadowing::Never
+                && analysis.program.module.size_of(global.global_type()) == 0
+            {
+                let message = format!("active values are stored in `{}`, whose size is not known here", global.name());
+                self.refuse(
+                    Problem::Unsupported,
+                    message,
+                    analysis.program.top().cfg.terminator(0),
+                    "declare it with its size",
+                );
+            }
+        }
+        let Some((_, address)) =
+            analysis.cells.initial_pointers().find(|&(_, address)| analysis.shadowing(address) != Shadowing::Never)
+        else {
+            return;
+        };
+        let is_stored = |instruction: Value| instruction.is(Op::Store) && contains(instruction.operand(0), address);
+        if !analysis.program.instructions().any(is_stored) {
+            let message = format!(
+                "a global starts out with the address of `{}`, which holds active values",
+                base_of(address).name()
+            );
+            let help = "use that variable by name, or pass it as a duplicated argument";
+            self.refuse(Problem::Unsupported, message, analysis.program.top().cfg.terminator(0), help);
+        }
+    }
+
+    fn unknown_operation(&mut self, instruction: Value) {
+        let analysis = self.analysis;
+        let name = || instruction.called_function().map(|callee| callee.source_name());
+        match analysis.program.operation(instruction) {
+            Some(Operation::Unknown(detail)) => {
+                let Some(parameter) = analysis.activity.passes_through(instruction) else { return };
+                let (what, help) = match name() {
+                    Some(name) if crate::blas::looks_like_library_routine(&name) => (
+                        format!("`{name}`"),
+                        "there is no built-in rule for this BLAS or LAPACK routine; declare one with `#[blas_pattern]`, as docs/blas.md shows",
+                    ),
+                    Some(name) => (
+                        format!("`{name}`"),
+                        "give it a rule (`#[call_pattern]`, `#[blas_pattern]`), or link its body into the module",
+                    ),
+                    None if !instruction.is_call() => (
+                        format!("the instruction `{}`", instruction.op().map_or("", Op::name)),
+                        "move it into a function and give that a rule",
+                    ),
+                    None if instruction.callee().kind() == ValueKind::InlineAsm => {
+                        ("inline assembly".into(), "move it into a function and give that a rule")
+                    }
+                    None => ("a call through a pointer".into(), "call the function by name"),
+                };
+                let diagnostic =
+                    analysis.program.diagnose(Problem::NoDerivative, format!("no derivative for {what}"), instruction);
+                let diagnostic = detail.iter().fold(diagnostic, |all, detail| all.note(detail));
+                self.findings.errors.push(analysis.blame(diagnostic, Some(parameter)).help(help));
+            }
+            Some(Operation::External(External::Inert { .. } | External::Scan { .. })) => {
+                let overwrites = |&pointer: &Value| {
+                    analysis.leads_to_active(pointer) && {
+                        let bytes = if instruction.is_call() {
+                            8
+                        } else {
+                            analysis.program.module.store_size(instruction.operand(1).ty())
+                        };
+                        let layout = analysis.cells.behind(pointer, Some(bytes));
+                        layout.has_float() || !instruction.is_call() && layout.has_pointer()
+                    }
+                };
+                if analysis.program.written_pointers(instruction).iter().any(overwrites) {
+                    let message = format!(
+                        "`{}` overwrites values that have derivatives",
+                        name().unwrap_or_else(|| "an atomic operation".into())
+                    );
+                    self.refuse(
+                        Problem::NoDerivative,
+                        message,
+                        instruction,
+                        "let it write to a buffer of its own, and copy from there",
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// A derivative that is stored in constant memory and read back is lost.
+    fn lost_store(&mut self, instruction: Value) {
+        let (analysis, activity) = (self.analysis, &self.analysis.activity);
+        let pointers = match analysis.program.operation(instruction) {
+            None if instruction.is(Op::Store) && activity.varied_by(instruction.operand(0)).is_some() => {
+                vec![instruction.operand(1)]
+            }
+            Some(Operation::External(External::Copy { .. })) if activity.enters(instruction) => {
+                vec![instruction.operand(0)]
+            }
+            Some(Operation::Rule(applied)) if activity.enters(instruction) => {
+                let is_output = |role: &Role| matches!(role, Role::Memory { element: Element::Real(_), access, .. } if access.writes());
+                instruction
+                    .inputs()
+                    .into_iter()
+                    .zip(&applied.effects.operands)
+                    .filter(|(_, role)| is_output(role))
+                    .map(|(input, _)| input)
+                    .collect()
+            }
+            _ => return,
+        };
+        for pointer in pointers.into_iter().filter(|&pointer| activity.is_read_back(&analysis.cells, pointer)) {
+            let objects = analysis.origins.of(pointer);
+            let constant_argument = |&object: &ObjectId| match analysis.origins.objects[object] {
+                Object::Argument(index) | Object::Beyond(index) if !activity.shadowed_objects[object] => Some(index),
+                _ => None,
+            };
+            if objects == [FOREIGN] {
+                let message = "an active value is stored in memory that has no shadow, and read back";
+                self.refuse(
+                    Problem::NoDerivative,
+                    message,
+                    instruction,
+                    "pass that memory as a duplicated argument, or allocate it in the function",
+                );
+            } else if let Some(index) = objects.iter().find_map(constant_argument) {
+                let message = format!(
+                    "an active value is stored behind the constant argument {} and read back, which drops its derivative",
+                    index + 1
+                );
+                let diagnostic = analysis.program.diagnose(Problem::NoDerivative, message, instruction);
+                self.findings
+                    .warnings
+                    .push(diagnostic.help("if that is scratch memory, pass it with `enzyme_dup` and a zeroed shadow"));
+            }
+        }
+    }
+
+    fn untyped_move(&mut self, instruction: Value) {
+        let analysis = self.analysis;
+        let is_copy = matches!(analysis.program.external(instruction), Some(External::Copy { .. }));
+        let is_reverse = analysis.request.mode == Mode::Reverse;
+        if instruction.is(Op::Load)
+            && is_reverse
+            && analysis.is_active(instruction)
+            && analysis.cells.is_carrier(instruction)
+        {
+            let layout = analysis.cells.of_value(instruction);
+            self.moved_bytes(
+                instruction,
+                layout.is_torn,
+                layout.has_union() && analysis.leads_to_caller(instruction.operand(0)),
+            );
+        }
+        if !is_copy && !instruction.is(Op::Store) {
+            return;
+        }
+        let (pointer, layout) = analysis.written_layout(instruction);
+        if !analysis.leads_to_active(pointer) {
+            return;
+        }
+        let source = instruction.operand(usize::from(is_copy));
+        let is_varied = if is_copy { analysis.leads_to_active(source) } else { analysis.is_active(source) };
+        let is_untyped = is_copy || source.ty().scalar().int_bits().is_some() && !source.is_zero();
+        // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
+        if is_untyped && layout.longest_gap >= 8 && analysis.is_visible(pointer) && (is_reverse || !is_varied) {
+            let help =
+                "copy it as what it is (`double` by `double`, say), or pass a pointer of that type in the request";
+            self.refuse(
+                Problem::UnknownType,
+                "the caller's memory is written, but nothing shows what type it holds",
+                instruction,
+                help,
+            );
+        } else if is_reverse && (is_copy || source.ty().has_pointer() || analysis.cells.is_carrier(source)) {
+            let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(source);
+            self.moved_bytes(instruction, layout.is_torn && is_varied && is_untyped, layout.has_union() && is_callers);
+        }
+    }
+
+    fn moved_bytes(&mut self, instruction: Value, is_torn: bool, is_callers_union: bool) {
+        let help = "copy the members one by one, each as its own type";
+        if is_torn {
+            self.refuse(
+                Problem::UnknownType,
+                "bytes are moved that hold parts of floats, or floats of several widths",
+                instruction,
+                help,
+            );
+        } else if is_callers_union {
+            self.refuse(
+                Problem::UnknownType,
+                "bytes of the caller's are moved that hold floats and pointers in turn",
+                instruction,
+                help,
+            );
+        }
+    }
+
+    /// Follows a float that is made from an integer back, in case the digits of an active float went
+    /// into it through arithmetic that we do not differentiate.
+    fn bit_tricks(&mut self, instruction: Value) {
+        let analysis = self.analysis;
+        if !(instruction.is(Op::BitCast) && instruction.ty().has_float() && analysis.activity.matters(instruction)) {
+            return;
+        }
+        let mut stack = vec![(instruction.operand(0), None)];
+        while let Some((value, culprit)) = stack.pop() {
+            let is_from_float = value.is(Op::BitCast)
+                && analysis.activity.varied_by(value.operand(0)).is_some()
+                && value.operand(0).ty().has_float();
+            let is_loaded = || {
+                value.is(Op::Load) && analysis.leads_to_active(value.operand(0)) && {
+                    let layout =
+                        analysis.cells.behind(value.operand(0), Some(analysis.program.module.store_size(value.ty())));
+                    layout.has_float() && !layout.has_pointer()
+                }
+            };
+            if let Some(culprit) = culprit.filter(|_| is_from_float || is_loaded()) {
+                let message =
+                    format!("no derivative for `{}` on the bits of a float", Value::op(culprit).map_or("", Op::name));
+                return self.refuse(
+                    Problem::NoDerivative,
+                    message,
+                    culprit,
+                    "move the bit trick into a function and give that a rule",
+                );
+            }
+            let is_integer = value.is_instruction() && value.ty().scalar().int_bits().is_some();
+            if !is_integer || drops_digits(value) || !self.seen_bits.insert(value) {
+                continue;
+            }
+            let moved = moved_operands(value);
+            use Op::*;
+            if let Some(Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | Sub | SExt) = value.op() {
+                stack.extend(
+                    value
+                        .operands()
+                        .filter(|operand| !moved.contains(operand))
+                        .map(|operand| (operand, culprit.or(Some(value)))),
+                );
+            }
+            stack.extend(moved.into_iter().map(|operand| (operand, culprit)));
+        }
+    }
+}
+
+/// Whether only the sign and the exponent of a float are left, which are constant near any point.
+fn drops_digits(value: Value) -> bool {
+    let digits = if value.ty().int_bits() == Some(32) { 23 } else { 52 };
+    match value.op() {
+        Some(Op::LShr | Op::AShr) => value.operand(1).as_int().is_some_and(|by| by >= digits),
+        Some(Op::And) => value.operand(1).as_int().is_some_and(|mask| mask & 1 == 0),
+        _ => false,
+    }
+}
+
+fn base_of(address: Value) -> Value {
+    if address.is(Op::Gep) { base_of(address.operand(0)) } else { address }
+}
+
+fn contains(constant: Value, part: Value) -> bool {
+    constant == part
+        || constant.kind() == ValueKind::Constant && constant.operands().any(|member| contains(member, part))
+}

@@ -1,0 +1,142 @@
+//! The analyses. Each is a value with queries, and leaves the IR alone.
+
+pub(crate) mod activity;
+pub(crate) mod carriers;
+pub(crate) mod cells;
+pub(crate) mod cfg;
+mod checks;
+pub(crate) mod externals;
+pub(crate) mod graph;
+pub(crate) mod induction;
+pub(crate) mod origins;
+pub(crate) mod overwrites;
+pub(crate) mod program;
+mod tbaa;
+
+use activity::{Activity, Shadowing};
+use cells::{Cells, Layout};
+use externals::External;
+use origins::{Object, ObjectId, Origins};
+use program::{FunctionId, Operation, Program};
+
+use crate::llvm::{Op, Value};
+use crate::prepare::Prepared;
+use crate::request::{Mode, Request};
+use crate::rule::{Element, Role, Rules};
+
+/// All that both modes need to know about a request.
+pub(crate) struct Analysis<'r> {
+    pub request: &'r Request,
+    pub program: Program<'r>,
+    pub cells: Cells,
+    pub origins: Origins,
+    pub activity: Activity,
+    differentiated: Vec<bool>,
+}
+
+impl<'r> Analysis<'r> {
+    pub fn new(prepared: &Prepared, request: &'r Request, rules: &'r Rules) -> Analysis<'r> {
+        let program = Program::new(prepared, rules);
+        let cells = Cells::new(&program, &request.hints);
+        let origins = Origins::new(&program, &cells, request);
+        let activity = Activity::new(&program, &cells, &origins, request);
+        let mut analysis = Analysis { request, program, cells, origins, activity, differentiated: Vec::new() };
+        let program = &analysis.program;
+        let callers: Vec<Vec<usize>> = program
+            .bodies
+            .iter()
+            .map(|body| body.callers.iter().map(|&call| program.owner(call).0).collect())
+            .collect();
+        let has_work = |id: &FunctionId| {
+            *id == FunctionId::TOP || program[*id].cfg.instructions().any(|instruction| analysis.has_work(instruction))
+        };
+        analysis.differentiated =
+            graph::reach(&callers, program.ids().filter(has_work).map(|id| id.0)).iter().map(Option::is_some).collect();
+        analysis
+    }
+
+    /// Whether a derivative cannot just call the function as it is.
+    pub fn needs_derivative(&self, function: FunctionId) -> bool {
+        self.differentiated[function.0]
+    }
+
+    fn has_work(&self, instruction: Value) -> bool {
+        let is_shadowed = |value: Value| self.shadowing(value) != Shadowing::Never;
+        self.is_active(instruction)
+            || self.program.written_pointers(instruction).into_iter().any(is_shadowed)
+            || match self.program.external(instruction) {
+                Some(External::Allocate { .. }) => is_shadowed(instruction),
+                Some(External::Free) => is_shadowed(instruction.operand(0)),
+                _ => {
+                    instruction.is(Op::Ret)
+                        && instruction.operands().any(|result| is_shadowed(result) || self.is_active(result))
+                }
+            }
+    }
+
+    pub fn is_active(&self, value: Value) -> bool {
+        self.activity.is_active(value)
+    }
+
+    pub fn shadowing(&self, value: Value) -> Shadowing {
+        self.activity.shadowing(&self.origins, value)
+    }
+
+    /// Whether the value has a companion of its own type in the forward sweep.
+    pub fn has_shadow(&self, value: Value) -> bool {
+        self.shadowing(value) != Shadowing::Never || self.request.mode == Mode::Forward && self.is_active(value)
+    }
+
+    /// Whether the floats behind a pointer may have derivatives.
+    pub fn leads_to_active(&self, pointer: Value) -> bool {
+        self.origins.of(pointer).iter().any(|&object| self.activity.active_objects[object])
+    }
+
+    /// Whether the pointer may lead to a shadow that the caller has made, and so to its seeds.
+    pub fn leads_to_caller(&self, pointer: Value) -> bool {
+        self.origins.of(pointer).iter().any(|&object| self.is_callers(object))
+    }
+
+    fn is_callers(&self, object: ObjectId) -> bool {
+        matches!(self.origins.objects[object], Object::Argument(_) | Object::Beyond(_))
+            && self.activity.shadowed_objects[object]
+    }
+
+    /// Whether the caller may look at the shadow behind a pointer afterwards.
+    pub fn is_visible(&self, pointer: Value) -> bool {
+        self.origins.of(pointer).iter().any(|&object| self.is_callers(object) || self.origins.is_published[object])
+    }
+
+    /// What the destination of a store, a copy or a fill holds.
+    pub fn written_layout(&self, instruction: Value) -> (Value, Layout) {
+        let (pointer, bytes) = match instruction.op() {
+            Some(Op::Store) => {
+                (instruction.operand(1), Some(self.program.module.store_size(instruction.operand(0).ty())))
+            }
+            _ => (instruction.operand(0), instruction.operand(2).as_int().map(|bytes| bytes as u64)),
+        };
+        let layout = self.cells.behind(pointer, bytes);
+        let is_zeroed = match instruction.op() {
+            Some(Op::Store) => instruction.operand(0).is_zero(),
+            _ => self.program.external(instruction) == Some(External::Fill) && instruction.operand(1).is_zero(),
+        };
+        (pointer, if is_zeroed { layout.with_all_gaps_filled() } else { layout.with_short_gaps_filled() })
+    }
+
+    /// Whether a rule computes each lane of the result from that lane of its operands, and does no more.
+    pub fn is_elementwise(&self, instruction: Value) -> bool {
+        let Some(Operation::Rule(applied)) = self.program.operation(instruction) else { return false };
+        let mut roles = instruction.inputs().into_iter().zip(&applied.effects.operands);
+        roles.all(|(input, role)| {
+            *role == Role::Inert || *role == Role::Number && input.ty().count() == instruction.ty().count()
+        })
+    }
+
+    /// Whether a rule's handlers have anything to do.
+    pub fn applies_rule(&self, instruction: Value) -> bool {
+        let Some(Operation::Rule(applied)) = self.program.operation(instruction) else { return false };
+        let mut roles = instruction.inputs().into_iter().zip(&applied.effects.operands);
+        self.is_active(instruction)
+            || roles.any(|(input, role)| matches!(*role, Role::Memory { element: Element::Real(_), access, .. } if access.writes() && self.leads_to_active(input)))
+    }
+}

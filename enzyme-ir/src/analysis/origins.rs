@@ -1,0 +1,309 @@
+//! Which objects each pointer may lead into.
+//!
+//! An object is an allocation site, a global, or what the caller passes. Sets of objects flow along
+//! moves of values and through the cells that hold pointers. The sets only grow and are finite.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::carriers::moved_operands;
+use super::cells::{CellId, Cells, NodeId};
+use super::externals::External;
+use super::program::{Operation, Program};
+use crate::llvm::{Op, Place, Value, ValueKind};
+use crate::request::Request;
+
+pub(crate) type ObjectId = usize;
+/// Values with the same id have the same origins.
+pub(crate) type SetId = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Object {
+    /// Memory that the function finds through a global or gets from a function that we cannot see.
+    Foreign,
+    /// What a parameter of the request points to.
+    Argument(usize),
+    /// What can be reached from there through pointers.
+    Beyond(usize),
+    Global(Value),
+    Stack(Value),
+    Heap(Value),
+}
+
+impl Object {
+    /// Whether the function allocates it itself.
+    pub fn is_own(self) -> bool {
+        matches!(self, Object::Stack(_) | Object::Heap(_))
+    }
+}
+
+pub(crate) const FOREIGN: ObjectId = 0;
+
+pub(crate) struct Origins {
+    pub objects: Vec<Object>,
+    /// The first sets are those of the cells, by their ids.
+    pub sets: Vec<Vec<ObjectId>>,
+    set_ids: FxHashMap<Value, SetId>,
+    /// Whether code that we cannot see may get hold of the object's address.
+    pub escapes: Vec<bool>,
+    /// Whether the caller may find the object through a pointer that has a shadow.
+    pub is_published: Vec<bool>,
+}
+
+struct Flows<'a, 'r> {
+    program: &'a Program<'r>,
+    cells: &'a Cells,
+    origins: Origins,
+    object_ids: FxHashMap<Object, ObjectId>,
+    edges: Vec<Vec<SetId>>,
+    /// Sets whose objects escape, and whether they are published too.
+    exposed: Vec<(SetId, bool)>,
+}
+
+impl Origins {
+    pub fn new(program: &Program<'_>, cells: &Cells, request: &Request) -> Origins {
+        let count = cells.counts().1;
+        let origins = Origins {
+            objects: Vec::new(),
+            sets: vec![Vec::new(); count],
+            set_ids: FxHashMap::default(),
+            escapes: Vec::new(),
+            is_published: Vec::new(),
+        };
+        let mut flows = Flows {
+            program,
+            cells,
+            origins,
+            object_ids: FxHashMap::default(),
+            edges: vec![Vec::new(); count],
+            exposed: Vec::new(),
+        };
+        flows.object(Object::Foreign);
+        flows.enter(request);
+        let mut unseen = Vec::new();
+        program.instructions().for_each(|instruction| flows.visit(instruction, &mut unseen));
+        let is_written_outside = |global: &&Value| !global.is_read_only_global() || global.initializer().is_none();
+        unseen.extend(cells.globals.iter().filter(is_written_outside).flat_map(|&global| cells.nodes_behind(global)));
+        flows.expose(unseen, Some(FOREIGN), false);
+        cells.initial_pointers().for_each(|(cell, address)| flows.connect_to(address, cell));
+        flows.solve()
+    }
+
+    /// None for a value that cannot hold a pointer into any object.
+    pub fn set_of(&self, value: Value) -> Option<SetId> {
+        self.set_ids.get(&value).copied()
+    }
+
+    pub fn of(&self, value: Value) -> &[ObjectId] {
+        self.set_of(value).map_or(&[], |set| &self.sets[set])
+    }
+
+    /// The objects that a pointer leads into, directly or through other pointers.
+    pub fn reachable(&self, cells: &Cells, value: Value) -> Vec<ObjectId> {
+        let held = cells_reached(cells, cells.nodes_behind(value)).into_iter().flat_map(|cell| &self.sets[cell]);
+        let mut objects: Vec<ObjectId> = self.of(value).iter().chain(held).copied().collect();
+        objects.sort_unstable();
+        objects.dedup();
+        objects
+    }
+}
+
+/// The pointer cells in these nodes and in all that they lead to.
+fn cells_reached(cells: &Cells, mut nodes: Vec<NodeId>) -> Vec<CellId> {
+    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    while let Some(node) = nodes.pop() {
+        if seen.insert(node) {
+            for (cell, target) in cells.links(node) {
+                found.push(cell);
+                nodes.extend(target);
+            }
+        }
+    }
+    found
+}
+
+impl Flows<'_, '_> {
+    fn object(&mut self, object: Object) -> ObjectId {
+        let objects = &mut self.origins.objects;
+        *self.object_ids.entry(object).or_insert_with(|| {
+            objects.push(object);
+            objects.len() - 1
+        })
+    }
+
+    fn add(&mut self, set: SetId, object: ObjectId) {
+        let set = &mut self.origins.sets[set];
+        if let Err(at) = set.binary_search(&object) {
+            set.insert(at, object);
+        }
+    }
+
+    fn seed(&mut self, value: Value, object: Object) {
+        if let Some(set) = self.set(value) {
+            let object = self.object(object);
+            self.add(set, object);
+        }
+    }
+
+    fn set(&mut self, value: Value) -> Option<SetId> {
+        if let Some(set) = self.origins.set_of(value) {
+            return Some(set);
+        }
+        let may_point = value.ty().has_pointer() || !self.cells.pointer_cells_of_value(value).is_empty();
+        if !may_point
+            || value.is_zero()
+            || matches!(value.kind(), ValueKind::Undefined | ValueKind::Function | ValueKind::InlineAsm)
+        {
+            return None;
+        }
+        // The base was visited before, unless it is a constant.
+        let shared = (value.is(Op::Gep) && value.ty().is_pointer()).then(|| self.set(value.operand(0))).flatten();
+        let set = shared.unwrap_or_else(|| {
+            self.origins.sets.push(Vec::new());
+            self.edges.push(Vec::new());
+            self.edges.len() - 1
+        });
+        self.origins.set_ids.insert(value, set);
+        match value.kind() {
+            ValueKind::Global => self.seed(value, Object::Global(value)),
+            ValueKind::Alias => self.connect_to(value.unaliased(), set),
+            ValueKind::Expression if value.is(Op::IntToPtr) && value.operand(0).as_int().is_some() => {}
+            ValueKind::Expression | ValueKind::Constant => value.operands().for_each(|part| self.connect_to(part, set)),
+            _ => {}
+        }
+        Some(set)
+    }
+
+    fn connect_to(&mut self, from: Value, to: SetId) {
+        if let Some(from) = self.set(from).filter(|&from| from != to) {
+            self.edges[from].push(to);
+        }
+    }
+
+    fn connect(&mut self, from: Value, to: Value) {
+        if let Some(to) = self.set(to) {
+            self.connect_to(from, to);
+        }
+    }
+
+    /// Others can read the pointers reachable from these nodes, and may have put `found` there.
+    fn expose(&mut self, nodes: Vec<NodeId>, found: Option<ObjectId>, is_published: bool) {
+        for cell in cells_reached(self.cells, nodes) {
+            found.into_iter().for_each(|object| self.add(cell, object));
+            self.exposed.push((cell, is_published));
+        }
+    }
+
+    fn enter(&mut self, request: &Request) {
+        let top = self.program.top();
+        for (index, parameter) in top.function.parameters().into_iter().enumerate() {
+            self.seed(parameter, Object::Argument(index));
+            let beyond = self.object(Object::Beyond(index));
+            self.expose(self.cells.nodes_behind(parameter), Some(beyond), request.arguments[index].has_shadow());
+        }
+        for &result in &top.results {
+            let set = self.set(result);
+            self.exposed.extend(set.map(|set| (set, request.result.has_shadow())));
+            self.expose(self.cells.nodes_behind(result), None, request.result.has_shadow());
+        }
+    }
+
+    /// `unseen` gathers the nodes whose pointers an unknown function may read or replace.
+    fn visit(&mut self, instruction: Value, unseen: &mut Vec<NodeId>) {
+        instruction.operands().chain([instruction]).for_each(|value| _ = self.set(value));
+        let size = |value: Value| Some(self.program.module.store_size(value.ty()));
+        match (instruction.op(), self.program.operation(instruction)) {
+            (Some(Op::Alloca), _) => self.seed(instruction, Object::Stack(instruction)),
+            (Some(Op::Load), _) => {
+                if let Some(set) = self.set(instruction) {
+                    self.cells
+                        .pointer_cells(instruction.operand(0), size(instruction))
+                        .into_iter()
+                        .for_each(|cell| self.edges[cell].push(set));
+                }
+            }
+            (Some(Op::Store), _) => {
+                let value = instruction.operand(0);
+                if self.set(value).is_some() {
+                    self.cells
+                        .pointer_cells(instruction.operand(1), size(value))
+                        .into_iter()
+                        .for_each(|cell| self.connect_to(value, cell));
+                }
+            }
+            (_, Some(Operation::Call(callee))) => {
+                let callee = &self.program[*callee];
+                let passed = instruction.arguments().into_iter().zip(callee.function.parameters());
+                passed
+                    .chain(callee.results.iter().map(|&result| (result, instruction)))
+                    .for_each(|(from, to)| self.connect(from, to));
+            }
+            (_, Some(Operation::External(External::Allocate { .. }))) => {
+                self.seed(instruction, Object::Heap(instruction))
+            }
+            (_, Some(Operation::External(External::Forward | External::Copy { .. } | External::Fill))) => {
+                self.connect(instruction.operand(0), instruction);
+            }
+            (_, Some(Operation::Unknown(_))) => self.visit_unknown(instruction, unseen),
+            (Some(Op::IntToPtr), _) if self.set(instruction.operand(0)).is_none() => {
+                self.visit_unknown(instruction, unseen)
+            }
+            (Some(Op::LandingPad), _) | (_, Some(_)) => {
+                self.seed(instruction, Object::Foreign);
+                unseen.extend(self.cells.nodes_behind(instruction));
+                self.program
+                    .written_pointers(instruction)
+                    .into_iter()
+                    .for_each(|written| self.connect(written, instruction));
+            }
+            _ => moved_operands(instruction).into_iter().for_each(|operand| self.connect(operand, instruction)),
+        }
+    }
+
+    fn visit_unknown(&mut self, instruction: Value, unseen: &mut Vec<NodeId>) {
+        self.seed(instruction, Object::Foreign);
+        unseen.extend(self.cells.nodes_behind(instruction));
+        if !self.program.returns_after(instruction) {
+            return;
+        }
+        for (index, input) in instruction.inputs().into_iter().enumerate() {
+            let Some(set) = self.set(input) else { continue };
+            unseen.extend(self.cells.nodes_behind(input));
+            let captures =
+                instruction.is_call().then(|| instruction.attribute(Place::Parameter(index), "captures")).flatten();
+            if captures.and_then(|captures| captures.int()) != Some(0) {
+                self.exposed.push((set, false));
+                self.connect(input, instruction);
+            }
+        }
+    }
+
+    fn solve(self) -> Origins {
+        let Flows { mut origins, edges, exposed, .. } = self;
+        // Only what is new in a set is passed on, so each object crosses each edge once.
+        let mut news = origins.sets.clone();
+        let mut queue: std::collections::VecDeque<SetId> =
+            (0..edges.len()).filter(|&set| !news[set].is_empty()).collect();
+        while let Some(from) = queue.pop_front() {
+            let arrived = std::mem::take(&mut news[from]);
+            for &to in &edges[from] {
+                let was_queued = !news[to].is_empty();
+                for &object in &arrived {
+                    if let Err(at) = origins.sets[to].binary_search(&object) {
+                        origins.sets[to].insert(at, object);
+                        news[to].push(object);
+                    }
+                }
+                queue.extend((!was_queued && !news[to].is_empty()).then_some(to));
+            }
+        }
+        origins.escapes = vec![false; origins.objects.len()];
+        origins.is_published = origins.escapes.clone();
+        for (set, is_published) in exposed {
+            for &object in &origins.sets[set] {
+                origins.escapes[object] = true;
+                origins.is_published[object] |= is_published;
+            }
+        }
+        origins
+    }
+}

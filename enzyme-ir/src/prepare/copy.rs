@@ -1,0 +1,102 @@
+//! Private copies of functions. The C API cannot clone one, so it is done instruction by instruction.
+
+use rustc_hash::FxHashMap;
+
+use super::INLINED_FROM;
+use crate::llvm::{Builder, Function, Metadata, Op, Place, Value};
+
+/// Attributes that would keep LLVM from simplifying the copy, or that a derivative would break.
+const DROPPED: &[&str] = &["optnone", "noinline", "alwaysinline", "optsize", "minsize", "cold", "naked"];
+
+/// An internal function with the same type, attributes and debug scope, but no body.
+pub(super) fn shell(original: Function) -> Function {
+    let copy = original.module().add_function("enzyme.copy", original.ty());
+    copy.make_internal();
+    copy.copy_calling_convention(original);
+    let parameters = (0..original.parameters().len()).map(Place::Parameter);
+    for place in [Place::Function, Place::Result].into_iter().chain(parameters) {
+        let kept = original
+            .value()
+            .attributes(place)
+            .into_iter()
+            .filter(|attribute| !DROPPED.iter().any(|name| attribute.is(name)));
+        kept.for_each(|attribute| copy.value().add_attribute(place, attribute));
+    }
+    copy
+}
+
+/// A function that only calls the original, for one that has a rule in place of a body.
+pub(super) fn caller_of(original: Function) -> Function {
+    let (copy, builder) = (shell(original), Builder::new(original.module()));
+    let call = builder.at_end(copy.add_block("entry")).call(original, &copy.parameters());
+    builder.ret(Some(call).filter(|call| !call.ty().is_void()));
+    copy
+}
+
+pub(super) fn duplicate(original: Function) -> Function {
+    let (module, copy) = (original.module(), shell(original));
+    copy.copy_personality(original);
+    original.debug_scope().into_iter().for_each(|scope| copy.borrow_debug_scope(scope));
+    let builder = Builder::new(module);
+    let entry = copy.add_block("entry");
+    let blocks: FxHashMap<_, _> = original.blocks().map(|block| (block, copy.add_block(&block.name()))).collect();
+    let mut values: FxHashMap<Value, Value> = blocks.iter().map(|(old, new)| (old.value(), new.value())).collect();
+    builder.at_end(entry);
+    for (index, (old, new)) in original.parameters().into_iter().zip(copy.parameters()).enumerate() {
+        values.insert(old, take_parameter(&builder, index, new.named(&old.name())));
+    }
+    // Stack slots are static only in the entry block, so the copy's first block is the old one's too.
+    let first_jump = builder.jump(blocks[&original.entry()]);
+
+    let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
+    for instruction in original.instructions() {
+        let is_static_slot = instruction.is(Op::Alloca)
+            && instruction.block() == original.entry()
+            && instruction.operand(0).is_constant();
+        if is_static_slot {
+            builder.before(first_jump)
+        } else {
+            builder.at_end(blocks[&instruction.block()])
+        };
+        builder.set_location(instruction.location());
+        let new = match instruction.op() {
+            Some(Op::Phi) => builder.phi(instruction.ty()).relaxed(instruction.fast_math()),
+            _ => builder.insert(instruction.duplicate()),
+        };
+        if new.is_call() {
+            new.set_metadata(INLINED_FROM, Some(origin));
+            new.remove_attribute(Place::Function, "noinline");
+            new.clear_tail_call();
+        }
+        new.set_metadata("DIAssignID", None);
+        values.insert(instruction, new.named(&instruction.name()));
+    }
+    let copy_of = |value: Value| values.get(&value).copied().unwrap_or(value);
+    for instruction in original.instructions() {
+        let new = values[&instruction];
+        match instruction.op() {
+            Some(Op::Phi) => instruction
+                .incoming()
+                .into_iter()
+                .for_each(|(value, from)| new.add_incoming(copy_of(value), blocks[&from])),
+            _ => {
+                instruction.operands().enumerate().for_each(|(index, operand)| new.set_operand(index, copy_of(operand)))
+            }
+        }
+    }
+    copy
+}
+
+/// Spells out the copy that `byval` implies, so that the analyses and the shadows see it.
+fn take_parameter(builder: &Builder, index: usize, parameter: Value) -> Value {
+    let (function, place) = (builder.function().value(), Place::Parameter(index));
+    let Some(ty) = function.attribute(place, "byval").and_then(|attribute| attribute.ty()) else { return parameter };
+    let alignment = function.attribute(place, "align").and_then(|attribute| attribute.int()).unwrap_or(1) as u32;
+    ["byval", "readnone", "writeonly", "initializes"]
+        .into_iter()
+        .for_each(|name| function.remove_attribute(place, name));
+    function.remove_attribute(Place::Function, "memory");
+    let own = builder.slot(ty).aligned(alignment.max(builder.module.align_of(ty)));
+    builder.copy_bytes(own, parameter, builder.i64(builder.module.size_of(ty) as i64));
+    own
+}

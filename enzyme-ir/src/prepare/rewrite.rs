@@ -1,0 +1,106 @@
+//! Rewrites of a copy that leave fewer cases for the analyses and the transforms.
+
+use crate::analysis::cfg::Cfg;
+use crate::analysis::externals::{self, External};
+use crate::analysis::graph;
+use crate::llvm::{Builder, Function, IntPredicate, Op, Place, Value};
+use crate::runtime;
+
+/// A slot that the reverse sweep reads must outlive the scope that it was declared in.
+pub(super) fn drop_lifetimes(function: Function) {
+    let is_marker = |instruction: &Value| {
+        let name = instruction.called_function().and_then(Function::intrinsic_name);
+        name.is_some_and(|name| name.starts_with("llvm.lifetime."))
+    };
+    function.instructions().filter(is_marker).collect::<Vec<_>>().into_iter().for_each(Value::erase);
+}
+
+/// `realloc` becomes allocate, copy and free, and `posix_memalign` an allocation and a store.
+pub(super) fn expand_allocators(function: Function) {
+    let builder = Builder::new(function.module());
+    for call in function.instructions().filter(|instruction| instruction.is(Op::Call)).collect::<Vec<_>>() {
+        let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else { continue };
+        if let Some(result) =
+            externals::look_up(callee).and_then(|kind| expand(builder.before(call), kind, callee, &call.arguments()))
+        {
+            call.replace_uses(result);
+            call.erase();
+        }
+    }
+}
+
+fn expand(b: &Builder, kind: External, callee: Function, arguments: &[Value]) -> Option<Value> {
+    let (module, null) = (b.module, b.module.pointer().zero());
+    let smaller =
+        |first: Value, second: Value| b.select(b.icmp(IntPredicate::LLVMIntULT, first, second), first, second);
+    match kind {
+        External::Reallocate => {
+            let (old, bytes) = (arguments[0], arguments[1]);
+            let new = b.call_symbol("malloc", module.pointer(), &[bytes]);
+            let (failed, room) = (b.equal(new, null), b.call_symbol("malloc_usable_size", bytes.ty(), &[old]));
+            b.copy_bytes(new, old, b.select(failed, bytes.ty().zero(), smaller(room, bytes)));
+            runtime::free(b, b.select(failed, null, old));
+            Some(new)
+        }
+        // Rust's callers abort when it fails, so the old block need not survive that.
+        External::ReallocateSized => {
+            let sibling = |name: &str, ty| {
+                let symbol = callee.name().replace("14__rust_realloc", &format!("{}{name}", name.len()));
+                module.declare(&symbol.replace("14___rust_realloc", &format!("{}_{name}", name.len())), ty)
+            };
+            let &[old, old_bytes, alignment, bytes] = arguments else { return None };
+            let allocate = sibling("__rust_alloc", module.pointer().function(&[bytes.ty(), alignment.ty()]));
+            let free = sibling("__rust_dealloc", module.void().function(&[old.ty(), bytes.ty(), alignment.ty()]));
+            let new = b.call(allocate, &[bytes, alignment]);
+            b.copy_bytes(new, old, b.select(b.equal(new, null), bytes.ty().zero(), smaller(old_bytes, bytes)));
+            b.call(free, &[old, old_bytes, alignment]);
+            Some(new)
+        }
+        External::AllocateThroughPointer => {
+            const ENOMEM: i64 = 12;
+            let (new, status) = (b.call_symbol("memalign", module.pointer(), &arguments[1..3]), callee.ty().result());
+            b.store(new, arguments[0]);
+            Some(b.select(b.equal(new, null), status.int(ENOMEM), status.zero()))
+        }
+        _ => None,
+    }
+}
+
+/// The blocks that only an exception can reach, and from which ordinary code is reached again.
+fn rejoining_blocks(cfg: &Cfg) -> Vec<usize> {
+    let is_pad = |block: usize| cfg.blocks[block].instructions().any(|instruction| instruction.is(Op::LandingPad));
+    let pads: Vec<bool> = (0..cfg.blocks.len()).map(is_pad).collect();
+    let normal: Vec<Vec<usize>> =
+        cfg.successors.iter().map(|next| next.iter().copied().filter(|&block| !pads[block]).collect()).collect();
+    let ordinary = graph::reach(&normal, [0]);
+    let rejoins = |block: usize| {
+        cfg.terminator(block).is(Op::Ret)
+            || normal[block].iter().any(|&next| ordinary[next].is_some() && cfg.returns[next])
+    };
+    (0..cfg.blocks.len()).filter(|&block| ordinary[block].is_none() && rejoins(block)).collect()
+}
+
+pub(super) fn catches(function: Function) -> bool {
+    function.instructions().any(|instruction| instruction.is(Op::LandingPad))
+        && !rejoining_blocks(&Cfg::new(function)).is_empty()
+}
+
+/// An exception leaves a half-written tape behind, so reverse mode cannot go on after a catch.
+pub(super) fn stop_after_catches(function: Function, name: &str) {
+    function.run_passes("break-crit-edges");
+    let (cfg, builder) = (Cfg::new(function), Builder::new(function.module()));
+    for block in rejoining_blocks(&cfg) {
+        let message = format!("`{name}` caught an exception, and reverse mode cannot go on after that");
+        runtime::fail(builder.before(cfg.terminator(block)), &message);
+    }
+    function.run_passes("simplifycfg");
+}
+
+/// A rule stands for a routine that returns, and freeing cannot fail.
+pub(super) fn assume_no_unwinding(function: Function, has_rule: impl Fn(Function) -> bool) {
+    for invoke in function.instructions().filter(|instruction| instruction.is(Op::Invoke)) {
+        if invoke.called_function().is_some_and(&has_rule) {
+            invoke.mark(Place::Function, &["nounwind"]);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The tape: memory that lasts until a gradient is done, a stack of records, and frees that are put off.
+//!
+//! The kept tape serves these from chunks that outlive the call, so a warm gradient makes no
+//! allocation and takes no page fault. The heap tape takes a block for each and gives each place in
+//! the code a list of its own, so that every block has one type and can be differentiated again.
+//! Every operation but `open` and `close` is straight-line code.
+
+use std::cell::{Cell, RefCell};
+
+use super::chunks::{self, KEPT_CHAINS, STATE_BYTES};
+use super::{allocate, free, helper};
+use crate::llvm::{Builder, Module, Op, Place, Type, Value};
+
+/// The function with which users give the kept chunks back to the system.
+const RELEASE: &str = "enzyme_rules_release_tape";
+const ARENA: usize = 0;
+const STACK: usize = 1;
+/// A list's record begins with its link, and keeps what follows aligned.
+const LINK_BYTES: i64 = 16;
+
+/// Where records of one type are pushed and popped.
+#[derive(Clone, Copy)]
+pub(crate) struct Stack(Option<usize>);
+
+enum List {
+    Records,
+    /// The arguments of calls to make when the gradient is done.
+    Calls {
+        callee: Value,
+        ty: Type,
+    },
+}
+
+pub(crate) struct Tape {
+    is_kept: bool,
+    used_regions: Cell<[bool; 2]>,
+    lists: RefCell<Vec<List>>,
+}
+
+impl Tape {
+    pub fn new(is_kept: bool) -> Tape {
+        Tape { is_kept, used_regions: Cell::default(), lists: RefCell::default() }
+    }
+
+    pub fn is_used(&self) -> bool {
+        self.used_regions.get().contains(&true) || !self.lists.borrow().is_empty()
+    }
+
+    fn region(&self, b: &Builder, state: Value, region: usize) -> Value {
+        let mut used = self.used_regions.get();
+        used[region] = true;
+        self.used_regions.set(used);
+        b.offset(state, b.i64(region as i64 * STATE_BYTES))
+    }
+
+    fn head_offset(&self, list: usize) -> i64 {
+        (if self.is_kept { 2 * STATE_BYTES } else { 0 }) + 8 * list as i64
+    }
+
+    fn add_list(&self, list: List) -> usize {
+        self.lists.borrow_mut().push(list);
+        self.lists.borrow().len() - 1
+    }
+
+    /// Puts a new record in front of a list, and gives the place for its contents.
+    fn link(&self, b: &Builder, state: Value, list: usize, bytes: u64) -> Value {
+        let (head, size) = (b.offset(state, b.i64(self.head_offset(list))), b.i64(LINK_BYTES + bytes as i64));
+        let record = if self.is_kept { self.reserve(b, state, size) } else { allocate(b, size) };
+        b.store(b.load(b.module.pointer(), head), record);
+        b.store(record, head);
+        b.offset(record, b.i64(LINK_BYTES))
+    }
+
+    /// Uninitialised memory, aligned to 16 bytes.
+    pub fn reserve(&self, b: &Builder, state: Value, bytes: Value) -> Value {
+        if self.is_kept {
+            let padded = b.call_intrinsic("llvm.uadd.sat", &[bytes.ty()], &[bytes, b.i64(15)]);
+            return chunks::take(b, self.region(b, state, ARENA), b.binary(Op::And, padded, b.i64(-16)));
+        }
+        let (block, ty) = (allocate(b, bytes), b.module.void().function(&[b.module.pointer()]));
+        self.defer(b, state, b.module.declare("free", ty).value(), ty, &[block]);
+        block
+    }
+
+    /// Zeroed memory that LLVM knows to be distinct from all else.
+    pub fn reserve_shadow(&self, builder: &Builder, state: Value, bytes: Value) -> Value {
+        if !self.is_kept {
+            let block = self.reserve(builder, state, bytes);
+            builder.clear(block, bytes);
+            return block;
+        }
+        self.used_regions.set([true, self.used_regions.get()[STACK]]);
+        let ty = builder.module.pointer().function(&[state.ty(), bytes.ty()]);
+        let function = helper(builder.module, "enzyme.tape.shadow", ty, |b, parameters| {
+            // Inlining would lose `noalias`. Long arrays start on a cache line.
+            b.function().value().mark(Place::Function, &["noinline", "willreturn"]).mark(Place::Result, &["noalias"]);
+            let (bytes, is_long) =
+                (parameters[1], b.icmp(crate::llvm::IntPredicate::LLVMIntUGE, parameters[1], b.i64(256)));
+            let slack = b.select(is_long, b.i64(48), b.i64(0));
+            let block =
+                self.reserve(b, parameters[0], b.call_intrinsic("llvm.uadd.sat", &[bytes.ty()], &[bytes, slack]));
+            let start =
+                b.offset(block, b.binary(Op::And, b.sub(b.i64(0), b.cast(Op::PtrToInt, block, bytes.ty())), slack));
+            b.clear(start, bytes);
+            b.ret(Some(start));
+        });
+        builder.call(function, &[state, bytes])
+    }
+
+    pub fn stack(&self) -> Stack {
+        Stack((!self.is_kept).then(|| self.add_list(List::Records)))
+    }
+
+    /// The place for a record, aligned to 4 bytes. `bytes` is a positive multiple of 4.
+    pub fn push(&self, b: &Builder, state: Value, stack: Stack, bytes: u64) -> Value {
+        match stack.0 {
+            Some(list) => self.link(b, state, list, bytes),
+            None => chunks::take(b, self.region(b, state, STACK), b.i64(bytes as i64)),
+        }
+    }
+
+    /// Lets `read` see the last record, which must be of this stack, and drops it.
+    pub fn pop(&self, b: &Builder, state: Value, stack: Stack, bytes: u64, read: impl FnOnce(Value)) {
+        let Some(list) = stack.0 else {
+            return read(chunks::give_back(b, self.region(b, state, STACK), b.i64(bytes as i64)));
+        };
+        let head = b.offset(state, b.i64(self.head_offset(list)));
+        let record = b.load(b.module.pointer(), head);
+        b.store(b.load(b.module.pointer(), record), head);
+        read(b.offset(record, b.i64(LINK_BYTES)));
+        free(b, record);
+    }
+
+    /// Puts a call off until the gradient is done.
+    pub fn defer(&self, b: &Builder, state: Value, callee: Value, ty: Type, arguments: &[Value]) {
+        let is_same =
+            |list: &List| matches!(*list, List::Calls { callee: known, ty: same } if known == callee && same == ty);
+        let shared = self.lists.borrow().iter().take_while(|_| self.is_kept).position(is_same);
+        let (list, record) =
+            (shared.unwrap_or_else(|| self.add_list(List::Calls { callee, ty })), b.module.structure(&ty.parameters()));
+        let contents = self.link(b, state, list, b.module.size_of(record));
+        for (&argument, index) in arguments.iter().zip(0..) {
+            b.store(argument, b.offset(contents, b.i64(b.module.offset_of(record, index) as i64)));
+        }
+    }
+
+    /// Makes the state. All other code must have been emitted, since its size depends on that.
+    pub fn open(&self, b: &Builder) -> Value {
+        let bytes = self.head_offset(self.lists.borrow().len());
+        let state = b.slot(b.module.pointer().array(bytes as u64 / 8)).named("tape");
+        b.clear(state, b.i64(bytes));
+        for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
+            chunks::claim(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
+        }
+        state
+    }
+
+    /// Makes the calls that were put off, and gives all memory back. Records are left only if `is_unwinding`.
+    pub fn close(&self, b: &Builder, state: Value, is_unwinding: bool) {
+        for (index, list) in self
+            .lists
+            .borrow()
+            .iter()
+            .enumerate()
+            .filter(|(_, list)| is_unwinding || matches!(list, List::Calls { .. }))
+        {
+            chunks::walk(b, b.load(b.module.pointer(), b.offset(state, b.i64(self.head_offset(index)))), |record| {
+                if let List::Calls { callee, ty } = *list {
+                    let layout = b.module.structure(&ty.parameters());
+                    let field = |index| {
+                        b.load(
+                            layout.member(index),
+                            b.offset(record, b.i64(LINK_BYTES + b.module.offset_of(layout, index) as i64)),
+                        )
+                    };
+                    b.call_as(ty, callee, &(0..layout.count()).map(field).collect::<Vec<_>>());
+                }
+                if !self.is_kept {
+                    free(b, record);
+                }
+            });
+        }
+        for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
+            chunks::release(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
+        }
+    }
+}
+
+/// Defines `void enzyme_rules_release_tape(void)` if the module keeps a tape or declares the function.
+pub(crate) fn define_release(module: Module) {
+    let ty = module.void().function(&[]);
+    let is_kept = KEPT_CHAINS.iter().any(|name| module.global(name).is_some());
+    let function = if is_kept { Some(module.declare(RELEASE, ty)) } else { module.function(RELEASE) };
+    if let Some(function) = function.filter(|function| !function.has_body() && function.ty().result().is_void()) {
+        function.value().make_shared();
+        let b = Builder::new(module);
+        b.at_end(function.add_block("entry"));
+        KEPT_CHAINS.iter().for_each(|name| {
+            chunks::free_chain(&b, b.exchange(chunks::kept_chain(module, name), module.pointer().zero()))
+        });
+        b.ret(None);
+    }
+}

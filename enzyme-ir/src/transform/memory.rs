@@ -1,0 +1,277 @@
+//! What the forward sweep does to shadow memory.
+//!
+//! In forward mode a shadow mirrors its memory, with tangents in place of floats. In reverse mode
+//! the sweep writes only the shadow's pointers, and the integers where a caller may look. Its floats
+//! hold the caller's seeds, or in the function's own memory are zero until the reverse sweep.
+
+use super::bits;
+use super::ranges::Range;
+use super::sweep::{Access, Step, Sweep};
+use crate::analysis::activity::Shadowing;
+use crate::analysis::cells::Layout;
+use crate::analysis::externals::External;
+use crate::analysis::origins::FOREIGN;
+use crate::analysis::overwrites::Reload;
+use crate::analysis::program::FunctionId;
+use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
+use crate::plan::Source;
+use crate::runtime;
+
+/// Larger shadows of stack slots go on the tape, so that a gradient needs little more stack than its function.
+const LARGEST_STACK_SHADOW: u64 = 16 << 10;
+
+impl Access {
+    /// Where to read or write a value of this type: for constant memory, a place that nobody reads.
+    pub fn target(&self, b: &Builder, lane: usize, ty: Type) -> Value {
+        self.is_constant.map_or(self.shadows[lane], |is_constant| {
+            b.select(is_constant, b.slot(ty).aligned(b.module.align_of(ty).max(8)), self.shadows[lane])
+        })
+    }
+
+    pub fn unless_constant(&self, b: &Builder, body: impl FnOnce()) {
+        b.when(self.is_constant.map_or(b.bool(true), |is_constant| b.not(is_constant)), body);
+    }
+}
+
+impl Sweep<'_, '_> {
+    fn access(&self, pointer: Value) -> Option<Access> {
+        let shadowing = Some(self.analysis.shadowing(pointer)).filter(|&shadowing| shadowing != Shadowing::Never)?;
+        let shadows = self.lanes(|lane| self.shadow(pointer, lane));
+        let is_constant = (shadowing == Shadowing::Guarded).then(|| self.b.equal(shadows[0], self.copy_of(pointer)));
+        Some(Access { shadows, is_constant })
+    }
+
+    /// Finishes a load or store of shadow memory. A caller's shadow need not be as aligned as its array.
+    pub(super) fn shadow_access(&self, new: Value, original: Value, access: &Access) -> Value {
+        if access.is_constant.is_none() {
+            self.context.scopes.mark_shadow(new);
+        }
+        new.aligned(original.alignment().min(8))
+    }
+
+    pub(super) fn visit_load(&mut self, load: Value) {
+        let (analysis, pointer, copy) = (self.analysis, load.operand(0), self.place(load));
+        self.context.scopes.mark_primal(copy);
+        let reload = self.context.overwrites.as_ref().map_or(Reload::Impossible, |known| known.reload(analysis, load));
+        self.define(copy, Source::Load { reload, pointer });
+        if !analysis.has_shadow(load) && !analysis.is_active(load) {
+            return;
+        }
+        let Some(access) = self.access(pointer) else { return };
+        if analysis.has_shadow(load) {
+            let layout = analysis.cells.of_value(load);
+            // Undoing restores no shadows, and the reverse sweep adds to those of floats.
+            let is_stable = reload == Reload::Intact
+                && !analysis.cells.behind(pointer, Some(self.b.module.store_size(load.ty()))).has_float();
+            let loaded =
+                self.lanes(|lane| self.shadow_access(self.b.load(load.ty(), access.shadows[lane]), load, &access));
+            loaded
+                .iter()
+                .filter(|_| is_stable)
+                .for_each(|&shadow| self.define(shadow, Source::Load { reload, pointer }));
+            let shadows = self.lanes(|lane| self.loaded_shadow(load, loaded[lane], &access, &layout));
+            self.set_shadows(load, shadows);
+        }
+        if analysis.is_active(load) {
+            self.add_step(load, Step::Load(access));
+        }
+    }
+
+    fn loaded_shadow(&self, load: Value, mut shadow: Value, access: &Access, layout: &Layout) -> Value {
+        let (b, copy) = (&self.b, self.copy_of(load));
+        if let Some(is_constant) = access.is_constant.filter(|_| layout.has_float()) {
+            shadow = b.select(is_constant, bits::resting(b, copy, layout), shadow);
+        }
+        // A shadow that nothing has written is null, and then the pointer is constant.
+        let pointers = layout.fields().filter(|(_, field)| field.pointer && field.real.is_none());
+        pointers.filter(|_| self.analysis.shadowing(load) == Shadowing::Guarded).fold(shadow, |shadow, (offset, _)| {
+            let ty = if load.ty().is_pointer() { load.ty() } else { b.module.pointer() };
+            let [own, primal] = [shadow, copy].map(|value| bits::part(b, value, offset, ty));
+            bits::with_part(b, shadow, offset, b.select(b.equal(own, ty.zero()), primal, own))
+        })
+    }
+
+    /// Whether the shadow of written memory needs more than derivatives.
+    fn is_mirrored(&self, pointer: Value, layout: &Layout) -> bool {
+        layout.meets_pointer || self.analysis.is_visible(pointer) && !layout.has_only_floats()
+    }
+
+    pub(super) fn visit_store(&mut self, store: Value) {
+        let (analysis, value, pointer) = (self.analysis, store.operand(0), store.operand(1));
+        if let Some(group) = self.context.overwrites.as_ref().and_then(|known| known.undo_group(analysis, store)) {
+            let address = self.copy_of(pointer);
+            let old = self.b.load(value.ty(), address).aligned(store.alignment()).named("overwritten");
+            self.context.scopes.mark_primal(old);
+            self.add_step(store, Step::Undo { group, old, address });
+        }
+        let copy = self.place(store);
+        self.context.scopes.mark_primal(copy);
+        let Some(access) = self.access(pointer) else { return };
+        let (_, layout) = analysis.written_layout(store);
+        let is_active = analysis.leads_to_active(pointer) && (layout.has_float() || analysis.is_active(value));
+        let (b, is_mirrored) = (&self.b, self.is_mirrored(pointer, &layout));
+        self.check_not_lost(value, pointer, &access);
+        for lane in 0..self.context.width {
+            let write = |part: Value, offset: u64| {
+                let address = b.offset(access.target(b, lane, value.ty()), b.i64(offset as i64));
+                let new = self.shadow_access(b.store(part, address), store, &access);
+                new.aligned(new.alignment().min(1 << offset.trailing_zeros().min(3)));
+            };
+            let shadow =
+                || if value.ty().has_float() { self.shadow(value, lane) } else { self.shadow_as(value, lane, &layout) };
+            if !self.context.is_reverse() {
+                (is_active || is_mirrored).then(|| write(shadow(), 0));
+            } else if is_mirrored && !(layout.has_float() && analysis.leads_to_caller(pointer)) {
+                write(bits::resting(b, shadow(), &analysis.cells.typed(value.ty())), 0);
+            } else if is_mirrored {
+                let others = layout.fields().filter(|(_, field)| field.real.is_none());
+                others.for_each(|(offset, field)| {
+                    write(bits::part(b, shadow(), offset, bits::field_type(b, field)), offset)
+                });
+            }
+        }
+        if is_active {
+            self.add_step(store, Step::Store(access));
+        }
+    }
+
+    /// The run-time half of the check that no derivative is lost in memory without a shadow.
+    fn check_not_lost(&self, value: Value, pointer: Value, access: &Access) {
+        let analysis = self.analysis;
+        let Some(is_constant) =
+            access.is_constant.filter(|_| analysis.is_active(value) && !analysis.request.runtime_activity)
+        else {
+            return;
+        };
+        let mut constants =
+            analysis.origins.of(pointer).iter().filter(|&&object| !analysis.activity.shadowed_objects[object]);
+        if constants.all(|&object| object == FOREIGN) && analysis.activity.is_read_back(&analysis.cells, pointer) {
+            let name = self.body.original.source_name();
+            self.b.when(is_constant, || {
+                runtime::fail(&self.b, &format!("`{name}` stores an active value in memory that has no shadow"))
+            });
+        }
+    }
+
+    /// `memcpy`, `memmove` and `memset`.
+    pub(super) fn visit_range(&mut self, call: Value) {
+        let (analysis, (pointer, layout)) = (self.analysis, self.analysis.written_layout(call));
+        self.place(call);
+        let Some(to) = self.access(pointer) else { return };
+        if !call.ty().is_void() {
+            self.set_shadows(call, to.shadows.clone());
+        }
+        let is_copy = analysis.program.external(call) != Some(External::Fill);
+        let from = is_copy.then(|| self.access(call.operand(1))).flatten();
+        let (b, bytes) = (&self.b, self.b.resize(self.copy_of(call.operand(2)), self.b.module.int(64), false));
+        let range = Range { layout: &layout, start: self.copy_of(pointer), bytes };
+        let is_active = analysis.leads_to_active(pointer) && (layout.has_float() || layout.is_incomplete());
+        let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(call.operand(1));
+        let has_seeds = self.context.is_reverse() && layout.has_float() && is_callers;
+        for lane in (0..self.context.width)
+            .filter(|_| self.is_mirrored(pointer, &layout) || is_active && !self.context.is_reverse())
+        {
+            let shadow = to.shadows[lane];
+            to.unless_constant(b, || match &from {
+                _ if has_seeds => copy_all_but_floats(b, &range, shadow, from.as_ref().map(|from| from.shadows[lane])),
+                Some(from) => {
+                    b.copy_bytes(shadow, from.shadows[lane], bytes);
+                    from.is_constant
+                        .into_iter()
+                        .for_each(|is_constant| b.when(is_constant, || range.clear_floats(b, shadow)));
+                }
+                None => {
+                    (!layout.has_only_floats()).then(|| b.copy_bytes(shadow, range.start, bytes));
+                    range.clear_floats(b, shadow);
+                }
+            });
+        }
+        if is_active {
+            let from = from.filter(|_| analysis.leads_to_active(call.operand(1)));
+            self.add_step(call, Step::Copy { to, from, bytes });
+        }
+    }
+
+    /// A stack slot or a heap block. Its shadow starts out as zeros.
+    pub(super) fn visit_allocation(&mut self, instruction: Value) {
+        let copy = self.place(instruction);
+        self.define(copy, Source::Opaque);
+        if self.analysis.has_shadow(instruction) {
+            let shadows = match self.analysis.program.external(instruction) {
+                Some(External::Allocate { size, .. }) => self.heap_shadows(instruction, size),
+                _ => self.stack_shadows(copy),
+            };
+            shadows.iter().for_each(|&shadow| self.define(shadow, Source::Opaque));
+            self.set_shadows(instruction, shadows);
+        }
+    }
+
+    fn stack_shadows(&self, slot: Value) -> Vec<Value> {
+        let (b, context) = (&self.b, self.context);
+        let bytes = b.mul(
+            b.resize(slot.operand(0), b.module.int(64), false),
+            b.i64(b.module.size_of(slot.allocated_type()) as i64),
+        );
+        let is_small = bytes.as_int().is_some_and(|bytes| bytes as u64 <= LARGEST_STACK_SHADOW / context.width as u64);
+        if context.is_reverse() && !(is_small && self.id == FunctionId::TOP && self.site.block == 0) {
+            return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes));
+        }
+        self.lanes(|_| b.clear(b.insert(slot.duplicate()), bytes).operand(0))
+    }
+
+    fn heap_shadows(&self, call: Value, factors: &[usize]) -> Vec<Value> {
+        let (b, context, block) = (&self.b, self.context, self.copy_of(call));
+        let mut arguments = block.arguments();
+        // The C library's blocks may be used to their full size, as `realloc` does.
+        if self.analysis.program.asks_block_sizes
+            && call.called_function().is_some_and(|callee| !callee.name().starts_with('_'))
+        {
+            factors.iter().for_each(|&index| arguments[index] = arguments[index].ty().int(1));
+            arguments[factors[0]] = b.call_symbol("malloc_usable_size", arguments[factors[0]].ty(), &[block]);
+        }
+        let asked = factors
+            .iter()
+            .map(|&index| b.resize(arguments[index], b.module.int(64), false))
+            .reduce(|product, factor| b.mul(product, factor));
+        let bytes = b.select(b.equal(block, block.ty().zero()), b.i64(0), asked.unwrap_or(b.i64(0)));
+        if !context.is_paired[self.analysis.origins.of(call)[0]] {
+            return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes));
+        }
+        self.lanes(|_| {
+            let shadow = b.call_as(block.call_type(), block.callee(), &arguments);
+            let has_failed = b.binary(Op::And, b.equal(shadow, shadow.ty().zero()), b.unequal(bytes, b.i64(0)));
+            b.when(has_failed, || runtime::fail(b, runtime::OUT_OF_MEMORY));
+            b.clear(shadow, bytes).operand(0)
+        })
+    }
+
+    pub(super) fn visit_free(&mut self, call: Value) {
+        let (pointer, context) = (call.operand(0), self.context);
+        let is_paired = self.analysis.origins.of(pointer).iter().any(|&object| context.is_paired[object]);
+        if let Some(access) = self.access(pointer).filter(|_| is_paired) {
+            let mut arguments: Vec<Value> =
+                call.arguments().into_iter().map(|argument| self.copy_of(argument)).collect();
+            access.unless_constant(&self.b, || {
+                for &shadow in &access.shadows {
+                    arguments[0] = shadow;
+                    match context.is_reverse() {
+                        true => context.tape.defer(&self.b, self.tape(), call.callee(), call.call_type(), &arguments),
+                        false => _ = self.b.call_as(call.call_type(), call.callee(), &arguments),
+                    }
+                }
+            });
+        }
+        let copy = self.place(call);
+        self.frees.push((copy, pointer));
+    }
+}
+
+/// Gives the shadow the source's shadow pointers, and the integers that the program has just written.
+fn copy_all_but_floats(b: &Builder, range: &Range<'_>, shadow: Value, source: Option<Value>) {
+    let downwards = source.map_or(b.bool(false), |source| b.icmp(IntPredicate::LLVMIntUGT, shadow, source));
+    range.for_each(b, downwards, |field| field.real.is_none(), &|offset, field| {
+        let from = source.filter(|_| field.pointer).unwrap_or(range.start);
+        let value = b.load(bits::field_type(b, field), b.offset(from, offset)).aligned(1);
+        b.store(value, b.offset(shadow, offset)).aligned(1);
+    });
+}

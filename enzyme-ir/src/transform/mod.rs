@@ -1,0 +1,237 @@
+//! Emits derivatives. The input has passed the checks, so only a rule can still refuse.
+//!
+//! Both modes begin with the same forward sweep: a copy of each function, with shadows beside the
+//! values that have them. In forward mode that is all. In reverse mode the sweep also notes a step
+//! for each active instruction, from which `reverse` makes the way back.
+
+mod bits;
+mod calls;
+mod entry;
+mod memory;
+mod moves;
+mod ranges;
+mod reverse;
+mod scopes;
+mod sweep;
+
+use rustc_hash::FxHashMap;
+
+use self::scopes::Scopes;
+use self::sweep::Sweep;
+use crate::analysis::Analysis;
+use crate::analysis::externals::External;
+use crate::analysis::graph::Classes;
+use crate::analysis::origins::Object;
+use crate::analysis::overwrites::Overwrites;
+use crate::analysis::program::FunctionId;
+use crate::error::{Diagnostic, Error};
+use crate::llvm::{Builder, Function, Module, Place, Type, Value};
+use crate::request::{Activity, Mode};
+use crate::runtime::tape::Tape;
+
+/// Attributes of a function that say nothing true about its derivative.
+const PRIMAL_ONLY: &[&str] = &[
+    "memory",
+    "nofree",
+    "nosync",
+    "speculatable",
+    "willreturn",
+    "norecurse",
+    "nocallback",
+    "allocsize",
+    "allockind",
+    "noreturn",
+];
+
+/// What the functions of one derivative share.
+struct Context<'a, 'r> {
+    analysis: &'a Analysis<'r>,
+    module: Module,
+    width: usize,
+    /// Only reverse mode has these.
+    overwrites: Option<Overwrites>,
+    tape: Tape,
+    scopes: Scopes,
+    /// For each function that needs a derivative.
+    signatures: Vec<Option<Signature>>,
+    global_shadows: FxHashMap<Value, Vec<Value>>,
+    /// By object: whether its shadow comes from the program's own allocator and is freed with it.
+    is_paired: Vec<bool>,
+}
+
+/// A forward sweep takes the tape in reverse mode, then each parameter with its shadows. The top
+/// function, which holds both sweeps, then takes the seeds.
+struct Signature {
+    forward: Function,
+    returns_shadow: bool,
+    /// Whether the reverse sweep takes seeds, and the parameters whose adjoints it returns.
+    is_seeded: bool,
+    adjoints: Vec<Value>,
+}
+
+pub(crate) struct Emitted {
+    pub entry: Function,
+    /// The functions with derivative code, which want tidying.
+    pub bodies: Vec<Function>,
+    pub plan: Option<String>,
+}
+
+pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
+    let context = Context::new(analysis);
+    let differentiated = analysis.program.ids().filter(|&id| analysis.needs_derivative(id));
+    let mut sweeps: Vec<Sweep<'_, '_>> = differentiated.map(|id| Sweep::run(&context, id)).collect();
+    let mut bodies: Vec<Function> = sweeps.iter().map(|sweep| sweep.function).collect();
+    fail_on(sweeps.iter_mut().flat_map(|sweep| std::mem::take(&mut sweep.errors)))?;
+    let details = match analysis.request.mode {
+        Mode::Forward => String::new(),
+        Mode::Reverse => reverse::emit(&context, sweeps, &mut bodies)?,
+    };
+    let plan = analysis.request.explain.then(|| crate::plan::explain::activity(analysis) + &details);
+    Ok(Emitted { entry: entry::emit(&context), bodies, plan })
+}
+
+fn fail_on(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Error> {
+    let mut errors: Vec<Diagnostic> = errors.into_iter().collect();
+    errors.dedup();
+    if errors.is_empty() { Ok(()) } else { Err(Error(errors)) }
+}
+
+impl<'a, 'r> Context<'a, 'r> {
+    fn new(analysis: &'a Analysis<'r>) -> Self {
+        let (request, module) = (analysis.request, analysis.program.module);
+        let mut context = Context {
+            analysis,
+            module,
+            width: request.width,
+            overwrites: (request.mode == Mode::Reverse).then(|| Overwrites::new(analysis)),
+            tape: Tape::new(!request.differentiable),
+            scopes: Scopes::new(module),
+            signatures: Vec::new(),
+            global_shadows: FxHashMap::default(),
+            is_paired: paired_objects(analysis),
+        };
+        context.signatures =
+            analysis.program.ids().map(|id| analysis.needs_derivative(id).then(|| context.declare(id))).collect();
+        for &global in analysis.cells.globals.iter().filter(|&&global| analysis.has_shadow(global)) {
+            let shadow = |_| {
+                let shadow = module.add_global(&format!("{}.shadow", global.name()), global.global_type().zero());
+                shadow.set_thread_local(global.is_thread_local());
+                shadow.aligned(global.alignment().max(8))
+            };
+            context.global_shadows.insert(global, (0..request.width).map(shadow).collect());
+        }
+        context
+    }
+
+    fn is_reverse(&self) -> bool {
+        self.overwrites.is_some()
+    }
+
+    fn signature(&self, id: FunctionId) -> &Signature {
+        self.signatures[id.0].as_ref().expect("a function that needs a derivative")
+    }
+
+    /// The type once for each lane, or not at all.
+    fn lanes_of(&self, ty: Type, wanted: bool) -> impl Iterator<Item = Type> + use<> {
+        std::iter::repeat_n(ty, if wanted { self.width } else { 0 })
+    }
+
+    fn declare(&self, id: FunctionId) -> Signature {
+        let (analysis, body) = (self.analysis, &self.analysis.program[id]);
+        let (parameters, result) = (body.function.parameters(), body.function.ty().result());
+        let is_top = id == FunctionId::TOP;
+        let returns_shadow = body.results.iter().any(|&result| analysis.has_shadow(result));
+        let may_be_seeded = self.is_reverse() && (!is_top || analysis.request.result == Activity::Active);
+        let is_seeded = may_be_seeded && body.results.iter().any(|&result| analysis.is_active(result));
+        let adjoints: Vec<Value> = parameters
+            .iter()
+            .copied()
+            .filter(|&parameter| self.is_reverse() && analysis.is_active(parameter))
+            .collect();
+
+        let mut inputs: Vec<Type> = self.is_reverse().then(|| self.module.pointer()).into_iter().collect();
+        let mut exclusive: Vec<usize> = (0..inputs.len()).collect();
+        for (index, &parameter) in parameters.iter().enumerate() {
+            exclusive.extend(
+                body.function.value().has_attribute(Place::Parameter(index), "noalias").then_some(inputs.len()),
+            );
+            inputs.extend(
+                std::iter::once(parameter.ty()).chain(self.lanes_of(parameter.ty(), analysis.has_shadow(parameter))),
+            );
+        }
+        inputs.extend(self.lanes_of(result, is_top && is_seeded));
+        let mut outputs: Vec<Type> = Some(result)
+            .filter(|result| !result.is_void())
+            .into_iter()
+            .chain(self.lanes_of(result, returns_shadow))
+            .collect();
+        outputs.extend(adjoints.iter().flat_map(|parameter| self.lanes_of(parameter.ty(), is_top)));
+
+        let role = match (self.is_reverse(), is_top) {
+            (false, _) => "tangent",
+            (true, true) => "sweeps",
+            (true, false) => "forward",
+        };
+        let forward = self.add_function(id, role, packed_type(self.module, &outputs).function(&inputs));
+        exclusive.into_iter().for_each(|index| _ = forward.value().mark(Place::Parameter(index), &["noalias"]));
+        Signature { forward, returns_shadow, is_seeded, adjoints }
+    }
+
+    /// An internal function that is compiled as the user's function is.
+    fn add_function(&self, id: FunctionId, role: &str, ty: Type) -> Function {
+        let body = &self.analysis.program[id];
+        let function = self.module.add_function(&format!("{}.{role}", body.original.name()), ty);
+        function.make_internal();
+        function.copy_personality(body.function);
+        let attributes = body.function.value().attributes(Place::Function).into_iter();
+        let kept = attributes.filter(|attribute| !PRIMAL_ONLY.iter().any(|name| attribute.is(name)));
+        kept.for_each(|attribute| function.value().add_attribute(Place::Function, attribute));
+        ["enzyme_math", "alloc-family"]
+            .into_iter()
+            .for_each(|key| function.value().remove_string_attribute(Place::Function, key));
+        function
+    }
+}
+
+/// In reverse mode a shadow can live on the tape, unless others may get hold of its object and free
+/// both. One call of `free` must treat all the objects that reach it alike.
+fn paired_objects(analysis: &Analysis<'_>) -> Vec<bool> {
+    let (program, origins) = (&analysis.program, &analysis.origins);
+    let count = origins.objects.len();
+    let mut classes = Classes::new(count + 1);
+    for object in 0..count {
+        let is_shared =
+            origins.escapes[object] || matches!(origins.objects[object], Object::Argument(_) | Object::Beyond(_));
+        if analysis.request.mode == Mode::Forward || is_shared && analysis.activity.shadowed_objects[object] {
+            classes.join(count, object);
+        }
+    }
+    for call in program.instructions().filter(|&call| program.external(call) == Some(External::Free)) {
+        let freed: Vec<usize> = origins
+            .of(call.operand(0))
+            .iter()
+            .copied()
+            .filter(|&object| analysis.activity.shadowed_objects[object])
+            .collect();
+        freed.iter().for_each(|&object| classes.join(freed[0], object));
+    }
+    (0..count).map(|object| classes.find(object) == classes.find(count)).collect()
+}
+
+/// Several values travel as a struct, one bare, and none as `void`.
+fn packed_type(module: Module, members: &[Type]) -> Type {
+    match members {
+        [] => module.void(),
+        [only] => *only,
+        _ => module.structure(members),
+    }
+}
+
+fn pack(b: &Builder, members: &[Value]) -> Option<Value> {
+    let types: Vec<Type> = members.iter().map(|member| member.ty()).collect();
+    if members.len() > 1 { Some(b.assemble(packed_type(b.module, &types), members)) } else { members.first().copied() }
+}
+
+fn unpack(b: &Builder, packed: Value, count: usize) -> Vec<Value> {
+    if count == 1 { vec![packed] } else { (0..count as u64).map(|index| b.extract(packed, index)).collect() }
+}

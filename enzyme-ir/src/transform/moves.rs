@@ -1,0 +1,102 @@
+//! Shadows of instructions that only move bits: addresses, casts, selects, members and lanes.
+
+use super::bits;
+use super::sweep::{Step, Sweep};
+use crate::analysis::activity::Shadowing;
+use crate::analysis::carriers::moved_operands;
+use crate::llvm::{Op, Value};
+
+impl Sweep<'_, '_> {
+    pub(super) fn visit_move(&mut self, instruction: Value) {
+        self.place(instruction);
+        if self.analysis.has_shadow(instruction) {
+            let shadows = self.lanes(|lane| self.moved_shadow(instruction, lane));
+            self.set_shadows(instruction, shadows);
+        }
+        if self.analysis.is_active(instruction) {
+            self.add_step(instruction, Step::Move);
+        }
+    }
+
+    /// The shadow of a value that is used as an address. Where an integer may be a float too, its
+    /// shadow is zero when it is constant, and the shadow of a constant address is the address.
+    pub(super) fn pointer_shadow(&self, value: Value, lane: usize) -> Value {
+        let shadow = self.shadow(value, lane);
+        let may_be_zero = value.ty().int_bits().is_some() && self.analysis.shadowing(value) == Shadowing::Guarded;
+        if may_be_zero {
+            self.b.select(self.b.equal(shadow, shadow.ty().zero()), self.copy_of(value), shadow)
+        } else {
+            shadow
+        }
+    }
+
+    fn moved_shadow(&self, instruction: Value, lane: usize) -> Value {
+        let (b, layout) = (&self.b, self.analysis.cells.of_value(instruction));
+        let shadow = |index: usize| {
+            let operand = instruction.operand(index);
+            if operand.ty() == instruction.ty() {
+                self.shadow_as(operand, lane, &layout)
+            } else {
+                self.shadow(operand, lane)
+            }
+        };
+        // Whether a plain integer stands for a float shows only in the whole.
+        let is_plain =
+            || instruction.operand(1).ty().int_bits().is_some() && !self.shadows.contains_key(&instruction.operand(1));
+        let resting = || bits::resting(b, self.copy_of(instruction), &layout);
+        // The flags of the original, such as `nuw` or `nnan`, do not hold for its shadow.
+        match instruction.op() {
+            Some(Op::Select) => b.select(self.copy_of(instruction.operand(0)), shadow(1), shadow(2)),
+            Some(Op::IntToPtr) => {
+                b.cast(Op::IntToPtr, self.pointer_shadow(instruction.operand(0), lane), instruction.ty())
+            }
+            Some(op @ (Op::Trunc | Op::ZExt)) => b.cast(op, shadow(0), instruction.ty()),
+            Some(op @ (Op::Shl | Op::LShr | Op::AShr)) => b.binary(op, shadow(0), instruction.operand(1)),
+            Some(op @ (Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor)) => {
+                self.arithmetic_shadow(instruction, op, lane)
+            }
+            Some(Op::InsertValue) if is_plain() => bits::with_member(
+                b,
+                shadow(0),
+                &instruction.indices(),
+                bits::member(b, resting(), &instruction.indices()),
+            ),
+            Some(Op::InsertElement) if is_plain() => {
+                let index = self.copy_of(instruction.operand(2));
+                b.replace_lane(shadow(0), index, b.extract_lane(resting(), index))
+            }
+            _ => {
+                let (copy, count) = (self.duplicate(instruction), moved_operands(instruction).len());
+                (0..count).for_each(|index| copy.set_operand(index, shadow(index)));
+                b.insert(copy)
+            }
+        }
+    }
+
+    fn arithmetic_shadow(&self, instruction: Value, op: Op, lane: usize) -> Value {
+        let (b, result, layout) = (&self.b, self.copy_of(instruction), self.analysis.cells.of_value(instruction));
+        let sources = moved_operands(instruction).into_iter().filter(|&operand| self.analysis.has_shadow(operand));
+        let is_address = self.analysis.shadowing(instruction) != Shadowing::Never;
+        if is_address && (self.context.is_reverse() || !layout.has_float() || matches!(op, Op::Add | Op::Sub)) {
+            return sources.fold(result, |sum, operand| {
+                b.add(sum, b.sub(self.pointer_shadow(operand, lane), self.copy_of(operand)))
+            });
+        }
+        let terms = sources.map(|operand| {
+            bits::through_arithmetic(
+                b,
+                result,
+                self.operand_pair(instruction, operand),
+                self.shadow(operand, lane),
+                op,
+                &layout,
+            )
+        });
+        terms.reduce(|sum, term| bits::add(b, sum, term, &layout)).unwrap_or(result.ty().zero())
+    }
+
+    /// The copies of one operand of a binary instruction and of the other one.
+    pub(super) fn operand_pair(&self, instruction: Value, operand: Value) -> [Value; 2] {
+        [operand, instruction.operand(usize::from(instruction.operand(0) == operand))].map(|value| self.copy_of(value))
+    }
+}

@@ -1,0 +1,78 @@
+//! Loops over the fields in a range of memory, for the derivatives of `memcpy` and `memset`.
+
+use super::bits;
+use crate::analysis::cells::{Field, Layout, Run};
+use crate::llvm::{Builder, IntPredicate, Op, Value};
+
+/// Runs shorter than this are written out.
+const UNROLLED: i64 = 8;
+
+/// `bytes` bytes, whose first lies at `start` in the program's own memory or in its shadow.
+pub(super) struct Range<'a> {
+    pub layout: &'a Layout,
+    pub start: Value,
+    pub bytes: Value,
+}
+
+type Visit<'v> = &'v dyn Fn(Value, Field);
+
+impl Range<'_> {
+    /// Visits the offset of each field that `wanted` picks and that lies wholly in the range: from
+    /// the last to the first if `downwards` holds at run time.
+    pub fn for_each(&self, b: &Builder, downwards: Value, wanted: impl Fn(Field) -> bool, visit: Visit<'_>) {
+        b.when(downwards, || self.walk(b, &wanted, true, visit));
+        b.when(b.not(downwards), || self.walk(b, &wanted, false, visit));
+    }
+
+    pub fn clear_floats(&self, b: &Builder, shadow: Value) {
+        if self.layout.has_only_floats() {
+            b.clear(shadow, self.bytes);
+        } else {
+            let clear =
+                |offset, field| _ = b.store(bits::field_type(b, field).zero(), b.offset(shadow, offset)).aligned(1);
+            self.walk(b, &|field| field.real.is_some(), false, &clear);
+        }
+    }
+
+    fn walk(&self, b: &Builder, wanted: &dyn Fn(Field) -> bool, downwards: bool, visit: Visit<'_>) {
+        let mut runs: Vec<Run> = self.layout.runs.iter().copied().filter(|run| wanted(run.field)).collect();
+        let Some(&first) = runs.first() else { return };
+        if downwards {
+            runs.reverse();
+        }
+        let skipped = match self.layout.is_unaligned {
+            true => b.binary(
+                Op::And,
+                b.sub(b.i64(0), b.cast(Op::PtrToInt, self.start, b.module.int(64))),
+                b.i64(first.field.bytes as i64 - 1),
+            ),
+            false => b.i64(0),
+        };
+        let repeat = |count: Value, body: &dyn Fn(Value)| {
+            let turn = |index| body(if downwards { b.sub(b.sub(count, b.i64(1)), index) } else { index });
+            match count.as_int() {
+                Some(count @ ..UNROLLED) => (0..count).for_each(|index| turn(b.i64(index))),
+                _ => b.repeat(count, turn),
+            }
+        };
+        let visit_run = |base: Value, run: Run, limit: Option<u64>| {
+            let (start, size) = (b.add(base, b.i64(run.offset as i64)), b.i64(run.field.bytes as i64));
+            let fitting = b.binary(Op::SDiv, b.sub(self.bytes, start), size);
+            let capped = |limit| b.select(b.icmp(IntPredicate::LLVMIntSLT, fitting, limit), fitting, limit);
+            repeat(limit.map_or(fitting, |limit| capped(b.i64(limit as i64))), &|index| {
+                visit(b.add(start, b.mul(index, size)), run.field)
+            });
+        };
+        let period = b.i64(self.layout.period as i64);
+        match self.layout.period {
+            0 => runs.iter().for_each(|&run| visit_run(skipped, run, Some(run.count))),
+            dense if first.count * first.field.bytes == dense => visit_run(skipped, first, None),
+            _ => {
+                let records = b.binary(Op::UDiv, b.add(self.bytes, b.sub(period, b.i64(1))), period);
+                repeat(records, &|record| {
+                    runs.iter().for_each(|&run| visit_run(b.mul(record, period), run, Some(run.count)))
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The reverse step of each kind of instruction.
+
+use super::draft::{Draft, ReverseCall, Undo};
+use crate::analysis::carriers::moved_operands;
+use crate::analysis::cells::Field;
+use crate::analysis::externals::External;
+use crate::analysis::program::FunctionId;
+use crate::llvm::{Function, IntPredicate, Op, Value};
+use crate::plan::Site;
+use crate::plan::masks::Masks;
+use crate::transform::calls::refusal;
+use crate::transform::ranges::Range;
+use crate::transform::sweep::{Access, Step};
+use crate::transform::{bits, unpack};
+
+/// An operand, a lane, and what is added to that adjoint.
+type Term = (Value, usize, Value);
+
+impl Draft<'_, '_> {
+    pub(super) fn reverse_step(
+        &mut self,
+        instruction: Value,
+        site: Site,
+        step: Step,
+        masks: &Masks,
+        reverses: &[Option<Function>],
+    ) {
+        let (analysis, lanes) = (self.sweep.analysis, 0..self.sweep.context.width);
+        let seeds: Vec<Option<Value>> =
+            lanes.clone().map(|lane| self.adjoints.take(&self.b, analysis, (instruction, lane))).collect();
+        let seeded = || seeds.iter().enumerate().filter_map(|(lane, seed)| Some((lane, (*seed)?)));
+        let mut terms: Vec<Term> = Vec::new();
+        match step {
+            Step::Rule(mut session, pullback) => {
+                session.turn(seeds.clone());
+                let outcome = session.run(&self.b, None, pullback);
+                self.sweep.errors.extend(outcome.err().map(|error| refusal(analysis, instruction, &error)));
+                let inputs = instruction.inputs();
+                terms.extend(
+                    session.outcome.adjoints.iter().map(|&(operand, lane, term)| (inputs[operand], lane, term)),
+                );
+            }
+            Step::Move => {
+                for (lane, seed) in seeded() {
+                    terms.extend(
+                        self.transposed_move(instruction, seed)
+                            .into_iter()
+                            .map(|(operand, term)| (operand, lane, term)),
+                    );
+                }
+            }
+            Step::Load(access) => {
+                seeded().for_each(|(lane, seed)| self.add_to_shadow(instruction, &access, lane, seed))
+            }
+            Step::Store(access) => terms.extend(
+                lanes.map(|lane| (instruction.operand(0), lane, self.take_from_shadow(instruction, &access, lane))),
+            ),
+            Step::Undo { group, old, address } => {
+                let store = self.b.store(old, address).aligned(instruction.alignment());
+                self.sweep.context.scopes.mark_primal(store);
+                self.undoing.push(Undo { group, store, site, pointer: instruction.operand(1) });
+            }
+            Step::Copy { to, from, bytes } => {
+                lanes.for_each(|lane| self.move_back(instruction, &to, from.as_ref(), bytes, lane))
+            }
+            Step::Call(callee, arguments) => {
+                let reverse = reverses[callee.0].expect("calls without a reverse sweep were dropped");
+                let call = self.call_reverse(instruction, callee, reverse, &seeds, &mut terms);
+                self.calls.push(ReverseCall { call, callee, arguments, site });
+            }
+        }
+        for (operand, lane, mut term) in terms.into_iter().filter(|&(operand, ..)| analysis.is_active(operand)) {
+            for &(condition, wanted) in masks.of(instruction).iter().filter(|mask| !masks.of(operand).contains(mask)) {
+                let (condition, zero) = (self.sweep.copy_of(condition), term.ty().zero());
+                term = if wanted { self.b.select(condition, term, zero) } else { self.b.select(condition, zero, term) };
+            }
+            self.adjoints.add(&self.b, analysis, (operand, lane), term);
+        }
+    }
+
+    fn call_reverse(
+        &self,
+        call: Value,
+        callee: FunctionId,
+        reverse: Function,
+        seeds: &[Option<Value>],
+        terms: &mut Vec<Term>,
+    ) -> Value {
+        let (signature, width) = (self.sweep.context.signature(callee), seeds.len());
+        let unneeded = signature.forward.ty().parameters().into_iter().skip(1).map(|ty| ty.poison());
+        let seeds = seeds.iter().filter(|_| signature.is_seeded).map(|seed| seed.unwrap_or(call.ty().zero()));
+        let new = self.b.call(reverse, &std::iter::once(self.tape()).chain(unneeded).chain(seeds).collect::<Vec<_>>());
+        let mut adjoints = unpack(&self.b, new, signature.adjoints.len() * width).into_iter();
+        let passed = call.arguments().into_iter().zip(self.sweep.analysis.program[callee].function.parameters());
+        for (argument, _) in passed.filter(|(_, parameter)| signature.adjoints.contains(parameter)) {
+            terms.extend((0..width).zip(adjoints.by_ref()).map(|(lane, adjoint)| (argument, lane, adjoint)));
+        }
+        new
+    }
+
+    /// What each operand gets of the adjoint.
+    fn transposed_move(&self, instruction: Value, adjoint: Value) -> Vec<(Value, Value)> {
+        let (b, sweep, operands) = (&self.b, &self.sweep, moved_operands(instruction));
+        let (first, zero) = (operands[0], operands[0].ty().zero());
+        let copy = |index| sweep.copy_of(instruction.operand(index));
+        let terms = match instruction.op() {
+            Some(Op::Select) => vec![b.select(copy(0), adjoint, zero), b.select(copy(0), zero, adjoint)],
+            Some(Op::Trunc | Op::ZExt) => vec![b.resize(adjoint, first.ty(), false)],
+            Some(Op::Shl) => vec![b.binary(Op::LShr, adjoint, copy(1))],
+            Some(Op::LShr | Op::AShr) => vec![b.binary(Op::Shl, adjoint, copy(1))],
+            Some(Op::ExtractValue) => vec![bits::with_member(b, zero, &instruction.indices(), adjoint)],
+            Some(Op::InsertValue) => {
+                let path = instruction.indices();
+                vec![bits::with_member(b, adjoint, &path, operands[1].ty().zero()), bits::member(b, adjoint, &path)]
+            }
+            Some(Op::ExtractElement) => vec![b.replace_lane(zero, copy(1), adjoint)],
+            Some(Op::InsertElement) => {
+                vec![b.replace_lane(adjoint, copy(2), operands[1].ty().zero()), b.extract_lane(adjoint, copy(2))]
+            }
+            Some(Op::Shuffle) => {
+                let (count, taken) = (first.ty().count(), instruction.shuffle_mask().into_iter().zip(0..));
+                let term = |(source, lane): (Option<u32>, u64)| {
+                    let source = u64::from(source?);
+                    Some((
+                        operands[usize::from(source >= count)],
+                        b.replace(zero, source % count, b.extract(adjoint, lane)),
+                    ))
+                };
+                return taken.filter_map(term).collect();
+            }
+            Some(op @ (Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor)) => {
+                let (result, layout) = (sweep.copy_of(instruction), sweep.analysis.cells.of_value(instruction));
+                let term = |&operand| {
+                    bits::through_arithmetic(b, result, sweep.operand_pair(instruction, operand), adjoint, op, &layout)
+                };
+                operands.iter().map(term).collect()
+            }
+            _ => vec![b.cast(Op::BitCast, adjoint, first.ty())],
+        };
+        operands.into_iter().zip(terms).collect()
+    }
+
+    fn add_to_shadow(&self, load: Value, access: &Access, lane: usize, adjoint: Value) {
+        let (b, sweep) = (&self.b, &self.sweep);
+        let address = access.target(b, lane, load.ty());
+        let old = sweep.shadow_access(b.load(load.ty(), address), load, access);
+        sweep.shadow_access(
+            b.store(bits::add(b, old, adjoint, &sweep.analysis.cells.of_value(load)), address),
+            load,
+            access,
+        );
+    }
+
+    /// Any store to a float uses its adjoint up, whether the stored value is active or not.
+    fn take_from_shadow(&self, store: Value, access: &Access, lane: usize) -> Value {
+        let (b, sweep, ty) = (&self.b, &self.sweep, store.operand(0).ty());
+        let ((pointer, layout), address) = (sweep.analysis.written_layout(store), access.target(b, lane, ty));
+        let adjoint = sweep.shadow_access(b.load(ty, address), store, access);
+        let left = if sweep.analysis.is_visible(pointer) && !ty.is_pointer() {
+            bits::resting(b, adjoint, &layout)
+        } else {
+            ty.zero()
+        };
+        sweep.shadow_access(b.store(left, address), store, access);
+        access.is_constant.map_or(adjoint, |is_constant| b.select(is_constant, ty.zero(), adjoint))
+    }
+
+    /// Adds the destination's adjoints to the source's, and clears them.
+    fn move_back(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value, lane: usize) {
+        let (b, analysis) = (&self.b, self.sweep.analysis);
+        let (_, layout) = analysis.written_layout(call);
+        let (shadow, range) = (to.shadows[lane], Range { layout: &layout, start: to.shadows[lane], bytes });
+        to.unless_constant(b, || {
+            let Some(from) = from else { return range.clear_floats(b, shadow) };
+            from.is_constant.into_iter().for_each(|is_constant| b.when(is_constant, || range.clear_floats(b, shadow)));
+            from.unless_constant(b, || {
+                // Where the ranges overlap, an adjoint must be taken before another is added to it.
+                let may_overlap = analysis.program.external(call) == Some(External::Copy { may_overlap: true });
+                let downwards = if may_overlap {
+                    b.icmp(IntPredicate::LLVMIntULT, shadow, from.shadows[lane])
+                } else {
+                    b.bool(false)
+                };
+                range.for_each(b, downwards, |field| field.real.is_some(), &|offset, field| {
+                    let ty = bits::field_type(b, Field { pointer: false, ..field });
+                    let [target, source] = [shadow, from.shadows[lane]].map(|base| b.offset(base, offset));
+                    let adjoint = b.load(ty, target).aligned(1);
+                    b.store(bits::field_type(b, field).zero(), target).aligned(1);
+                    b.store(bits::add_floats(b, b.load(ty, source).aligned(1), adjoint), source).aligned(1);
+                });
+            });
+        });
+    }
+}
