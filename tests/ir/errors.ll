@@ -1,7 +1,7 @@
 ; The library call's typed errors.
 declare double @opaque(double)
 
-define double @f(double %x, double %y, i32 %n) {
+define double @f(double %x, double %y, i1 %flag) {
   %hidden = call double @opaque(double %x)
   %result = fmul double %hidden, %y
   ret double %result

@@ -1,6 +1,6 @@
 //! What is known about functions of the C, C++ and Rust run times, none of which has a derivative.
 
-use crate::llvm::Function;
+use crate::llvm::{Function, Place};
 
 /// What such a function does. Numbers are the places of arguments, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +80,9 @@ const TABLE: &[(External, &[&str])] = &[
 ];
 
 pub(crate) fn look_up(function: Function) -> Option<External> {
+    if function.value().string_attribute(Place::Function, "enzyme_inactive").is_some() {
+        return Some(Scan { first: 0 });
+    }
     let symbol = function.intrinsic_name().unwrap_or_else(|| function.name());
     let names = [symbol, function.source_name()];
     let matches = |pattern: &&str| {

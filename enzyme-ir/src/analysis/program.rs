@@ -188,7 +188,9 @@ impl<'r> Program<'r> {
             }
             Some(Operation::External(External::Copy { .. } | External::Fill)) => index == 0,
             Some(Operation::External(External::Inert { writes })) => writes.contains(&index),
-            Some(Operation::External(External::Scan { first })) => index >= *first,
+            Some(Operation::External(External::Scan { first })) => {
+                index >= *first && !instruction.has_attribute(Place::Parameter(index), "readonly")
+            }
             Some(Operation::Unknown(_)) if instruction.is_call() => {
                 let has = |name| instruction.has_attribute(Place::Parameter(index), name);
                 instruction.memory_effects().writes_arguments()

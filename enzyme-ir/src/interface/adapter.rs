@@ -56,27 +56,13 @@ pub(super) fn replace(call: Call, arms: &[Arm<'_>]) {
     replacement.named(&name);
 }
 
-/// A function that only calls `target`.
-pub(super) fn thunk(target: Function) -> Function {
-    let ty = target.ty().result().function(&target.ty().parameters());
-    let thunk = target.module().add_function(&format!("{}.call", target.name()), ty);
-    thunk.make_internal();
-    copy_target_options(target, thunk);
-    copy_convention(target, thunk.value());
-    let builder = Builder::new(target.module());
-    let result = builder.at_end(thunk.add_block("entry")).call(target, &thunk.parameters());
-    copy_convention(target, result);
-    builder.ret(Some(result).filter(|result| !result.ty().is_void()));
-    thunk
-}
-
 /// The CPU's features decide how vectors are passed.
 fn copy_target_options(from: Function, to: Function) {
     let options = from.value().attributes(Place::Function).into_iter().filter(|attribute| attribute.is_string());
     options.for_each(|attribute| to.value().add_attribute(Place::Function, attribute));
 }
 
-fn copy_convention(from: Function, to: Value) {
+pub(super) fn copy_convention(from: Function, to: Value) {
     for place in (0..from.ty().parameters().len()).map(Place::Parameter).chain([Place::Result]) {
         let attributes = CONVENTION.iter().filter_map(|name| from.value().attribute(place, name));
         attributes.for_each(|attribute| to.add_attribute(place, attribute));

@@ -235,7 +235,10 @@ impl Parser {
         let (problem, help) = match (activity, self.request.mode) {
             (Activity::Active, Mode::Forward) => ("is `enzyme_out` in forward mode", "use `enzyme_dup` and a tangent"),
             (Activity::Active, _) if ty.has_pointer() => ("is `enzyme_out`", "use `enzyme_dup` and a shadow pointer"),
-            (Activity::Active, _) if !ty.has_float() => ("is `enzyme_out` but has no float", "use `enzyme_const`"),
+            // The calling convention passes a struct of a float and an `int` as one 64-bit integer.
+            (Activity::Active, _) if !ty.contains(&|kind| matches!(kind, TypeKind::Float(_) | TypeKind::Int(64..))) => {
+                ("is `enzyme_out` but has no float", "use `enzyme_const`")
+            }
             (_, Mode::Reverse) if activity.has_shadow() && ty.has_float() && !ty.has_pointer() => {
                 ("has a shadow by value, which reverse mode cannot add to", "use `enzyme_out`; its adjoint is returned")
             }

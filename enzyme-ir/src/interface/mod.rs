@@ -10,6 +10,7 @@ mod choices;
 mod hints;
 mod markers;
 mod order;
+mod registrations;
 mod results;
 mod wrappers;
 
@@ -18,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::address::Accesses;
 use self::arguments::Parsed;
 use self::choices::Variant;
+use self::registrations::Registered;
 use crate::driver;
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, Place, Type, Value, load_llvm};
@@ -55,16 +57,12 @@ pub fn lower_requests(
     load_llvm()?;
     rules.check().map_err(|conflict| Diagnostic::new(Problem::InvalidRule, conflict.to_string()))?;
     let module = Module::from_inkwell(module);
-    let mut lowering = Lowering {
-        rules,
-        options,
-        report: Report::default(),
-        made: FxHashMap::default(),
-        thunks: FxHashMap::default(),
-    };
+    let mut report = Report::default();
     wrappers::expose_requests(module);
-    refuse_other_names(module, &mut lowering.report);
-    let jobs = read_requests(module, &mut lowering.report);
+    refuse_other_functions(module, &mut report);
+    let registered = Registered::collect(module, rules, &mut report);
+    let jobs = read_requests(module, &mut report);
+    let mut lowering = Lowering { registered, options, report, made: FxHashMap::default() };
     lowering.lower_inside_out(module, &jobs);
 
     let Report { errors, lowered, .. } = lowering.report;
@@ -157,7 +155,7 @@ impl Report {
 }
 
 /// What is left of the interface would otherwise be ignored, or fail only in the linker.
-fn refuse_other_names(module: Module, report: &mut Report) {
+fn refuse_other_functions(module: Module, report: &mut Report) {
     let unsupported = |name: &str| {
         Diagnostic::new(Problem::Unsupported, format!("`{}` is not supported", llvm::clipped(name, 200)))
             .help("the requests that can be lowered are `__enzyme_autodiff` and `__enzyme_fwddiff`")
@@ -173,11 +171,6 @@ fn refuse_other_names(module: Module, report: &mut Report) {
             false => unsupported(&function.source_name()),
         };
         report.error(if user.is_instruction() { error.at("in", user.function(), user) } else { error });
-    }
-    for global in module.globals().filter(|global| global.name().contains("__enzyme_")) {
-        if global.initializer().is_some() || global.is_used() {
-            report.error(unsupported(&global.name()));
-        }
     }
 }
 
@@ -220,12 +213,11 @@ fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
 }
 
 struct Lowering<'a> {
-    rules: &'a Rules,
+    registered: Registered,
     options: &'a LowerOptions,
     report: Report,
     /// Each derivative that was asked for; None if that failed.
     made: FxHashMap<Function, Vec<(Request, Option<Function>)>>,
-    thunks: FxHashMap<Function, Function>,
 }
 
 impl Lowering<'_> {
@@ -254,6 +246,10 @@ impl Lowering<'_> {
 
     fn lower(&mut self, job: &Job, is_nested: bool) -> bool {
         let Some(variants) = &job.variants else { return false };
+        if let Err(error) = self.registered.check_globals(job) {
+            self.report.error(job.call.located(error));
+            return false;
+        }
         let mut arms = Vec::new();
         for (variant, parsed) in variants {
             let request =
@@ -273,8 +269,7 @@ impl Lowering<'_> {
         if let Some((_, known)) = self.made.get(&target).into_iter().flatten().find(|(made, _)| *made == request) {
             return *known;
         }
-        let derivative = match self.subject(target).and_then(|subject| driver::generate(subject, &request, self.rules))
-        {
+        let derivative = match driver::generate(target, &request, self.registered.rules(request.mode)) {
             Ok(generated) => {
                 generated.function.make_internal();
                 self.report.lowered.plans.extend(generated.plan);
@@ -288,21 +283,6 @@ impl Lowering<'_> {
         };
         self.made.entry(target).or_default().push((request, derivative));
         derivative
-    }
-
-    /// What the core is given. Rules apply to calls, so a function that has a rule is put inside one.
-    fn subject(&mut self, target: Function) -> Result<Function, Error> {
-        let is_math = target.value().string_attribute(Place::Function, "enzyme_math").is_some();
-        if is_math || self.rules.find(&target.name()).is_some() {
-            return Ok(*self.thunks.entry(target).or_insert_with(|| adapter::thunk(target)));
-        }
-        if target.has_body() {
-            return Ok(target);
-        }
-        let message =
-            format!("`{}` cannot be differentiated: this module has neither its body nor a rule for it", shown(target));
-        let help = "join the module that defines it to this one with llvm-link, or add a rule";
-        Err(Diagnostic::new(Problem::NoDerivative, message).help(help).into())
     }
 }
 

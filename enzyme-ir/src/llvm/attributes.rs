@@ -43,6 +43,13 @@ impl Attribute {
         Attribute(unsafe { LLVMCreateTypeAttribute(module.context(), kind_of(name), ty.0) })
     }
 
+    /// A `"key"="value"` attribute.
+    pub fn string(module: Module, key: &str, value: &str) -> Attribute {
+        let (key_length, value_length) = (key.len() as u32, value.len() as u32);
+        let (key, value) = (key.as_ptr().cast(), value.as_ptr().cast());
+        Attribute(unsafe { LLVMCreateStringAttribute(module.context(), key, key_length, value, value_length) })
+    }
+
     pub fn is_string(self) -> bool {
         unsafe { LLVMIsStringAttribute(self.0) != 0 }
     }

@@ -105,6 +105,12 @@ impl Value {
         Value(unsafe { LLVMInstructionClone(self.0) })
     }
 
+    /// Deletes a copy that was never inserted or used.
+    pub fn discard(self) {
+        assert!(self.block().0.is_null() && !self.is_used(), "the instruction is in use");
+        unsafe { LLVMDeleteInstruction(self.0) }
+    }
+
     /// Takes the instruction out of its block, to be inserted elsewhere.
     pub fn detach(self) {
         self.expect_instruction();

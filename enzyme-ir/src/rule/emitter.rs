@@ -249,6 +249,14 @@ impl Emitter<'_> {
         self.wrap_given(self.session.original, false)
     }
 
+    /// Says that the handler's own code has done the operation's work, and gives its result, if it has one.
+    pub(crate) fn stand_in(&mut self, result: Option<Value>) {
+        assert!(!self.session.placed, "the operation has run already");
+        self.session.original.discard();
+        self.session.original = result.map_or(self.builder.bool(false), |result| self.unwrap(result));
+        self.session.placed = true;
+    }
+
     /// Whether a number has a derivative, or a pointer a shadow.
     pub fn is_active(&self, operand: usize) -> bool {
         self.session.operands.get(operand).is_some_and(|operand| operand.active)
