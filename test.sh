@@ -12,6 +12,8 @@ find_missing() {
     has_program g++ || missing+=(g++)
     has_program valgrind || missing+=(valgrind)
     has_program cc && has_library libopenblas.so || missing+=(libopenblas-dev)
+    [[ -e ${REFERENCE_BLAS:-/usr/lib/$(uname -m)-linux-gnu/blas/libblas.so.3} ]] || missing+=(libblas3)
+    [[ -e ${REFERENCE_LAPACK:-/usr/lib/$(uname -m)-linux-gnu/lapack/liblapack.so.3} ]] || missing+=(liblapack3)
 }
 
 find_missing

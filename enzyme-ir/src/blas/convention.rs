@@ -123,6 +123,12 @@ impl Convention {
 }
 
 impl Pattern {
+    /// The symbols that work on the host's memory, each with its field and family.
+    pub fn host_symbols(&self) -> Vec<(String, Field, Family)> {
+        let on_host = self.variants().filter(|(.., convention)| !convention.family.on_device());
+        on_host.map(|(symbol, field, convention)| (symbol, field, convention.family)).collect()
+    }
+
     /// Every symbol, and what it tells about a call.
     pub(super) fn variants(&self) -> impl Iterator<Item = (String, Field, Convention)> {
         let conventions = self.families.iter().flat_map(|&family| {
@@ -171,6 +177,15 @@ impl Alphabet {
 }
 
 impl Flag {
+    /// The letter and the CBLAS code of each choice that every library has.
+    pub fn choices(self) -> Vec<(u8, i64)> {
+        let codes = self.codes(Alphabet::Letters).into_iter().zip(self.codes(Alphabet::Cblas));
+        codes
+            .map(|(letter, code)| (letter as u8, code))
+            .take(if self == Flag::Trans { 3 } else { usize::MAX })
+            .collect()
+    }
+
     /// The code of each choice. A code that is not listed is read as the first.
     pub(super) fn codes(self, alphabet: Alphabet) -> Vec<i64> {
         let (letters, cblas, cublas): (&str, &[i64], &[i64]) = match self {

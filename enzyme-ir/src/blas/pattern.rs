@@ -159,7 +159,8 @@ pub enum Returns {
 }
 
 impl Parameter {
-    pub(super) fn extent(&self) -> Option<&Extent> {
+    /// None unless it is an array.
+    pub fn extent(&self) -> Option<&Extent> {
         if let Kind::Array(extent) = &self.kind { Some(extent) } else { None }
     }
 }

@@ -4,10 +4,12 @@
 //! A check calls the function with the signature that the rule declares. As with an `extern` block, that
 //! signature must be the true one.
 
+mod blas;
 mod scalar;
 
 use std::fmt;
 
+pub use blas::BlasCheck;
 pub use scalar::ScalarCheck;
 
 /// What a check that passed has covered.

@@ -1,0 +1,143 @@
+//! One case: both modes, for each subset of active operands, against finite differences.
+
+use super::case::{Case, Numbers, State};
+use super::program::{PRIMAL, Program, derivative};
+use super::{Failure, Subject};
+use crate::Mode;
+use crate::rule::Precision;
+
+struct Trial<'a> {
+    subject: &'a Subject<'a>,
+    case: &'a Case,
+    program: &'a Program,
+    /// What the routine leaves in the operands.
+    outcome: State,
+    /// A direction for every operand, which is also the seed of reverse mode.
+    directions: State,
+    /// For each operand, the derivative of all along its direction.
+    slopes: Vec<State>,
+    tolerance: f64,
+}
+
+/// Gives the number of derivatives that it has compared.
+pub(super) fn compare(
+    subject: &Subject,
+    case: &Case,
+    program: &Program,
+    subsets: &[Vec<bool>],
+) -> Result<usize, Failure> {
+    let (step, tolerance) =
+        if subject.field.precision() == Precision::Single { (1.0 / 64.0, 1e-3) } else { (1.0 / 2048.0, 1e-8) };
+    let mut numbers = Numbers(0);
+    let direction = |(operand, free): (usize, &Vec<bool>)| {
+        let is_used = !subject.check.scratch.iter().any(|name| name == subject.name(operand));
+        free.iter().map(|&free| if free && is_used { numbers.draw() } else { 0.0 }).collect()
+    };
+    let directions: State = case.free.iter().enumerate().map(direction).collect();
+    let outcome = program.run(PRIMAL, case, &case.point, &directions)?.0;
+    let mut trial = Trial { subject, case, program, outcome, directions, slopes: Vec::new(), tolerance };
+    trial.slopes = (0..case.point.len()).map(|operand| trial.differences(operand, step)).collect::<Result<_, _>>()?;
+    let mut comparisons = 0;
+    for (number, active) in subsets.iter().enumerate() {
+        let adjoints = trial.derivative(Mode::Reverse, number, active, &trial.directions)?;
+        for operand in (0..active.len()).filter(|&operand| active[operand]) {
+            trial.check_tangents(number, active, operand)?;
+            trial.check_adjoint(active, operand, &adjoints[operand])?;
+            comparisons += 2;
+        }
+    }
+    Ok(comparisons)
+}
+
+impl Trial<'_> {
+    /// The direction of one operand, times a factor, and zeros for the others.
+    fn along(&self, operand: usize, factor: f64) -> State {
+        let scaled = |(at, reals): (usize, &Vec<f64>)| {
+            reals.iter().map(|real| if at == operand { factor * real } else { 0.0 }).collect()
+        };
+        self.directions.iter().enumerate().map(scaled).collect()
+    }
+
+    /// By a central stencil of five points.
+    fn differences(&self, operand: usize, step: f64) -> Result<State, Failure> {
+        let mut slope = self.along(operand, 0.0);
+        for (offset, weight) in [(1.0, 8.0), (-1.0, -8.0), (2.0, -1.0), (-2.0, 1.0)] {
+            let mut point = self.along(operand, offset * step);
+            point.iter_mut().flatten().zip(self.case.point.iter().flatten()).for_each(|(moved, start)| *moved += start);
+            let outcome = self.program.run(PRIMAL, self.case, &point, &slope)?.0;
+            slope
+                .iter_mut()
+                .flatten()
+                .zip(outcome.iter().flatten())
+                .for_each(|(sum, real)| *sum += weight * real / (12.0 * step));
+        }
+        Ok(slope)
+    }
+
+    fn failure(&self, mode: Mode, active: &[bool], what: String) -> Failure {
+        let names: Vec<_> = (0..active.len()).filter(|&at| active[at]).map(|at| self.subject.name(at)).collect();
+        let (rule, symbol, mode) =
+            (self.subject.pattern.info.name, &self.subject.symbol, format!("{mode:?}").to_lowercase());
+        Failure::new(format!(
+            "the rule `{rule}` is wrong for `{symbol}` in {mode} mode: {what}\n  with {}\n  active: {}",
+            self.case.description,
+            names.join(", ")
+        ))
+    }
+
+    /// The first real that differs by more than the tolerance, relative to the largest one.
+    fn difference(&self, operand: usize, got: &[f64], wanted: &[f64]) -> Option<usize> {
+        let allowed = self.tolerance * wanted.iter().fold(1.0, |largest: f64, real| largest.max(real.abs()));
+        let is_near = |at: usize| (got[at] - wanted[at]).abs() <= allowed;
+        (0..wanted.len()).find(|&at| self.directions[operand][at] != 0.0 && !is_near(at))
+    }
+
+    /// Runs a derivative, checks that it does what the routine does, and gives the shadows.
+    fn derivative(&self, mode: Mode, number: usize, active: &[bool], shadows: &State) -> Result<State, Failure> {
+        let (outcome, shadows) = self.program.run(&derivative(mode, number), self.case, &self.case.point, shadows)?;
+        for (operand, (got, wanted)) in outcome.iter().zip(&self.outcome).enumerate() {
+            if let Some(at) = self.difference(operand, got, wanted) {
+                let what =
+                    format!("real {at} of `{}` ends as {}, not {}", self.subject.name(operand), got[at], wanted[at]);
+                return Err(self.failure(mode, active, what));
+            }
+        }
+        Ok(shadows)
+    }
+
+    fn check_tangents(&self, number: usize, active: &[bool], varied: usize) -> Result<(), Failure> {
+        let tangents = self.derivative(Mode::Forward, number, active, &self.along(varied, 1.0))?;
+        for operand in (0..active.len()).filter(|&operand| active[operand]) {
+            let (got, wanted) = (&tangents[operand], &self.slopes[varied][operand]);
+            if let Some(at) = self.difference(operand, got, wanted) {
+                let (output, input, got, wanted) =
+                    (self.subject.name(operand), self.subject.name(varied), got[at], wanted[at]);
+                let what = format!(
+                    "the derivative of real {at} of `{output}` along `{input}` is {got}, but finite differences give {wanted}"
+                );
+                return Err(self.failure(Mode::Forward, active, what));
+            }
+        }
+        Ok(())
+    }
+
+    /// The adjoint times the direction must equal the seeds times the slopes.
+    fn check_adjoint(&self, active: &[bool], varied: usize, adjoint: &[f64]) -> Result<(), Failure> {
+        let got: f64 = adjoint.iter().zip(&self.directions[varied]).map(|(a, b)| a * b).sum();
+        let seeded = (0..active.len()).filter(|&operand| active[operand]);
+        let terms: Vec<_> = seeded
+            .flat_map(|at| self.directions[at].iter().zip(&self.slopes[varied][at]))
+            .map(|(a, b)| a * b)
+            .collect();
+        let (wanted, scale) = (terms.iter().sum::<f64>(), terms.iter().map(|term| term * term).sum::<f64>().sqrt());
+        if (got - wanted).abs() <= self.tolerance * (1.0 + scale) {
+            return Ok(());
+        }
+        let name = self.subject.name(varied);
+        Err(self.failure(
+            Mode::Reverse,
+            active,
+            format!("the adjoint of `{name}` along a direction is {got}, but finite differences give {wanted}"),
+        ))
+    }
+}
