@@ -13,6 +13,8 @@ pub use tools::{clang, run};
 mod pages {
     #[doc = include_str!("../../README.md")]
     mod readme {}
+    #[doc = include_str!("../../docs/blas.md")]
+    mod blas {}
     #[doc = include_str!("../../docs/requests.md")]
     mod requests {}
     #[doc = include_str!("../../docs/rules.md")]

@@ -53,15 +53,15 @@ impl Checker<'_> {
                 Statement::Assign(vec![self.assignment(&update.left, &spelt_out(update))?])
             }
             syn::Expr::If(choice) => {
-                let (test, outer) = (self.condition(&choice.cond)?, self.scope.facts.clone());
+                let (test, outer) = (self.condition(&choice.cond), self.scope.facts.clone());
                 let [yes, no] =
                     [(&choice.then_branch.stmts, true), (&alternative(choice), false)].map(|(arm, holds)| {
-                        self.scope.facts.learn(&test, holds);
+                        self.assume(test.as_ref(), holds);
                         let arm = self.block(arm);
                         self.scope.facts = outer.clone();
                         arm
                     });
-                Statement::If(test, yes, no)
+                Statement::If(test?, yes, no)
             }
             syn::Expr::ForLoop(repeat) => self.repetition(repeat)?,
             syn::Expr::Call(call) if let syn::Expr::Path(callee) = bare(&call.func) => {

@@ -55,7 +55,7 @@ impl Checker<'_> {
         let (test, outer) = (self.condition(&choice.cond), self.scope.clone());
         let [yes, no] = [(&choice.then_branch.stmts, true), (&alternative(choice), false)].map(|(arm, holds)| {
             self.scope = outer.clone();
-            self.scope.facts.learn(test.as_ref()?, holds);
+            self.assume(test.as_ref(), holds);
             self.path(name, &arm.iter().collect::<Vec<_>>(), path.clone())
         });
         let (test, [forward_yes, reverse_yes], [forward_no, reverse_no]) = (test?, yes?, no?);

@@ -19,7 +19,7 @@ pub(super) use parameters::{Extent, Layout, Structure};
 use super::differentiate::Differentials;
 use super::expr::{Expr, Locals, Statement};
 use super::options::Options;
-use super::signature::Signature;
+use super::signature::{Kind, Signature};
 use super::size::{Condition, Facts, Size};
 use crate::common::Errors;
 
@@ -61,6 +61,8 @@ struct Scope {
     locals: Locals,
     differentials: Differentials,
     loops: usize,
+    /// Whether a condition had a mistake, so that facts are missing and shapes cannot be judged.
+    unsure: bool,
 }
 
 struct Checker<'a> {
@@ -111,6 +113,13 @@ impl Checker<'_> {
         None
     }
 
+    fn assume(&mut self, test: Option<&Condition>, holds: bool) {
+        match test {
+            Some(test) => self.scope.facts.learn(test, holds),
+            None => self.scope.unsure = true,
+        }
+    }
+
     /// Counts a statement, and tells whether the body is still within the limit.
     fn admits(&mut self, statement: &Stmt) -> bool {
         self.statements += 1;
@@ -156,7 +165,10 @@ impl Checker<'_> {
     /// Reports the numbers and arrays whose shadows a body never names, and starts the count again.
     fn check_mentions(&mut self, errors_before: usize, shadow: &str) {
         let mentioned = std::mem::take(&mut self.mentioned);
-        if self.errors.len() > errors_before || self.signature.returns == "Index" {
+        let mut parameters = self.signature.parameters.iter().zip(&self.extents);
+        let is_broken =
+            parameters.any(|(it, extent)| it.kind == Kind::Broken || it.kind.is_array() && extent.is_none());
+        if is_broken || self.errors.len() > errors_before || self.signature.returns == "Index" {
             return;
         }
         for (index, parameter) in self.signature.parameters.iter().enumerate() {

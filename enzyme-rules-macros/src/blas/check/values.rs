@@ -42,7 +42,7 @@ impl Checker<'_> {
 
     fn equal(&self, a: &Option<Size>, b: &Option<Size>) -> bool {
         let given = |size: &Option<Size>| size.as_ref().map(|size| size.given(&self.scope.facts));
-        given(a) == given(b)
+        given(a) == given(b) || self.scope.unsure && a.is_some() == b.is_some()
     }
 
     pub(super) fn conform(&self, a: &Shape, b: &Shape) -> bool {
