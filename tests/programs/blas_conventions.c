@@ -26,6 +26,10 @@ OUTLINED void zdotc(double *result, const int *n, const double *x, const int *in
     cblas_zdotc_sub(*n, x, *incx, y, *incy, result);
 }
 
+void zaxpy(const int *n, const double *alpha, const double *x, const int *incx, double *y, const int *incy) {
+    cblas_zaxpy(*n, alpha, x, *incx, y, *incy);
+}
+
 static double result_first(double *x, int n) {
     int two = n / 3, one = 1;
     double result[2];
@@ -33,16 +37,7 @@ static double result_first(double *x, int n) {
     return result[0] * sin(result[1]);
 }
 
-// A program's own routine may have the name of one of BLAS.
-OUTLINED void dscal(double *x, double by) { *x *= by * by; }
-
-static double namesake(double *x, int n) {
-    dscal(x, x[1]);
-    return x[0];
-}
-
 int main(void) {
     CHECK(integer_pointers);
     CHECK(result_first);
-    CHECK(namesake);
 }

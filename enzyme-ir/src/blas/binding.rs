@@ -130,7 +130,11 @@ impl Matcher<'_> {
 
     fn parameter(&mut self, parameter: &Parameter) -> Result<(Passing, Passing), String> {
         let (name, family) = (parameter.name, self.convention.family);
-        let access = if parameter.written { Access::Update } else { Access::Read };
+        let access = match (parameter.read, parameter.written) {
+            (true, true) => Access::Update,
+            (false, true) => Access::Write,
+            (_, false) => Access::Read,
+        };
         let passing = match &parameter.kind {
             Kind::Flag(Flag::Layout) if !matches!(family, Family::Cblas | Family::Own) => Passing::Absent,
             Kind::Flag(_) => self.integer(name, true)?,

@@ -82,7 +82,7 @@ impl Frame {
                 self.writing(c, place, |c, frame| frame.assign(c, place, value));
             } else {
                 let (place, value) = waiting.remove(0);
-                let result = self.view(c, place).blank(c);
+                let result = self.view(c, place).twin(c, YES);
                 c.scoped(|c| self.add_into(c, result, ZERO, ONE, value));
                 held.push((place, result));
             }
@@ -124,7 +124,7 @@ impl Frame {
             beta = ONE;
         } else if let Some(sum) = readers.into_iter().cloned().reduce(|sum, term| sum.binary(Binary::Add, term)) {
             c.scoped(|c| {
-                let result = target.blank(c);
+                let result = target.twin(c, YES);
                 self.add_into(c, result, ZERO, ONE, &sum);
                 elementwise::combine(c, target, beta, ONE, result);
             });

@@ -64,6 +64,10 @@ pub struct Parameter {
     pub kind: Kind,
     /// Whether the routine writes it.
     pub written: bool,
+    /// Whether it may read what was there before the call.
+    pub read: bool,
+    /// Whether what it leaves there has no meaning.
+    pub scratch: bool,
 }
 
 /// What a parameter is.

@@ -80,8 +80,13 @@ fn pattern(function: &ItemFn, options: &Options, signature: &Signature, checked:
     };
     let (families, library) =
         (list(options.families.iter().copied().map(family)), optional(options.library.map(family)));
-    let parameters =
-        list(signature.parameters.iter().zip(&checked.extents).map(|(it, extent)| parameter(it, extent.as_ref())));
+    let parameters = list(signature.parameters.iter().enumerate().map(|(index, it)| {
+        parameter(
+            it,
+            checked.extents[index].as_ref(),
+            !it.kind.is_array() || !it.written || checked.updated.contains(&index),
+        )
+    }));
     let (returns, unless) = (variant(signature.returns), optional(checked.unless.as_ref()));
     let (forward, reverse, Options { row_major, overrides, .. }) =
         (list(&checked.forward), list(&checked.reverse), options);
@@ -105,7 +110,11 @@ fn pattern(function: &ItemFn, options: &Options, signature: &Signature, checked:
     }
 }
 
-fn parameter(Parameter { name, kind, written, .. }: &Parameter, extent: Option<&Extent>) -> TokenStream {
+fn parameter(
+    Parameter { name, kind, written, scratch, .. }: &Parameter,
+    extent: Option<&Extent>,
+    read: bool,
+) -> TokenStream {
     let (name, word) = (name.unraw().to_string(), variant(kind.name()));
     let kind = match (kind, extent) {
         (Kind::Flag(_), _) => quote!(Flag(__blas::Flag::#word)),
@@ -116,7 +125,7 @@ fn parameter(Parameter { name, kind, written, .. }: &Parameter, extent: Option<&
         }
         (_, None) => quote!(#word),
     };
-    quote!(__blas::Parameter { name: #name, kind: __blas::Kind::#kind, written: #written })
+    quote!(__blas::Parameter { name: #name, kind: __blas::Kind::#kind, written: #written, read: #read, scratch: #scratch })
 }
 
 /// Implements `ToTokens` for a type by the variant of its namesake in `enzyme-ir`.

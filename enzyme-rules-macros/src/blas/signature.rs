@@ -74,6 +74,8 @@ pub(super) struct Parameter {
     pub written: bool,
     /// Whether nothing is said to vary with it.
     pub inert: bool,
+    /// Whether it is a workspace.
+    pub scratch: bool,
     pub sizes: Vec<Expr>,
     pub keys: Keys,
 }
@@ -153,16 +155,26 @@ fn parameter(input: &FnArg, errors: &mut Errors) -> Option<Parameter> {
         other => (other, false),
     };
     let (name, before) = (pattern.ident.clone(), errors.len());
-    let mut parameter =
-        Parameter { name, kind: kind(ty, errors), written, inert: false, sizes: Vec::new(), keys: Keys::default() };
+    let mut parameter = Parameter {
+        name,
+        kind: kind(ty, errors),
+        written,
+        inert: false,
+        scratch: false,
+        sizes: Vec::new(),
+        keys: Keys::default(),
+    };
     for attribute in &typed.attrs {
         match attribute.path().to_token_stream().to_string().as_str() {
             "shape" if parameter.sizes.is_empty() => shape(attribute, &mut parameter, errors),
             "shape" => errors.at(attribute, "a parameter has one shape"),
-            "inert" => parameter.inert = true,
+            "inert" if !written => parameter.inert = true,
+            "inert" => errors.at(attribute, "only an input can be inert; give an output the differential 0"),
+            "scratch" if written && parameter.kind.is_array() => (parameter.inert, parameter.scratch) = (true, true),
+            "scratch" => errors.at(attribute, "a workspace is an array that is `&mut`"),
             other => errors.at(
                 attribute.path(),
-                format!("unknown attribute `{other}`{}", did_you_mean(other, ["shape", "inert"])),
+                format!("unknown attribute `{other}`{}", did_you_mean(other, ["shape", "inert", "scratch"])),
             ),
         }
     }

@@ -24,7 +24,7 @@ fn check(rule: BlasPattern, symbol: &str) -> BlasCheck {
         "syrk" | "syr2k" if is_complex => check.flag("trans", "NT"),
         "herk" | "her2k" => check.flag("trans", "NC"),
         "lascl" => check.size("m", 4).size("n", 4).size("kl", 1).size("ku", 1),
-        "getri" => check.size("lwork", 4).scratch("work"),
+        "getri" => check.size("lwork", 4),
         // OpenBLAS does not factorise if there is no right-hand side.
         "gesv" => check.size("nrhs", 2),
         _ => check,

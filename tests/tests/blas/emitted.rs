@@ -20,7 +20,7 @@ fn gradient(declaration: &str, body: &str, activities: [Activity; 3]) -> Result<
 
 fn calls(text: &str) -> Vec<&str> {
     let callees = text.lines().filter(|line| line.contains("call ")).filter_map(|line| line.split(['@', '(']).nth(1));
-    callees.filter(|name| !name.starts_with("llvm.")).collect()
+    callees.filter(|name| !name.starts_with("llvm.") && !name.starts_with("f.")).collect()
 }
 
 const GEMM: &str = "@cblas_dgemm(i32, i32, i32, i32, i32, i32, double, ptr, i32, ptr, i32, double, ptr, i32)";

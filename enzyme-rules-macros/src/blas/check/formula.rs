@@ -118,7 +118,8 @@ impl Checker<'_> {
         };
         match self.parameter(name).map(|index| (index, &self.signature.parameters[index])) {
             Some((_, parameter)) if parameter.kind == Kind::Broken => None,
-            Some((index, parameter)) if parameter.written && parameter.kind.is_array() => {
+            Some((index, parameter)) if parameter.written && parameter.kind.is_array() && !parameter.scratch => {
+                self.updated.extend(inner.map(|_| index));
                 Some((self.stored(index, Root::Shadow(index))?, inner.is_some()))
             }
             None if self.meaning(name).is_none() => self.unknown(name),
@@ -183,7 +184,7 @@ impl Checker<'_> {
             if assigned(root) || values.iter().any(|value| value.any(&|part| part.root() == Some(root))) {
                 self.mentioned.insert(index);
             }
-            if parameter.written && parameter.kind.is_array() && !assigned(root) {
+            if parameter.written && parameter.kind.is_array() && !parameter.scratch && !assigned(root) {
                 self.error::<()>(
                     &parameter.name,
                     format!("the output `{}` is not assigned on every path", parameter.name),

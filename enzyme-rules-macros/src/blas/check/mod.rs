@@ -17,7 +17,7 @@ use syn::{Ident, ItemFn, Stmt};
 pub(super) use parameters::{Extent, Layout, Structure};
 
 use super::differentiate::Differentials;
-use super::expr::{Expr, Locals, Statement};
+use super::expr::{Expr, Locals, Root, Statement};
 use super::options::Options;
 use super::signature::{Kind, Signature};
 use super::size::{Condition, Facts, Size};
@@ -30,6 +30,8 @@ pub(super) struct Checked {
     /// For each parameter that has a shape.
     pub extents: Vec<Option<Extent>>,
     pub unless: Option<Condition>,
+    /// The outputs whose old values the routine may read.
+    pub updated: BTreeSet<usize>,
     pub forward: Vec<Statement>,
     pub reverse: Vec<Statement>,
 }
@@ -75,6 +77,8 @@ struct Checker<'a> {
     scope: Scope,
     /// The parameters whose shadows have been named.
     mentioned: BTreeSet<usize>,
+    /// The outputs that an operation reads, and those of which only the differential is known.
+    updated: BTreeSet<usize>,
     statements: usize,
 }
 
@@ -87,6 +91,7 @@ pub(super) fn check(function: &ItemFn, options: &Options, signature: &Signature,
         context: Context::Signature,
         scope: Scope::default(),
         mentioned: BTreeSet::new(),
+        updated: BTreeSet::new(),
         statements: 0,
     };
     checker.extents = signature.parameters.iter().map(|parameter| checker.extent(parameter)).collect();
@@ -100,9 +105,15 @@ pub(super) fn check(function: &ItemFn, options: &Options, signature: &Signature,
         _ => checker.formula(&function.sig.ident, &formula),
     };
     let [derived_forward, derived_reverse] = derived.unwrap_or_default();
-    let forward = forward.map_or(derived_forward, |body| checker.explicit(Context::Forward, body));
-    let reverse = reverse.map_or(derived_reverse, |body| checker.explicit(Context::Reverse, body));
-    Checked { extents: checker.extents, unless, forward, reverse }
+    let mut forward = forward.map_or(derived_forward, |body| checker.explicit(Context::Forward, body));
+    let mut reverse = reverse.map_or(derived_reverse, |body| checker.explicit(Context::Reverse, body));
+    let workspaces = (0..signature.parameters.len()).filter(|&index| signature.parameters[index].scratch);
+    for place in workspaces.filter_map(|index| checker.stored(index, Root::Shadow(index))) {
+        let cleared = Statement::Assign(vec![(place.clone(), Expr::zero(place.shape.clone()))]);
+        forward.push(cleared.clone());
+        reverse.push(cleared);
+    }
+    Checked { extents: checker.extents, updated: checker.updated, unless, forward, reverse }
 }
 
 impl Checker<'_> {

@@ -128,7 +128,9 @@ impl Checker<'_> {
 
     fn parameter_value(&mut self, name: &Ident, index: usize, root: Root) -> Option<Expr> {
         let parameter = &self.signature.parameters[index];
+        self.updated.insert(index);
         match (parameter.kind, root) {
+            _ if parameter.scratch => self.error(name, format!("`{name}` is a workspace, so its value has no meaning")),
             (Kind::Broken, _) => None,
             (kind, Root::Shadow(_)) if !kind.carries_derivative() => {
                 self.error(name, format!("`{name}` is of kind `{}`, so it has no derivative", kind.name()))

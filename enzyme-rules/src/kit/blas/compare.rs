@@ -30,7 +30,7 @@ pub(super) fn compare(
         if subject.field.precision() == Precision::Single { (1.0 / 64.0, 1e-3) } else { (1.0 / 2048.0, 1e-8) };
     let mut numbers = Numbers(0);
     let direction = |(operand, free): (usize, &Vec<bool>)| {
-        let is_used = !subject.check.scratch.iter().any(|name| name == subject.name(operand));
+        let is_used = subject.pattern.parameters.get(subject.operands[operand]).is_none_or(|it| !it.scratch);
         free.iter().map(|&free| if free && is_used { numbers.draw() } else { 0.0 }).collect()
     };
     let directions: State = case.free.iter().enumerate().map(direction).collect();

@@ -41,7 +41,6 @@ pub struct BlasCheck {
     quick: bool,
     sizes: Vec<(String, i64)>,
     flags: Vec<(String, String)>,
-    scratch: Vec<String>,
 }
 
 /// One symbol of the rule, and how it is called.
@@ -66,7 +65,6 @@ impl BlasCheck {
             quick: false,
             sizes: Vec::new(),
             flags: Vec::new(),
-            scratch: Vec::new(),
         }
     }
 
@@ -108,12 +106,6 @@ impl BlasCheck {
         self
     }
 
-    /// Ignores what the routine leaves in a workspace.
-    pub fn scratch(mut self, parameter: &str) -> BlasCheck {
-        self.scratch.push(parameter.to_owned());
-        self
-    }
-
     /// Makes all arguments active at once, and tries no other subset of them.
     pub fn quick(mut self) -> BlasCheck {
         self.quick = true;
@@ -144,7 +136,6 @@ impl BlasCheck {
             found.then_some(()).ok_or_else(|| Failure::new(format!("`{}` has no {what} `{name}`", pattern.info.name)))
         };
         self.sizes.iter().try_for_each(|(name, _)| find(name, &|kind| matches!(kind, Kind::Len), "size"))?;
-        self.scratch.iter().try_for_each(|name| find(name, &|kind| matches!(kind, Kind::Array(_)), "array"))?;
         self.flags.iter().try_for_each(|(name, letters)| {
             let fits = |kind: &Kind| matches!(kind, Kind::Flag(flag) if flag.choices().iter().any(|(letter, _)| letters.as_bytes().contains(letter)));
             find(name, &fits, &format!("choice `{letters}` of a flag"))

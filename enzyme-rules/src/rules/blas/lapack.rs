@@ -125,12 +125,11 @@ pub fn gesv(
 }
 
 /// The inverse X from the factors of PA = LU: dX = -X Pᵀ (dL U + L dU) X, and X Pᵀ L = U⁻¹. A query of the
-/// workspace changes no derivative; otherwise the workspace is left without one.
+/// workspace changes no derivative.
 #[blas_pattern(conventions = "fortran", unless = lwork == -1)]
 pub fn getri(
-    n: Len, #[shape(n, n)] a: &mut Matrix, #[shape(n)] ipiv: Pivots, #[shape(lwork)] work: &mut Array, lwork: Len,
-    info: Info,
+    n: Len, #[shape(n, n)] a: &mut Matrix, #[shape(n)] ipiv: Pivots,
+    #[shape(lwork)] #[scratch] work: &mut Array, lwork: Len, info: Info,
 ) {
     d(a) = -(new(a) * (ipiv.t() * strict_lower(d(a)) * upper(a)) + inv(upper(a)) * upper(d(a))) * new(a);
-    d(work) = 0;
 }

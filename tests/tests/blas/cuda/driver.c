@@ -1,5 +1,6 @@
 // Compares both modes of each subject with finite differences, for all flags and both pointer modes.
 #include <math.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +20,11 @@ static void *device[2][OPERANDS];
 static void fail(const char *what, double got, double want) {
     printf("%s: %s is %g, not %g (flags %.4s, m = %d, pointer mode %d)\n", subject->name, what, got, want, call.letter,
            call.m, scalars_on_device);
-    exit(1);
+    fflush(stdout);
+    _Exit(1);
 }
+
+static void on_fault(int number) { fail("the signal of a fault", number, 0); }
 
 // Runs an entry point on copies of the operands and of their shadows, and reads both back.
 static void run(Entry *entry, State *x, State *dx) {
@@ -83,6 +87,7 @@ static int choose(int choice) {
 
 int main(void) {
     cublasHandle_t handle;
+    signal(SIGSEGV, on_fault);
     if (cublasInit() || cublasCreate_v2(&handle)) return puts("cuBLAS does not start"), 1;
     for (int s = 0; s < 2; s++)
         for (int k = 0; k < OPERANDS; k++) cudaMalloc(&device[s][k], REALS * sizeof(double));

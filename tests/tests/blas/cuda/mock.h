@@ -54,7 +54,8 @@ int cudaMalloc(void **address, size_t bytes) {
         backing = mmap(0, BLOCK * BLOCKS, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
         atexit(count_leaks);
     }
-    char *slot = memchr(in_use, 0, BLOCKS);
+    // The first block stays unused, because some kernels of OpenBLAS read just before their operands.
+    char *slot = memchr(in_use + 1, 0, BLOCKS - 1);
     if (!slot || bytes > BLOCK) return 2;
     *slot = 1;
     *address = device + (slot - in_use) * BLOCK;
