@@ -71,12 +71,13 @@ pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> 
 }
 
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
-    let prepared = Prepared::new(function, request.mode, rules);
-    let analysis = Analysis::new(&prepared, request, rules);
+    let prepared = Prepared::new(function, request, rules);
+    let mut analysis = Analysis::new(&prepared, request, rules);
     let findings = analysis.check();
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));
     }
+    analysis.deferred = findings.deferred;
     let emitted = transform::emit(&analysis)?;
     drop(analysis);
     drop(prepared);

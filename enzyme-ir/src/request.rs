@@ -82,6 +82,8 @@ pub struct Request {
     pub runtime_activity: bool,
     /// Whether a zero derivative times an infinity or a NaN is zero.
     pub strong_zero: bool,
+    /// Whether a missing derivative stops the program if it is reached, rather than being an error now.
+    pub deferred_errors: bool,
     /// Set this if the derivative will itself be differentiated. Its tape is then made of plain
     /// heap blocks, which is slower.
     pub differentiable: bool,
@@ -101,6 +103,7 @@ impl Request {
             width: 1,
             runtime_activity: false,
             strong_zero: false,
+            deferred_errors: false,
             differentiable: false,
             explain: false,
             hints: Vec::new(),

@@ -1,6 +1,6 @@
 //! Finds all that would make a derivative wrong, so that the transforms need not refuse anything.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::activity::Shadowing;
@@ -17,6 +17,7 @@ use crate::rule::{Element, Role};
 pub(crate) struct Findings {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    pub deferred: FxHashMap<Value, String>,
 }
 
 struct Checker<'a, 'r> {
@@ -29,16 +30,22 @@ impl Analysis<'_> {
     pub fn check(&self) -> Findings {
         let mut checker = Checker { analysis: self, findings: Findings::default(), seen_bits: FxHashSet::default() };
         checker.global_pointers();
-        for body in self.program.ids().map(|id| (self.needs_derivative(id), &self.program[id])) {
-            if let (true, body) = body {
+        checker.unpinned_definitions();
+        for id in self.program.ids() {
+            let body = &self.program[id];
+            if self.needs_derivative(id) {
                 checker.control_flow(body);
             }
-            for instruction in body.1.cfg.instructions().filter(|&instruction| self.program.returns_after(instruction))
-            {
+            for instruction in body.cfg.instructions().filter(|&instruction| self.program.returns_after(instruction)) {
+                let known = checker.findings.errors.len();
                 checker.unknown_operation(instruction);
                 checker.lost_store(instruction);
                 checker.untyped_move(instruction);
                 checker.bit_tricks(instruction);
+                if self.defers_error_at(instruction) {
+                    let first = checker.findings.errors.drain(known..).next();
+                    checker.findings.deferred.extend(first.map(|diagnostic| (instruction, diagnostic.to_string())));
+                }
             }
         }
         let mut findings = checker.findings;
@@ -110,6 +117,19 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// An optimiser may have inlined such a function, and then its body is differentiated, not its rule.
+    fn unpinned_definitions(&mut self) {
+        for function in &self.analysis.program.unpinned {
+            let message = format!(
+                "`{}` has a rule and a body, but is not `noinline`; calls that were inlined bypass the rule",
+                function.source_name()
+            );
+            self.findings
+                .warnings
+                .push(Diagnostic::new(Problem::InvalidRule, message).help("declare it `noinline` and not `static`"));
+        }
+    }
+
     /// A global's shadow starts out as zeros, which would lose the link.
     fn global_pointers(&mut self) {
         let analysis = self.analysis;
@@ -164,7 +184,10 @@ impl Checker<'_, '_> {
                     None if instruction.callee().kind() == ValueKind::InlineAsm => {
                         ("inline assembly".into(), "move it into a function and give that a rule")
                     }
-                    None => ("a call through a pointer".into(), "call the function by name"),
+                    None => (
+                        "a call through a pointer to a function that is not in this module".into(),
+                        "link its body into the module, or call it by name and give it a rule",
+                    ),
                 };
                 let diagnostic =
                     analysis.program.diagnose(Problem::NoDerivative, format!("no derivative for {what}"), instruction);

@@ -19,8 +19,10 @@ use externals::External;
 use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};
 
+use rustc_hash::FxHashMap;
+
 use crate::llvm::{Op, Value};
-use crate::prepare::Prepared;
+use crate::prepare::{Prepared, is_guess};
 use crate::request::{Mode, Request};
 use crate::rule::{Element, Role, Rules};
 
@@ -31,7 +33,11 @@ pub(crate) struct Analysis<'r> {
     pub cells: Cells,
     pub origins: Origins,
     pub activity: Activity,
+    /// What to say if an instruction that has no derivative ever runs.
+    pub deferred: FxHashMap<Value, String>,
     differentiated: Vec<bool>,
+    /// By function: whether it is called other than on a guess.
+    is_certain: Vec<bool>,
 }
 
 impl<'r> Analysis<'r> {
@@ -40,7 +46,25 @@ impl<'r> Analysis<'r> {
         let cells = Cells::new(&program, &request.hints);
         let origins = Origins::new(&program, &cells, request);
         let activity = Activity::new(&program, &cells, &origins, request);
-        let mut analysis = Analysis { request, program, cells, origins, activity, differentiated: Vec::new() };
+        let mut callees = vec![Vec::new(); program.bodies.len()];
+        for id in program.ids() {
+            program[id]
+                .callers
+                .iter()
+                .filter(|&&call| !is_guess(call))
+                .for_each(|&call| callees[program.owner(call).0].push(id.0));
+        }
+        let is_certain = graph::reach(&callees, [FunctionId::TOP.0]).iter().map(Option::is_some).collect();
+        let mut analysis = Analysis {
+            request,
+            program,
+            cells,
+            origins,
+            activity,
+            deferred: FxHashMap::default(),
+            differentiated: Vec::new(),
+            is_certain,
+        };
         let program = &analysis.program;
         let callers: Vec<Vec<usize>> = program
             .bodies
@@ -60,9 +84,15 @@ impl<'r> Analysis<'r> {
         self.differentiated[function.0]
     }
 
+    /// Whether a missing derivative stops the program when it gets there, rather than the differentiation.
+    pub fn defers_error_at(&self, instruction: Value) -> bool {
+        self.request.deferred_errors || is_guess(instruction) || !self.is_certain[self.program.owner(instruction).0]
+    }
+
     fn has_work(&self, instruction: Value) -> bool {
         let is_shadowed = |value: Value| self.shadowing(value) != Shadowing::Never;
         self.is_active(instruction)
+            || self.activity.passes_through(instruction).is_some()
             || self.program.written_pointers(instruction).into_iter().any(is_shadowed)
             || match self.program.external(instruction) {
                 Some(External::Allocate { .. }) => is_shadowed(instruction),

@@ -9,7 +9,7 @@ use super::carriers::moved_operands;
 use super::cells::{CellId, Cells, NodeId};
 use super::externals::External;
 use super::program::{Operation, Program};
-use crate::llvm::{Op, Place, Value, ValueKind};
+use crate::llvm::{Function, Op, Place, Value, ValueKind};
 use crate::request::Request;
 
 pub(crate) type ObjectId = usize;
@@ -25,6 +25,7 @@ pub(crate) enum Object {
     /// What can be reached from there through pointers.
     Beyond(usize),
     Global(Value),
+    Function(Function),
     Stack(Value),
     Heap(Value),
 }
@@ -149,10 +150,7 @@ impl Flows<'_, '_> {
             return Some(set);
         }
         let may_point = value.ty().has_pointer() || !self.cells.pointer_cells_of_value(value).is_empty();
-        if !may_point
-            || value.is_zero()
-            || matches!(value.kind(), ValueKind::Undefined | ValueKind::Function | ValueKind::InlineAsm)
-        {
+        if !may_point || value.is_zero() || matches!(value.kind(), ValueKind::Undefined | ValueKind::InlineAsm) {
             return None;
         }
         // The base was visited before, unless it is a constant.
@@ -165,6 +163,9 @@ impl Flows<'_, '_> {
         self.origins.set_ids.insert(value, set);
         match value.kind() {
             ValueKind::Global => self.seed(value, Object::Global(value)),
+            ValueKind::Function => {
+                value.as_function().into_iter().for_each(|function| self.seed(value, Object::Function(function)))
+            }
             ValueKind::Alias => self.connect_to(value.unaliased(), set),
             ValueKind::Expression if value.is(Op::IntToPtr) && value.operand(0).as_int().is_some() => {}
             ValueKind::Expression | ValueKind::Constant => value.operands().for_each(|part| self.connect_to(part, set)),
@@ -209,7 +210,7 @@ impl Flows<'_, '_> {
 
     /// `unseen` gathers the nodes whose pointers an unknown function may read or replace.
     fn visit(&mut self, instruction: Value, unseen: &mut Vec<NodeId>) {
-        instruction.operands().chain([instruction]).for_each(|value| _ = self.set(value));
+        instruction.inputs().into_iter().chain([instruction]).for_each(|value| _ = self.set(value));
         let size = |value: Value| Some(self.program.module.store_size(value.ty()));
         match (instruction.op(), self.program.operation(instruction)) {
             (Some(Op::Alloca), _) => self.seed(instruction, Object::Stack(instruction)),

@@ -189,6 +189,7 @@ fn region_of(analysis: &Analysis<'_>, object: ObjectId) -> Option<Region> {
     match analysis.origins.objects[object] {
         Object::Foreign | Object::Beyond(_) => Some(Region::Anywhere),
         Object::Global(_) => Some(Region::Globals),
+        Object::Function(_) => None,
         Object::Argument(index) => {
             let is_exclusive =
                 analysis.program.top().function.value().has_attribute(Place::Parameter(index), "noalias");

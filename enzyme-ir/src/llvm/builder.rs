@@ -236,6 +236,11 @@ impl Builder {
         self.built(unsafe { LLVMBuildInsertElement(self.raw, vector.0, member.0, lane.0, UNNAMED) })
     }
 
+    pub fn shuffle(&self, first: Value, second: Value, lanes: &[u32]) -> Value {
+        let mask = Value::vector(&lanes.iter().map(|&lane| self.i32(lane.into())).collect::<Vec<_>>());
+        self.built(unsafe { LLVMBuildShuffleVector(self.raw, first.0, second.0, mask.0, UNNAMED) })
+    }
+
     /// A struct, array or vector from all of its members.
     pub fn assemble(&self, ty: Type, members: &[Value]) -> Value {
         members.iter().zip(0..).fold(ty.poison(), |whole, (&member, index)| self.replace(whole, index, member))

@@ -104,6 +104,10 @@ impl Function {
         unsafe { LLVMSetFunctionCallConv(self.0, LLVMGetFunctionCallConv(from.0)) }
     }
 
+    pub fn shares_convention_with(self, call: Value) -> bool {
+        call.is_call() && unsafe { LLVMGetFunctionCallConv(self.0) == LLVMGetInstructionCallConv(call.0) }
+    }
+
     pub fn make_internal(self) {
         unsafe { LLVMSetLinkage(self.0, LLVMLinkage::LLVMInternalLinkage) }
     }

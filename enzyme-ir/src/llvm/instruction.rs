@@ -176,6 +176,11 @@ impl Value {
         self.set_operand(self.operand_count() - 1, callee.value());
     }
 
+    pub fn copy_call_convention(self, from: Value) {
+        [self, from].iter().for_each(|call| call.expect(&[Op::Call, Op::Invoke]));
+        unsafe { LLVMSetInstructionCallConv(self.0, LLVMGetInstructionCallConv(from.0)) }
+    }
+
     pub fn call_type(self) -> Type {
         self.expect(&[Op::Call, Op::Invoke]);
         Type(unsafe { LLVMGetCalledFunctionType(self.0) })

@@ -169,8 +169,10 @@ impl Value {
         Value::nullable(unsafe { LLVMGetInitializer(self.0) })
     }
 
+    /// clang declares the C++ run time's own virtual tables as variables, but they never change.
     pub fn is_read_only_global(self) -> bool {
-        self.kind() == ValueKind::Global && unsafe { LLVMIsGlobalConstant(self.0) != 0 }
+        self.kind() == ValueKind::Global
+            && (unsafe { LLVMIsGlobalConstant(self.0) != 0 } || self.name().starts_with("_ZTV"))
     }
 
     pub fn is_thread_local(self) -> bool {

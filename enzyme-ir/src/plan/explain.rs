@@ -35,6 +35,7 @@ fn describe_object(object: Object) -> String {
         Object::Argument(index) => format!("argument {}", index + 1),
         Object::Beyond(index) => format!("what argument {} points to in turn", index + 1),
         Object::Global(global) => format!("@{}", global.name()),
+        Object::Function(function) => function.source_name(),
         Object::Stack(value) | Object::Heap(value) => describe(value),
     }
 }

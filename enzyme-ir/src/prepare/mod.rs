@@ -5,17 +5,22 @@
 //! rule is never copied or inlined. Nothing is vectorised or unrolled.
 
 mod copy;
+mod dispatch;
 mod rewrite;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::dispatch::Dispatcher;
+pub(crate) use self::dispatch::is_guess;
+use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
 use crate::analysis::graph;
-use crate::analysis::program::rule_symbol;
+use crate::analysis::origins::Origins;
+use crate::analysis::program::{Program, rule_symbol};
 use crate::llvm::{Function, Place, Value};
-use crate::request::Mode;
-use crate::rule::Rules;
+use crate::request::{Mode, Request};
+use crate::rule::{Rules, Site};
 
 /// Metadata on a call that names the function in which it was written, for modules without debug info.
 pub(crate) const INLINED_FROM: &str = "enzyme.origin";
@@ -39,48 +44,108 @@ pub(crate) struct Prepared {
     copies: Vec<Function>,
     originals: FxHashMap<Function, Function>,
     copy_of: FxHashMap<Function, Function>,
+    /// Those that have changed since they were last simplified.
+    untidy: FxHashSet<Function>,
+    /// These are still being built, so no pass may touch them.
+    dispatchers: FxHashSet<Function>,
 }
 
 /// Whether calls of the function are understood without its body.
 pub(crate) fn has_rule(rules: &Rules, function: Function) -> bool {
     let is_named = || function.value().string_attribute(Place::Function, "enzyme_math").is_some();
-    rules.find(&rule_symbol(function)).is_some_and(|rule| !(rule.info().fallback && function.has_body()) || is_named())
+    let symbol = rule_symbol(function);
+    let Some(rule) = rules.find(&symbol) else { return false };
+    // Old C programs bring a `daxpy` of their own, with another signature.
+    let misfits = |call: Value| {
+        call.called_function() == Some(function) && rule.effects(&Site::new(symbol.clone(), call)).is_err()
+    };
+    let is_namesake = || {
+        rule.info().fallback
+            || crate::blas::looks_like_library_routine(&symbol) && function.value().users().any(misfits)
+    };
+    !function.has_body() || is_named() || !is_namesake()
 }
 
 impl Prepared {
-    pub fn new(function: Function, mode: Mode, rules: &Rules) -> Prepared {
+    pub fn new(function: Function, request: &Request, rules: &Rules) -> Prepared {
         let top = if has_rule(rules, function) { copy::caller_of(function) } else { copy::duplicate(function) };
         let mut prepared = Prepared {
             top,
             copies: vec![top],
             originals: [(top, function)].into_iter().collect(),
             copy_of: FxHashMap::default(),
+            untidy: [top].into_iter().collect(),
+            dispatchers: FxHashSet::default(),
         };
+        prepared.gather(request.mode, rules);
+        prepared.resolve_indirect_calls(request, rules);
+        for copy in prepared.reachable() {
+            prepared.canonicalise(copy, request.mode, rules);
+        }
+        prepared
+    }
+
+    /// Copies, inlines and simplifies until every direct call leads to a copy or has no use for one.
+    fn gather(&mut self, mode: Mode, rules: &Rules) {
         for round in 0.. {
-            if !prepared.copy_callees(rules) && round > 0 {
+            if !self.copy_callees(rules) && self.untidy.is_empty() {
                 break;
             }
             if round < ROUNDS {
-                prepared.inline(mode);
-                prepared.reachable().into_iter().for_each(|copy| copy.run_passes(SIMPLIFY));
+                self.inline(mode);
             }
+            let untidy = std::mem::take(&mut self.untidy);
+            self.reachable()
+                .into_iter()
+                .filter(|copy| untidy.contains(copy))
+                .for_each(|copy| copy.run_passes(SIMPLIFY));
         }
-        for copy in prepared.reachable() {
-            rewrite::drop_lifetimes(copy);
-            rewrite::expand_allocators(copy);
-            rewrite::assume_no_unwinding(copy, |callee| {
-                has_rule(rules, callee) || externals::look_up(callee) == Some(External::Free)
-            });
-            if mode == Mode::Reverse && rewrite::catches(copy) {
-                rewrite::stop_after_catches(copy, &prepared.originals[&copy].source_name());
+    }
+
+    fn resolve_indirect_calls(&mut self, request: &Request, rules: &Rules) {
+        let mut dispatchers: Vec<Dispatcher> = Vec::new();
+        loop {
+            let callers = self.reachable().into_iter().filter(|copy| !self.dispatchers.contains(copy));
+            for call in
+                callers.flat_map(Function::instructions).filter(|&call| dispatch::is_indirect(call)).collect::<Vec<_>>()
+            {
+                let (original, dispatcher) = (self.originals[&call.function()], Dispatcher::new(call));
+                self.copies.push(dispatcher.function);
+                self.originals.insert(dispatcher.function, original);
+                self.dispatchers.insert(dispatcher.function);
+                dispatchers.push(dispatcher);
             }
-            copy.run_passes(CANONICALISE);
-            if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
-                copy.run_passes("lower-switch,fix-irreducible");
+            if dispatchers.is_empty() {
+                return;
             }
-            copy.run_passes("loop-simplify,lcssa");
+            let program = Program::new(self, rules);
+            let origins = Origins::new(&program, &Cells::new(&program, &request.hints), request);
+            if dispatchers.iter_mut().map(|dispatcher| dispatcher.extend(&origins)).filter(|&grew| grew).count() == 0 {
+                break;
+            }
+            self.gather(request.mode, rules);
         }
-        prepared
+        dispatchers.iter().for_each(|dispatcher| dispatcher.close(&self.originals[&dispatcher.function].source_name()));
+        let calls: Vec<Value> = dispatchers.iter().flat_map(|dispatcher| dispatcher.function.value().users()).collect();
+        self.untidy.extend(calls.iter().map(|call| call.function()));
+        self.top.module().inline_only(&calls);
+        self.gather(request.mode, rules);
+    }
+
+    fn canonicalise(&self, copy: Function, mode: Mode, rules: &Rules) {
+        rewrite::drop_lifetimes(copy);
+        rewrite::assume_no_unwinding(copy, |callee| {
+            has_rule(rules, callee) || externals::look_up(callee) == Some(External::Free)
+        });
+        if mode == Mode::Reverse && rewrite::catches(copy) {
+            rewrite::stop_after_catches(copy, &self.originals[&copy].source_name());
+        }
+        copy.run_passes(CANONICALISE);
+        if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
+            copy.run_passes("lower-switch,fix-irreducible");
+        }
+        copy.run_passes("loop-simplify,lcssa");
+        rewrite::define_lanes(copy);
     }
 
     pub fn top(&self) -> Function {
@@ -108,8 +173,11 @@ impl Prepared {
     fn copy_callees(&mut self, rules: &Rules) -> bool {
         let (mut pending, mut found, mut opaque) = (self.reachable(), false, FxHashMap::default());
         while let Some(caller) = pending.pop() {
-            rewrite::drop_lifetimes(caller);
-            caller.run_passes(TIDY);
+            if self.untidy.contains(&caller) {
+                rewrite::drop_lifetimes(caller);
+                rewrite::expand_allocators(caller);
+                caller.run_passes(TIDY);
+            }
             for call in caller.instructions() {
                 let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else {
                     continue;
@@ -130,6 +198,7 @@ impl Prepared {
                     let copy = copy::duplicate(callee);
                     self.copies.push(copy);
                     self.originals.insert(copy, callee);
+                    self.untidy.insert(copy);
                     pending.push(copy);
                     copy
                 }));
@@ -138,7 +207,7 @@ impl Prepared {
         found
     }
 
-    fn inline(&self, mode: Mode) {
+    fn inline(&mut self, mode: Mode) {
         let calls = self.call_graph();
         let (order, recursive) = (graph::postorder(&calls, 0), graph::on_cycle(&calls, 0));
         let mut sites = vec![0; calls.len()];
@@ -150,16 +219,22 @@ impl Prepared {
             // A catch is cut off in reverse mode, which an inactive function is spared if it stays a call.
             let is_inlined = (size <= SMALL || size * sites[place] <= BUDGET)
                 && !recursive[place]
+                && !self.dispatchers.contains(&copy)
                 && !(mode == Mode::Reverse && rewrite::catches(copy));
             sizes[place] = if is_inlined { size } else { 0 };
             chosen.insert(copy, is_inlined);
         }
-        let is_chosen = |call: &Value| call.called_function().is_some_and(|callee| chosen.get(&callee) == Some(&true));
+        let is_chosen = |call: &Value| {
+            call.called_function().is_some_and(|callee| chosen.get(&callee) == Some(&true))
+                && !is_guess(*call)
+                && !self.dispatchers.contains(&call.function())
+        };
         let marked: Vec<Value> =
             order.iter().flat_map(|&place| self.copies[place].instructions()).filter(is_chosen).collect();
         for call in &marked {
             (0..call.arguments().len()).for_each(|index| call.remove_attribute(Place::Parameter(index), "byval"));
         }
+        self.untidy.extend(marked.iter().map(|call| call.function()));
         if !marked.is_empty() {
             self.top.module().inline_only(&marked);
         }

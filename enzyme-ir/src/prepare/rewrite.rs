@@ -3,7 +3,7 @@
 use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
 use crate::analysis::graph;
-use crate::llvm::{Builder, Function, IntPredicate, Op, Place, Value};
+use crate::llvm::{Builder, Function, IntPredicate, Op, Place, Value, ValueKind};
 use crate::runtime;
 
 /// A slot that the reverse sweep reads must outlive the scope that it was declared in.
@@ -101,6 +101,40 @@ pub(super) fn assume_no_unwinding(function: Function, has_rule: impl Fn(Function
     for invoke in function.instructions().filter(|instruction| instruction.is(Op::Invoke)) {
         if invoke.called_function().is_some_and(&has_rule) {
             invoke.mark(Place::Function, &["nounwind"]);
+        }
+    }
+}
+
+/// Gives poison lanes the value of a real one. Nobody reads them, but their zero adjoints get multiplied by them.
+pub(super) fn define_lanes(function: Function) {
+    let b = Builder::new(function.module());
+    let is_undefined = |value: &Value| value.kind() == ValueKind::Undefined;
+    for instruction in function
+        .instructions()
+        .filter(|value| value.operands().any(|operand| operand.ty().precision().is_some()))
+        .collect::<Vec<_>>()
+    {
+        for (index, operand) in instruction
+            .operands()
+            .enumerate()
+            .filter(|(_, operand)| operand.is_constant() && operand.ty().precision().is_some())
+        {
+            let lanes: Vec<Value> = (0..operand.ty().count()).filter_map(|lane| operand.element(lane)).collect();
+            if lanes.iter().any(is_undefined) && (!is_undefined(&operand) || instruction.is(Op::InsertElement)) {
+                let defined = |lane: &Value| if is_undefined(lane) { lane.ty().real(1.0) } else { *lane };
+                instruction.set_operand(index, Value::vector(&lanes.iter().map(defined).collect::<Vec<_>>()));
+            }
+        }
+        let mask = if instruction.is(Op::Shuffle) { instruction.shuffle_mask() } else { Vec::new() };
+        if mask.contains(&None) {
+            let filler = mask.iter().flatten().next().copied().unwrap_or(0);
+            let full: Vec<u32> = mask.iter().map(|lane| lane.unwrap_or(filler)).collect();
+            instruction.replace_uses(b.before(instruction).shuffle(
+                instruction.operand(0),
+                instruction.operand(1),
+                &full,
+            ));
+            instruction.erase();
         }
     }
 }

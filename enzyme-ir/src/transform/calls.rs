@@ -10,7 +10,7 @@ use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Builder, Function, Op, Value};
 use crate::plan::Source;
 use crate::rule::{Element, Operand, Reserver, Role, RuleError, Session};
-use crate::runtime::tape::Tape;
+use crate::runtime::{self, tape::Tape};
 
 struct TapeAt<'a>(&'a Tape, Value);
 
@@ -128,7 +128,10 @@ impl Sweep<'_, '_> {
                 }
             })
         };
-        self.errors.extend(outcome.err().map(|error| refusal(analysis, instruction, &error)));
+        match outcome.map_err(|error| refusal(analysis, instruction, &error)) {
+            Err(error) if analysis.defers_error_at(instruction) => runtime::fail(&self.b, &error.to_string()),
+            other => self.errors.extend(other.err()),
+        }
     }
 }
 

@@ -242,6 +242,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
 
     fn visit(&mut self, instruction: Value) {
         let analysis = self.analysis;
+        if let Some(message) = analysis.deferred.get(&instruction) {
+            crate::runtime::fail(&self.b, message);
+        }
         match (instruction.op(), analysis.program.operation(instruction)) {
             (Some(Op::Phi), _) => self.visit_phi(instruction),
             _ if !self.is_live() => _ = self.place(instruction),

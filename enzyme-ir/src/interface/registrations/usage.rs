@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::llvm::{Function, Op, Place, TypeKind, Value};
 use crate::prepare::Prepared;
-use crate::request::Mode;
+use crate::request::{Activity, Mode, Request};
 use crate::rule::Rules;
 
 #[derive(Clone)]
@@ -22,7 +22,8 @@ pub(super) fn of(function: Function) -> Vec<Usage> {
         let unknown = |index| Usage { is_used: true, may_write: !is_read_only(index), accessed: Vec::new() };
         return (0..function.parameters().len()).map(unknown).collect();
     }
-    let simplified = Prepared::new(function, Mode::Forward, &Rules::empty());
+    let request = Request::new(Mode::Forward, vec![Activity::Const; function.parameters().len()], Activity::Const);
+    let simplified = Prepared::new(function, &request, &Rules::empty());
     let parameters = simplified.top().parameters().into_iter().map(follow).enumerate();
     parameters.map(|(index, usage)| Usage { may_write: usage.may_write && !is_read_only(index), ..usage }).collect()
 }

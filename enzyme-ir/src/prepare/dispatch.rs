@@ -1,0 +1,144 @@
+//! Calls through pointers become tests against the functions that the pointer can name.
+//!
+//! Each such call first goes to a dispatcher of its own, which gains a case whenever the analysis of
+//! origins finds a target. A new target brings new code, so this repeats until none is found.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::origins::{Object, Origins};
+use crate::llvm::{Attribute, Block, Builder, Function, Op, Place, Value, ValueKind};
+use crate::runtime;
+
+const GUESS: &str = "enzyme.guess";
+/// How many functions of the right type are tried for a pointer that comes from outside.
+const MOST_GUESSES: usize = 64;
+
+/// It takes the call's arguments and then the pointer.
+pub(super) struct Dispatcher {
+    pub function: Function,
+    /// A copy of the call, in a block that nothing reaches. Each case is made from it.
+    model: Value,
+    targets: FxHashSet<Function>,
+    is_open: bool,
+}
+
+/// Whether the instruction calls what a pointer from outside may, or may not, name.
+pub(crate) fn is_guess(instruction: Value) -> bool {
+    instruction.is_call() && instruction.string_attribute(Place::Function, GUESS).is_some()
+}
+
+pub(super) fn is_indirect(instruction: Value) -> bool {
+    let is_computed = || instruction.called_function().is_none() && instruction.callee().kind() != ValueKind::InlineAsm;
+    instruction.is_call() && is_computed() && !instruction.call_type().is_variadic() && !is_guess(instruction)
+}
+
+impl Dispatcher {
+    /// Replaces the call.
+    pub fn new(call: Value) -> Dispatcher {
+        let (module, ty) = (call.function().module(), call.call_type());
+        let parameters = [ty.parameters(), vec![module.pointer()]].concat();
+        let function = module.add_function("enzyme.dispatch", ty.result().function(&parameters));
+        function.make_internal();
+        let b = Builder::new(module);
+        b.at_end(function.add_block("entry")).unreachable();
+        let given = function.parameters();
+        let model =
+            b.at_end(function.add_block("model")).call_as(ty, given[given.len() - 1], &given[..given.len() - 1]);
+        b.unreachable();
+        model.copy_call_convention(call);
+        for place in [Place::Function, Place::Result].into_iter().chain((0..given.len() - 1).map(Place::Parameter)) {
+            call.attributes(place).into_iter().for_each(|attribute| model.add_attribute(place, attribute));
+        }
+        model.set_metadata(super::INLINED_FROM, call.metadata(super::INLINED_FROM));
+
+        let arguments = [call.arguments(), vec![call.callee()]].concat();
+        let replacement = match call.is(Op::Invoke) {
+            true => b.before(call).invoke(function, &arguments, call.successors()[0], call.successors()[1]),
+            false => b.before(call).call(function, &arguments),
+        };
+        call.replace_uses(replacement);
+        call.erase();
+        Dispatcher { function, model, targets: FxHashSet::default(), is_open: false }
+    }
+
+    /// Adds a case for each new target, and says whether there was any.
+    pub fn extend(&mut self, origins: &Origins) -> bool {
+        let objects: Vec<Object> =
+            origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
+        let before = self.targets.len();
+        for object in &objects {
+            if let Object::Function(target) = *object {
+                self.add_case(target, false);
+            }
+        }
+        let is_from_outside =
+            |object: &Object| matches!(object, Object::Foreign | Object::Argument(_) | Object::Beyond(_));
+        if objects.iter().any(is_from_outside) && !std::mem::replace(&mut self.is_open, true) {
+            let ty = self.model.call_type();
+            let guesses = self
+                .function
+                .module()
+                .functions()
+                .filter(|&function| function.ty() == ty && is_address_taken(function));
+            guesses.take(MOST_GUESSES).collect::<Vec<_>>().into_iter().for_each(|guess| self.add_case(guess, true));
+        }
+        self.targets.len() > before
+    }
+
+    /// Stands the builder in place of the `unreachable` that ends the chain of tests.
+    fn reopen(&self, b: &Builder) {
+        let is_end = |block: &Block| block.first().is_some_and(|first| first.is(Op::Unreachable));
+        let end = self.function.blocks().find(is_end).expect("the chain has an end");
+        end.first().into_iter().for_each(Value::erase);
+        b.at_end(end);
+    }
+
+    /// A guess may be wrong, so what has no derivative in it is an error only if it runs.
+    fn call_and_return(&self, b: &Builder, target: Option<Function>, is_guess: bool) {
+        let call = b.insert(self.model.duplicate());
+        target.into_iter().for_each(|target| call.set_callee(target));
+        if is_guess {
+            call.add_attribute(Place::Function, Attribute::string(b.module, GUESS, ""));
+        }
+        b.ret(Some(call).filter(|call| !call.ty().is_void()));
+    }
+
+    fn add_case(&mut self, target: Function, is_guess: bool) {
+        if target.ty() != self.model.call_type()
+            || !target.shares_convention_with(self.model)
+            || !self.targets.insert(target)
+        {
+            return;
+        }
+        let (b, [hit, miss]) =
+            (Builder::new(self.function.module()), ["target", "other"].map(|name| self.function.add_block(name)));
+        self.reopen(&b);
+        b.branch(b.equal(self.model.callee(), target.value()), hit, miss);
+        self.call_and_return(b.at_end(hit), Some(target), is_guess);
+        b.at_end(miss).unreachable();
+    }
+
+    /// Ends the chain: a pointer from outside may name any function, which is fine if it is inactive.
+    pub fn close(&self, caller: &str) {
+        let b = Builder::new(self.function.module());
+        self.reopen(&b);
+        if self.is_open {
+            return self.call_and_return(&b, None, true);
+        }
+        runtime::fail(&b, &format!("`{caller}` calls through a pointer to a function that is not of the call's type"));
+        b.unreachable();
+    }
+}
+
+/// Calling a function, or naming it in a request, does not take its address.
+fn is_address_taken(function: Function) -> bool {
+    let is_request = |call: Value| {
+        call.called_function().is_some_and(|callee| callee.name().contains("__enzyme_"))
+            && call.operand(0) == function.value()
+    };
+    let is_passed = |call: Value| call.arguments().contains(&function.value()) && !is_request(call);
+    function
+        .value()
+        .users()
+        .any(|user| if user.is_call() { is_passed(user) } else { user.as_function().is_none() && !user.is(Op::ICmp) })
+}
