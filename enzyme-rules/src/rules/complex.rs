@@ -20,11 +20,13 @@ crate::patterns! {
     /// At 0 the derivative is NaN.
     carg(z: Complex) -> Real => im(d(z) / z);
 
+    /// (a + ib)(u + iv).
     #[pattern(symbol = "__muldc3", aliases = ["__mulhc3", "__mulsc3", "__mulxc3", "__multc3"])]
-    mulc3(x: Complex, y: Complex) => y * d(x) + x * d(y);
+    mulc3(a, b, u, v) -> Complex => complex(u, v) * complex(d(a), d(b)) + complex(a, b) * complex(d(u), d(v));
 
+    /// (a + ib) / (u + iv).
     #[pattern(symbol = "__divdc3", aliases = ["__divhc3", "__divsc3", "__divxc3", "__divtc3"])]
-    divc3(x: Complex, y: Complex) => (d(x) - ret * d(y)) / y;
+    divc3(a, b, u, v) -> Complex => (complex(d(a), d(b)) - ret * complex(d(u), d(v))) / complex(u, v);
 
     cexp(z: Complex) => ret * d(z);
     clog(z: Complex) => d(z) / z;

@@ -25,7 +25,7 @@ FAMILY(exp10m1, powl(10, x) - 1)
 FAMILY(log2p1, log2l(1 + x))
 FAMILY(log10p1, log10l(1 + x))
 FAMILY(rsqrt, 1 / sqrtl(x))
-FAMILY(rootn, powl(x, 1.0L / n), long long n)
+FAMILY(rootn, n ? powl(x, 1.0L / n) : NAN, long long n)
 FAMILY(pown, powl(x, n), long long n)
 FAMILY(compoundn, powl(1 + x, n), long long n)
 FAMILY(sinc, x ? sinl(x) / x : 1)
@@ -37,16 +37,16 @@ void sincospi(double x, double *s, double *c) { *s = sinpi(x), *c = cospi(x); }
 
 struct pair { double s, c; } __sincos_stret(double x) { return (struct pair){sin(x), cos(x)}; }
 
-/* w(z) = exp(-z^2) erfc(-iz): by its power series near 0, and else by its continued fraction in the upper half-plane. */
+/* w(z) = exp(-z^2) erfc(-iz): from the power series of erfi near the real axis, and else by a continued fraction. */
 static point w(point z) {
-    if (cabsl(z) < 4) {
-        point sum = 0, power = 1;
-        for (int n = 0; n < 200; n++, power *= I * z) sum += power / tgammal(n / 2.0L + 1);
-        return sum;
+    if (cabsl(z) < 12 && fabsl(cimagl(z)) < 2) {
+        point sum = 0, power = z;
+        for (int n = 0; n < 400; n++, power *= z * z / n) sum += power / (2 * n + 1);
+        return cexpl(-z * z) * (1 + 2 * I / sqrtl(PI) * sum);
     }
     if (cimagl(z) < 0) return 2 * cexpl(-z * z) - w(-z);
     point tail = z;
-    for (int n = cimagl(z) < 0.5 ? 16 : 400; n > 0; n--) tail = z - n / 2.0L / tail;
+    for (int n = cabsl(z) < 12 ? 200 : 30; n > 0; n--) tail = z - n / 2.0L / tail;
     return I / sqrtl(PI) / tail;
 }
 

@@ -30,15 +30,21 @@ struct Comparison<'a> {
     check: &'a ScalarCheck,
     inputs: Vec<Number>,
     outputs: Vec<Number>,
-    /// The precision of the function under test.
+    /// The precision and the range of the function under test.
     epsilon: f64,
+    largest: f64,
 }
 
 /// Gives the number of derivatives that were compared.
 pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function) -> Result<usize, Failure> {
     let (inputs, outputs) = (form.inputs(&check.subject), form.outputs(&check.subject));
     let epsilon = coarsest_epsilon(inputs.iter().chain(&outputs));
-    let comparison = Comparison { check, inputs, outputs, epsilon };
+    let largest = match inputs.iter().chain(&outputs).map(|number| number.precision).min() {
+        Some(Precision::Half) => 65504.0,
+        Some(Precision::Brain | Precision::Single) => f32::MAX.into(),
+        _ => f64::MAX,
+    };
+    let comparison = Comparison { check, inputs, outputs, epsilon, largest };
     let derivatives = Derivatives::compile(&check.subject, form, comparison.variants(), &check.options)?;
     let mut unchecked: BTreeSet<_> = derivatives.variants.iter().flat_map(|variant| variant.active.clone()).collect();
     let mut count = 0;
@@ -166,8 +172,13 @@ impl Comparison<'_> {
             };
             let entry = |output: usize| estimate(|x| at(x, output), point[input], epsilon);
             let entries: Vec<_> = (0..self.outputs.len()).map(entry).collect::<Option<_>>()?;
-            let scale = entries.iter().fold(size / point[input].abs().max(1.0), |it, entry| it.max(entry.slope.abs()));
-            entries.iter().all(|entry| entry.error <= 2e-3 * scale).then_some(Column { entries, scale })
+            let reach = point[input].abs().max(1.0);
+            // At a multiple root, only the surroundings tell how large the function is.
+            let nearby = (0..self.outputs.len()).map(|output| at(point[input] + reach / 1024.0, output).abs());
+            let size = if size == 0.0 { nearby.fold(0.0, f64::max) } else { size };
+            let scale = entries.iter().fold(size / reach, |it, entry| it.max(entry.slope.abs()));
+            let is_reliable = entries.iter().all(|entry| entry.error <= 2e-3 * scale);
+            (is_reliable && scale.max(size) <= self.largest).then_some(Column { entries, scale })
         };
         Ok((0..self.inputs.len()).map(|input| self.inputs[input].is_float.then(|| column(input)).flatten()).collect())
     }
@@ -179,7 +190,7 @@ impl Comparison<'_> {
         let directions: Vec<_> = if is_forward { self.varied(variant).collect() } else { (0..outputs).collect() };
         let mut jacobians = vec![vec![vec![0.0; outputs]; inputs]; variant.width];
         for turn in 0..directions.len() {
-            let seed = |lane: usize| (directions[(turn + lane) % directions.len()], [-0.75, 1.5, 0.625][lane]);
+            let seed = |lane: usize| (directions[(turn + lane) % directions.len()], [-0.75, 0.5, 0.625][lane]);
             let shadow = |lane: usize| {
                 let (mut of_inputs, mut of_outputs) = (vec![0.0; inputs], vec![0.0; outputs]);
                 let seeded = if is_forward { &mut of_inputs } else { &mut of_outputs };

@@ -118,10 +118,11 @@ impl fmt::Display for Form {
     }
 }
 
-/// Whether every machine has it, in every precision.
+/// Whether every machine has it, in every precision. LLVM exits if it finds no library function for `llvm.sincospi`.
 fn is_portable_intrinsic(symbol: &str) -> bool {
     let target = symbol.split('.').nth(1).unwrap_or_default();
     !["x86", "aarch64", "arm", "nvvm", "amdgcn", "riscv", "ppc", "wasm"].contains(&target)
+        && symbol != "llvm.sincospi"
         && Intrinsic::find(symbol).is_some()
 }
 
@@ -156,7 +157,10 @@ pub(super) fn defaults(subject: &Subject, families: &[&str], symbols: &[&str]) -
         // The kernel's own conversions from and to double are the casts under test.
         let is_cast = matches!(symbol.as_str(), "llvm.instruction.fpext" | "llvm.instruction.fptrunc");
         forms.extend((!is_cast).then(|| form(&symbol, Double, &symbol)));
-        forms.extend([form(&symbol, Half, &symbol), form(&symbol, Single, &symbol).with_lanes(LANES)]);
+        // LLVM cannot compile every conversion to an integer from these.
+        if !matches!(subject.result[..], [Member { kind: Kind::Int, .. }]) {
+            forms.extend([form(&symbol, Half, &symbol), form(&symbol, Single, &symbol).with_lanes(LANES)]);
+        }
     }
     forms
 }
