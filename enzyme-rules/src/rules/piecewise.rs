@@ -47,13 +47,13 @@ crate::patterns! {
     floor(x) => 0;
 
     #[pattern(
-        families = ["llround", "lrint", "llrint", "ilogb"],
+        families = ["lrint", "ilogb"],
         aliases = ["llvm.fptosi.sat", "llvm.fptoui.sat"],
     )]
     lround(x) -> Int => 0;
 
-    #[pattern(symbol = "llvm.is.fpclass")]
-    is_fpclass(x, classes: Int) -> Int => 0;
+    #[pattern(families = ["llrint"])]
+    llround(x) -> i64 => 0;
 
     /// A step of one ulp counts as rounding.
     #[pattern(families = ["nexttoward"])]

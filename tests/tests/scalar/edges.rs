@@ -97,3 +97,11 @@ fn the_sign_of_zero_picks_the_side_of_a_cut() {
     slope.expect([1.25, 0.0], -4.0 / 3.0);
     slope.expect([1.25, -0.0], 4.0 / 3.0);
 }
+
+#[test]
+fn classifying_a_number_needs_no_derivative() {
+    let body = "%normal = call i1 @llvm.is.fpclass(double %x, i32 264)
+        %square = fmul double %x, %x
+        %r = select i1 %normal, double %square, double %x";
+    Slope::new(&Rules::builtin(), &function("", body), false).expect([3.0, 0.0], 6.0);
+}

@@ -157,9 +157,10 @@ pub(super) fn defaults(subject: &Subject, families: &[&str], symbols: &[&str]) -
         // The kernel's own conversions from and to double are the casts under test.
         let is_cast = matches!(symbol.as_str(), "llvm.instruction.fpext" | "llvm.instruction.fptrunc");
         forms.extend((!is_cast).then(|| form(&symbol, Double, &symbol)));
-        // LLVM cannot compile every conversion to an integer from these.
+        // LLVM cannot compile every conversion to an integer from these, nor `llvm.modf` in half precision.
         if !matches!(subject.result[..], [Member { kind: Kind::Int, .. }]) {
-            forms.extend([form(&symbol, Half, &symbol), form(&symbol, Single, &symbol).with_lanes(LANES)]);
+            forms.extend((symbol != "llvm.modf").then(|| form(&symbol, Half, &symbol)));
+            forms.push(form(&symbol, Single, &symbol).with_lanes(LANES));
         }
     }
     forms
