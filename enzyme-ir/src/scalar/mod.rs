@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use formula::{Formula, Term};
 pub use signature::{Callee, Kind, Member, Parameter, Passing, Signature};
-pub use symbols::{lower_complex, suffix};
+pub use symbols::suffix;
 
 use crate::rule::{Effects, Emitter, Pullback, Rule, RuleError, RuleGroup, RuleInfo, Site};
 use binding::Binding;

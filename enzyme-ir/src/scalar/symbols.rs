@@ -4,7 +4,8 @@ use crate::rule::{Precision, Type};
 
 /// Every spelling of the function `name`.
 pub(super) fn family(name: &str) -> Vec<String> {
-    let mut symbols: Vec<_> = ["", "f", "l", "f128"].iter().map(|suffix| format!("{name}{suffix}")).collect();
+    let mut symbols: Vec<_> =
+        ["", "f", "l", "f16", "f32", "f64", "f128"].iter().map(|suffix| format!("{name}{suffix}")).collect();
     symbols.push(format!("llvm.{name}"));
     // glibc before 2.31, under -ffinite-math-only.
     symbols.extend(["", "f", "l"].map(|suffix| format!("__{name}{suffix}_finite")));
@@ -40,7 +41,7 @@ pub fn suffix(precision: Precision, triple: &str) -> &'static str {
 
 /// The types in which clang passes and returns a complex number on this target, while there are
 /// registers left. A pointer is to a copy in memory (`byval`, or `sret` for the result).
-pub fn lower_complex(part: &Type, triple: &str) -> Option<(Vec<Type>, Type)> {
+pub(super) fn lower_complex(part: &Type, triple: &str) -> Option<(Vec<Type>, Type)> {
     let pair = Type::Struct(vec![part.clone(), part.clone()]);
     let packed = Type::Vector(Box::new(part.clone()), 2);
     Some(match (architecture(triple), part.precision()?) {

@@ -48,3 +48,8 @@ linear!(g(x: Real) => 1 + x);
 fn h(x: Real) -> Real {
     d(x)
 }
+
+#[::autodiff::blas_pattern(symbol = "scale")]
+fn scale(n: Len, alpha: Scalar, #[shape(n)] x: &mut Array) {
+    x = alpha * x;
+}

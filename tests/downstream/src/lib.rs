@@ -5,7 +5,7 @@
 
 mod hygiene;
 
-use autodiff::{call_pattern, patterns};
+use autodiff::{blas_pattern, call_pattern, patterns};
 
 /// log(1 + exp(x)).
 #[call_pattern]
@@ -25,4 +25,10 @@ patterns! {
         let gate = logistic(beta * x);
         gate * d(x) + ret * (1 - gate) * (beta * d(x) + x * d(beta))
     }
+}
+
+/// `void residual(int m, int n, const double *a, int lda, const double *x, double *r)`, with `a` stored by columns.
+#[blas_pattern(symbol = "residual")]
+pub fn residual(m: Len, n: Len, #[shape(m, n)] a: Matrix, #[shape(n)] x: Array, #[shape(m)] r: &mut Array) {
+    r = r - a * x;
 }

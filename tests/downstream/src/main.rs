@@ -1,3 +1,5 @@
+use downstream::{activations, residual, softplus};
+
 fn main() -> std::process::ExitCode {
-    autodiff::cli(autodiff::Rules::builtin().with(downstream::softplus).with(downstream::activations))
+    autodiff::cli(autodiff::Rules::builtin().with(softplus).with(activations).with(residual))
 }

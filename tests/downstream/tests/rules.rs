@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use autodiff::inkwell::context::Context;
-use autodiff::kit::ScalarCheck;
+use autodiff::kit::{BlasCheck, ScalarCheck};
 use autodiff::{parse_module, Jit, JitOptions};
 
 extern "C" fn softplus(x: f64) -> f64 {
@@ -26,6 +26,18 @@ fn scalar_rules_are_right() {
         let check = ScalarCheck::new(rule).function("logistic", logistic as *const ());
         check.function("swish", swish as *const ()).run().unwrap();
     }
+}
+
+#[test]
+fn the_routines_rule_is_right() {
+    unsafe extern "C" fn residual(m: i32, n: i32, a: *const f64, lda: i32, x: *const f64, r: *mut f64) {
+        for column in 0..n as usize {
+            for row in 0..m as usize {
+                *r.add(row) -= *a.add(row + column * lda as usize) * *x.add(column);
+            }
+        }
+    }
+    BlasCheck::new(downstream::residual).function("residual", residual as *const ()).run().unwrap();
 }
 
 fn command_line(arguments: &[&str], input: &str) -> Vec<u8> {
