@@ -67,7 +67,10 @@ pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> 
         Ok(generated) => additions.keep_what_is_used_by(generated.function),
         Err(_) => additions.remove(),
     }
-    generated.inspect(|_| tape::define_release(function.module()))
+    generated.inspect(|_| {
+        tape::define_release(function.module());
+        crate::prepare::describe_declarations(function.module(), rules);
+    })
 }
 
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {

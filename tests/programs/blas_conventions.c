@@ -26,8 +26,8 @@ OUTLINED void zdotc(double *result, const int *n, const double *x, const int *in
     cblas_zdotc_sub(*n, x, *incx, y, *incy, result);
 }
 
-void zaxpy(const int *n, const double *alpha, const double *x, const int *incx, double *y, const int *incy) {
-    cblas_zaxpy(*n, alpha, x, *incx, y, *incy);
+OUTLINED void zaxpy(const int *n, const double *a, const double *x, const int *incx, double *y, const int *incy) {
+    cblas_zaxpy(*n, a, x, *incx, y, *incy);
 }
 
 static double result_first(double *x, int n) {

@@ -69,7 +69,15 @@ static double retried(double *x, int n) {
     return b[0] * b[1] + log(a[3]);
 }
 
+// With one right-hand side that is known beforehand, the adjoint is made of level 2.
+static double one_column(double *x, int n) {
+    cblas_dtrsm(CblasColMajor, CblasLeft, CblasLower, CblasTrans, CblasNonUnit, 2, 1, 0.5, x, 2, x + 4, 2);
+    cblas_dtrmm(CblasRowMajor, CblasRight, CblasUpper, CblasNoTrans, CblasUnit, 1, 2, x[2], x, 2, x + 4, 2);
+    return x[4] * x[5];
+}
+
 int main(void) {
+    CHECK(one_column);
     CHECK(recurrence);
     CHECK(changing_arguments);
     CHECK(same_array);

@@ -61,12 +61,13 @@ impl Frame {
             row_major: Bit::Known(pattern.row_major),
             scalars_on_device: device::scalars_on_device(c),
         };
+        let mut sizes = Vec::new();
         for (index, parameter) in pattern.parameters.iter().enumerate() {
             let (passing, step) = frame.binding.passings[index];
             frame.integers[index] = match parameter.kind {
                 Kind::Flag(flag) => frame.choice(c, flag, passing),
-                Kind::Len => frame.integer(c, passing),
-                _ => frame.integer(c, step),
+                Kind::Len => frame.shared_integer(c, passing, &mut sizes),
+                _ => frame.shared_integer(c, step, &mut sizes),
             };
             if matches!(parameter.kind, Kind::Flag(Flag::Layout)) {
                 frame.row_major = c.equal(frame.integers[index], 1);
@@ -123,6 +124,25 @@ impl Frame {
             Passing::Reference(at) => c.int(Frame::load_integer(c, at, self.binding.convention.integer_bits)),
             Passing::Absent | Passing::Pair(_) => Int::Known(1),
         }
+    }
+
+    /// An operand that is passed twice gives one integer, so that equal sizes are seen to be equal.
+    fn shared_integer(&self, c: &Code, passing: Passing, known: &mut Vec<(Value, Int)>) -> Int {
+        let Some(passed) = passing.operands().next().map(|at| operand(c, at)) else { return self.integer(c, passing) };
+        match known.iter().find(|&&(earlier, _)| c.emit(|e| e.is_identical(earlier, passed))) {
+            Some(&(_, integer)) => integer,
+            None => known.push_mut((passed, self.integer(c, passing))).1,
+        }
+    }
+
+    /// Whether two array parameters are known to store the same entries.
+    pub fn is_same_array(&self, c: &Code, first: usize, second: usize) -> bool {
+        let address = |index: usize| operand(c, self.binding.passings[index].0.operands().start);
+        let entries = |view: View| (view.rows, view.columns, view.lead, view.storage, view.below, view.above);
+        self.arrays[first].zip(self.arrays[second]).is_some_and(|(a, b)| {
+            let (first, second) = (address(first), address(second));
+            entries(a) == entries(b) && c.emit(|e| e.is_identical(first, second))
+        })
     }
 
     fn choice(&self, c: &Code, flag: Flag, passing: Passing) -> Int {
@@ -240,6 +260,7 @@ impl Frame {
             Condition::Is(flag, choice) => self.is(c, *flag, *choice),
             Condition::Less(a, b) => c.less(self.size(c, a), self.size(c, b)),
             Condition::Equal(a, b) => c.equal(self.size(c, a), self.size(c, b)),
+            Condition::Same(a, b) if self.is_same_array(c, *a, *b) => YES,
             Condition::Same(a, b) => self.arrays[*a].zip(self.arrays[*b]).map_or(NO, |(a, b)| {
                 c.and(c.bit(c.emit(|e| e.compare(Comparison::Equal, a.base, b.base))), c.equal(a.lead, b.lead))
             }),

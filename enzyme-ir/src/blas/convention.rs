@@ -211,7 +211,7 @@ mod tests {
 
     #[test]
     fn library_routines_are_told_by_their_spelling() {
-        for symbol in ["dgesvd_", "zheevr_64_", "dsyev64_", "cblas_drotm", "LAPACKE_dgels", "cublasSgemmEx"] {
+        for symbol in ["dabcde_", "zabcde_64_", "izabc64_", "cblas_dabc", "LAPACKE_dabc", "cublasSabcEx"] {
             assert!(looks_like_library_routine(symbol), "{symbol}");
         }
         for symbol in ["solve", "sin", "mpi_send_", "_Z3fooPd", "d_"] {

@@ -36,7 +36,7 @@ impl Rule for BlasPattern {
 pub struct Pattern {
     /// Its entry in listings.
     pub info: RuleInfo,
-    /// Its name in each field that it comes in, such as `dgemm`.
+    /// Its name in each field that it comes in, without what a convention adds.
     pub names: Vec<(Field, &'static str)>,
     /// The conventions in which it is called. `Own` stands alone.
     pub families: Vec<Family>,

@@ -1,6 +1,6 @@
 //! Products of views. Each becomes the kernel that fits it, or else loops of the same order of cost.
 
-use super::code::{Code, NO, YES};
+use super::code::{Code, Int, NO, YES};
 use super::elementwise::{self, combine, dense, dense_copy, expressible, scale};
 use super::number::{Number, ONE, ZERO};
 use super::view::{Form, Run, Storage, View};
@@ -86,6 +86,10 @@ fn rank_one(c: &Code, target: View, alpha: Number, x: Run, y: Run) {
 
 fn matrix_matrix(c: &Code, target: View, beta: Number, alpha: Number, a: View, b: View) {
     match (target.is_plain(), a.is_plain(), b.is_plain()) {
+        (false, true, true) if a.shape(c).1 == Int::Known(1) && !c.library.on_device() => {
+            scale(c, target, beta);
+            rank_one(c, target, alpha, a.column(c, 0.into()), b.t(c).column(c, 0.into()));
+        }
         (true, _, true) => into_rectangle(c, target, beta, alpha, a, b),
         (true, true, false) => into_rectangle(c, target.t(c), beta, alpha, b.t(c), a.t(c)),
         (true, false, false) => into_rectangle(c, target, beta, alpha, a, dense(c, b)),
@@ -106,9 +110,9 @@ fn matrix_matrix(c: &Code, target: View, beta: Number, alpha: Number, a: View, b
 
 /// The product with a plain target and a plain right factor.
 fn into_rectangle(c: &Code, target: View, beta: Number, alpha: Number, a: View, b: View) {
-    if !c.library.exists() || a.storage != Storage::Full {
+    if !c.library.exists() || a.storage != Storage::Full || target.shape(c).1 == Int::Known(1) {
         scale(c, target, beta);
-        let along_rows = a.is_plain() && target.transposed == YES;
+        let along_rows = !c.library.exists() && a.is_plain() && target.transposed == YES;
         let (target, a, b) = if along_rows { (target.t(c), b.t(c), a.t(c)) } else { (target, a, b) };
         return c.repeat(target.shape(c).1, |c, j| matrix_vector(c, target.column(c, j), alpha, a, b.column(c, j)));
     }

@@ -64,9 +64,15 @@ impl Pattern {
                     c.emit(|e| e.reserve(bytes))
                 });
             };
+            let mut copied = Vec::new();
             for (index, wanted) in frame.needed(&needs, Root::Old) {
-                if self.parameters[index].written || !frame.retain(c, index) {
+                let is_twin =
+                    |&&(earlier, when): &&(usize, Bit)| when == wanted && frame.is_same_array(c, earlier, index);
+                if let Some(&(earlier, _)) = copied.iter().find(is_twin) {
+                    frame.share_copy(earlier, index);
+                } else if self.parameters[index].written || !frame.retain(c, index) {
                     save(&mut frame, Root::Old(index), wanted);
+                    copied.push((index, wanted));
                 }
             }
             let runs = frame.make_call(c, &needs);
@@ -106,9 +112,14 @@ impl Pattern {
                 handle: (family == Family::Cublas).then(|| e.operand(0)),
             },
         };
+        // Memory that holds active numbers elsewhere may still have no shadow through this pointer.
+        let lane = e.lanes().next();
+        let has_shadow: Vec<_> =
+            (0..e.site().operands.len()).map(|at| lane.and_then(|lane| e.shadow(at, lane)).is_some()).collect();
         let active = |root| match root {
+            Root::Shadow(index) if let Passing::Reference(at) = binding.passings[index].0 => has_shadow[at],
             Root::Shadow(index) => binding.passings[index].0.operands().any(|at| e.is_active(at)),
-            Root::ResultShadow => binding.result_place.map_or(e.is_result_active(), |at| e.is_active(at)),
+            Root::ResultShadow => binding.result_place.map_or(e.is_result_active(), |at| has_shadow[at]),
             _ => true,
         };
         let program = prune::prune(&program(), &active);
@@ -211,6 +222,14 @@ impl Frame {
         }
     }
 
+    fn share_copy(&mut self, from: usize, to: usize) {
+        if let Some(&Slot::View(copy)) = self.slots.get(&Root::Old(from))
+            && let Some(Slot::View(view)) = self.slots.get_mut(&Root::Old(to))
+        {
+            (view.base, view.lead) = (copy.base, copy.lead);
+        }
+    }
+
     fn result_field(&self) -> Option<Field> {
         match self.pattern.returns {
             Returns::Scalar => Some(self.binding.field),
@@ -253,7 +272,11 @@ impl Frame {
         let mut frame = self.clone();
         for (index, parameter) in self.pattern.parameters.iter().enumerate() {
             let (root, operands) = (Root::Shadow(index), self.binding.passings[index].0.operands());
-            if !operands.clone().any(|at| c.emit(|e| e.is_active(at))) {
+            let is_active = match self.binding.passings[index].0 {
+                Passing::Reference(at) => shadow(c, at, lane).is_some(),
+                _ => operands.clone().any(|at| c.emit(|e| e.is_active(at))),
+            };
+            if !is_active {
                 continue;
             }
             let slot = match &parameter.kind {

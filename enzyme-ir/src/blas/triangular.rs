@@ -50,7 +50,8 @@ pub(super) fn solve(c: &Code, target: View, alpha: Number, a: View) {
 }
 
 fn apply(c: &Code, target: View, alpha: Number, a: View, solve: bool) {
-    if c.library.exists() && !target.is_vector() && a.storage == Storage::Full {
+    let is_column = target.is_vector() || target.shape(c).1 == Int::Known(1);
+    if c.library.exists() && !is_column && a.storage == Storage::Full {
         let (a, alpha) = (expressible(c, a.relative_to(c, target)), c.conj_if(target.conjugated, alpha));
         return kernels::triangle_matrix(c, target.raw(), alpha, target.transposed, a, solve);
     }

@@ -7,11 +7,13 @@
 mod copy;
 mod dispatch;
 mod rewrite;
+mod routines;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
+pub(crate) use self::routines::describe_declarations;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
@@ -61,7 +63,8 @@ pub(crate) fn has_rule(rules: &Rules, function: Function) -> bool {
     };
     let is_namesake = || {
         rule.info().fallback
-            || crate::blas::looks_like_library_routine(&symbol) && function.value().users().any(misfits)
+            || [symbol.clone(), format!("{symbol}_")].iter().any(|name| crate::blas::looks_like_library_routine(name))
+                && function.value().users().any(misfits)
     };
     !function.has_body() || is_named() || !is_namesake()
 }
@@ -140,6 +143,7 @@ impl Prepared {
         if mode == Mode::Reverse && rewrite::catches(copy) {
             rewrite::stop_after_catches(copy, &self.originals[&copy].source_name());
         }
+        routines::expose_constants(copy, rules);
         copy.run_passes(CANONICALISE);
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
             copy.run_passes("lower-switch,fix-irreducible");
@@ -176,6 +180,7 @@ impl Prepared {
             if self.untidy.contains(&caller) {
                 rewrite::drop_lifetimes(caller);
                 rewrite::expand_allocators(caller);
+                routines::describe_calls(caller, rules);
                 caller.run_passes(TIDY);
             }
             for call in caller.instructions() {

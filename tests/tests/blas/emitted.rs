@@ -46,6 +46,26 @@ fn a_solve_with_a_constant_matrix_is_undone_in_place() {
 }
 
 #[test]
+fn constants_passed_by_reference_are_known() {
+    let body = "%n = alloca i32\n%one = alloca i32\n%alpha = alloca double\n\
+                store i32 100, ptr %n\nstore i32 1, ptr %one\nstore double 2.0, ptr %alpha\n\
+                call void @daxpy_(ptr %n, ptr %alpha, ptr %a, ptr %one, ptr %b, ptr %one)";
+    let text = gradient("@daxpy_(ptr, ptr, ptr, ptr, ptr, ptr)", body, [Duplicated; 3]).unwrap();
+    assert!(!text.contains("load i") && !text.contains("tape.take"), "{text}");
+    let declaration = text.lines().find(|line| line.starts_with("declare void @daxpy_")).unwrap();
+    assert_eq!(declaration.matches("readonly captures(none)").count(), 5, "{declaration}");
+    assert!(text.contains("memory(read, argmem: readwrite"), "{text}");
+}
+
+#[test]
+fn an_array_passed_twice_is_saved_once() {
+    let body = "call void @cblas_dgemm(i32 102, i32 111, i32 112, i32 9, i32 9, i32 7, double 1.0, ptr %a, i32 9, \
+                ptr %a, i32 9, double 1.0, ptr %c, i32 9)\nstore double 0.0, ptr %a";
+    let text = gradient(GEMM, body, [Duplicated; 3]).unwrap();
+    assert_eq!(text.matches("call ptr @enzyme.tape.take").count(), 1, "{text}");
+}
+
+#[test]
 fn a_call_that_does_not_fit_is_refused() {
     for (parameters, arguments, expected) in [
         ("i32, double, ptr", "i32 3, double 2.0, ptr %a", "only 3 arguments, so `incx` is missing"),

@@ -101,6 +101,53 @@ mod stand_ins {
     }
 }
 
+/// Routines that have no built-in rule, with formulas unlike the built-in ones.
+#[rustfmt::skip]
+mod more_of_lapack {
+    use super::blas_pattern;
+
+    #[blas_pattern(precisions = "dz", conventions = "fortran")]
+    pub fn lauum(uplo: Uplo, n: Len, #[shape(n, lower = uplo)] a: &mut Matrix, info: Info) {
+        a = a.h() * a;
+    }
+
+    #[blas_pattern(precisions = "dz", conventions = "fortran")]
+    pub fn tbtrs(
+        uplo: Uplo, trans: Trans, diag: Diag, n: Len, k: Len, nrhs: Len,
+        #[shape(n, op = trans, triangular = uplo, diag = diag, band = k)] a: Matrix,
+        #[shape(n, nrhs)] b: &mut Matrix, info: Info,
+    ) {
+        b = inv(a) * b;
+    }
+
+    #[blas_pattern(precisions = "dz", conventions = "fortran")]
+    pub fn tptri(
+        uplo: Uplo, diag: Diag, n: Len, #[shape(n, triangular = uplo, diag = diag, packed)] a: &mut Array, info: Info,
+    ) {
+        d(a) = -new(a) * d(a) * new(a);
+    }
+
+    #[blas_pattern(name = "spmv", precisions = "z", conventions = "fortran")]
+    pub fn complex_spmv(
+        uplo: Uplo, n: Len, alpha: Scalar, #[shape(n, symmetric = uplo, packed)] a: Array, #[shape(n)] x: Vector,
+        beta: Scalar, #[shape(n)] y: &mut Vector,
+    ) {
+        y = (x.t() * a).t() * alpha + y / (1 / beta);
+    }
+
+    #[blas_pattern(name = "rot", precisions = "z", conventions = "fortran")]
+    pub fn complex_rot(n: Len, #[shape(n)] x: &mut Vector, #[shape(n)] y: &mut Vector, c: Real, s: Scalar) {
+        let (first, second) = (c * x + s * y, c * y - conj(s) * x);
+        (x, y) = (first, second);
+    }
+}
+
+#[test]
+fn rules_for_more_of_a_library() {
+    use more_of_lapack::*;
+    [lauum, tbtrs, tptri, complex_spmv, complex_rot].into_iter().for_each(passes);
+}
+
 #[test]
 fn derivatives_without_a_library() {
     use stand_ins::*;
