@@ -27,12 +27,15 @@ struct Array {
 struct Scope {
     /// Variables and fields of type `real`.
     scalars: Vec<String>,
+    /// Expressions of type `real` that are only read.
+    values: Vec<String>,
     arrays: Vec<Array>,
     /// Loop counters, which are never negative, with their largest values.
     counters: Vec<(String, usize)>,
     /// Arrays of `VIEW` indices.
     tables: Vec<String>,
     items: Vec<String>,
+    unions: Vec<String>,
     in_loop: bool,
     turns: usize,
     depth: usize,
@@ -49,12 +52,15 @@ const SIMPLE: &[Kind] = &[
     Generator::leave,
     Generator::use_item,
     Generator::use_table,
+    Generator::use_union,
 ];
 const COMPOUND: &[Kind] = &[
     Generator::counted_loop,
     Generator::counted_loop,
     Generator::array_loop,
     Generator::array_loop,
+    Generator::independent_loop,
+    Generator::independent_loop,
     Generator::data_dependent_loop,
     Generator::branch,
     Generator::switch,
@@ -181,7 +187,9 @@ impl Generator {
     }
 
     fn place(&mut self, scope: &Scope, to_write: bool) -> String {
-        if self.random.u8(..5) < 2 {
+        if !to_write && !scope.values.is_empty() && self.random.u8(..5) == 0 {
+            return self.pick(&scope.values);
+        } else if self.random.u8(..5) < 2 {
             return self.pick(&scope.scalars);
         }
         let array = self.array(scope, to_write);
@@ -312,6 +320,19 @@ impl Generator {
         Node::line(line)
     }
 
+    fn use_union(&mut self, scope: &mut Scope) -> Node {
+        let (condition, number) = (self.condition(scope), self.expression(scope, 1));
+        let contents = format!("{condition}, {number}, {} + {}", self.pick(&["x", "y", "c"]), self.index(scope, VIEW));
+        if scope.unions.is_empty() || self.random.u8(..3) == 0 {
+            let name = self.fresh("either");
+            scope.values.push(format!("get(&{name})"));
+            scope.unions.push(name.clone());
+            return Node::line(format!("Either {name}; set(&{name}, {contents});"));
+        }
+        let (to, from) = (self.pick(&scope.unions), self.pick(&scope.unions));
+        Node::line(if self.random.bool() { format!("{to} = {from};") } else { format!("set(&{to}, {contents});") })
+    }
+
     fn use_table(&mut self, scope: &mut Scope) -> Node {
         if !scope.tables.is_empty() && self.random.bool() {
             let (table, at, value) = (self.pick(&scope.tables), self.index(scope, VIEW), self.index(scope, VIEW));
@@ -361,6 +382,33 @@ impl Generator {
         Node::block(head, self.pick(&[vec![map.clone()], vec![add.clone()], vec![map, add]]), "}")
     }
 
+    /// A loop whose body writes only scratch memory, and then one sum or one element. The scratch
+    /// may be declared outside, and now and then keeps something from one turn for the next.
+    fn independent_loop(&mut self, scope: &mut Scope) -> Node {
+        let (head, mut inner) = self.loop_head(scope);
+        let (own, scratch, sum, to) =
+            (self.fresh("t"), self.fresh("w"), self.pick(&scope.scalars), self.array(scope, true));
+        let counter = inner.counters[inner.counters.len() - 1].0.clone();
+        inner.values.extend(scope.scalars.iter().filter(|scalar| **scalar != sum).cloned());
+        inner.arrays.iter_mut().for_each(|array| array.is_writable = false);
+        (inner.scalars, inner.items, inner.unions) = (vec![format!("x[{counter}]")], Vec::new(), Vec::new());
+        let (first, filled) = (self.expression(&inner, 1), self.pick(&["n", "n", "n", "n - 1"]));
+        let fill =
+            format!("for (int k = 0; k < {filled}; k++) {scratch}[k] = {own} * {}[k];", self.view(&inner, false));
+        inner.scalars = vec![own.clone()];
+        inner.arrays.push(Array { name: scratch.clone(), length: VIEW, is_writable: true });
+
+        let declare = format!("real {scratch}[{VIEW}]; {scratch}[{}] = 0.5;", VIEW - 1);
+        let (outside, inside) = if self.random.bool() { (&*declare, "") } else { ("", &*declare) };
+        let value = format!("{own} * {}", self.expression(&inner, 1));
+        let last = match self.random.u8(..4) {
+            0 => format!("{}[{counter}] {} {value};", to.name, self.pick(&["=", "+="])),
+            _ => format!("{sum} += 0.25 * {value};"),
+        };
+        let head = format!("{{ {outside} {head}\n    {inside} real {own} = {first};\n    {fill}");
+        Node::block(head, self.block(inner), format!("    {last}\n}} }}"))
+    }
+
     fn data_dependent_loop(&mut self, scope: &mut Scope) -> Node {
         let (i, condition) = (self.fresh("i"), self.condition(scope));
         let inner = self.inside_loop(scope, &i, VIEW - 2);
@@ -394,8 +442,9 @@ impl Generator {
 
     fn local_array(&mut self, scope: &mut Scope) -> Node {
         let (name, size) = (self.fresh("a"), "(n + 4) * sizeof(real)");
-        let (declaration, release) = match self.random.u8(..5) {
+        let (declaration, release) = match self.random.u8(..6) {
             0 | 1 => (format!("real {name}[{WHOLE}];"), String::new()),
+            5 => (format!("static real {name}[{WHOLE}];"), String::new()),
             2 => (format!("real {name}[n + 4];"), String::new()),
             _ => (format!("real *{name} = (real *)malloc({size});"), format!("    free({name});\n")),
         };

@@ -23,6 +23,7 @@ const SUBJECT_HEAD: &str = "\
 // flags: -w -ffp-contract=off
 typedef double real;
 double sin(double), cos(double), exp(double), sqrt(double), tanh(double);
+double __enzyme_autodiff(void *, ...), __enzyme_fwddiff(void *, ...);
 extern int enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;
 double point[25], shadows[3][25], data[12];
 int length = 8;
@@ -42,6 +43,22 @@ fn y_offset(seed: u64) -> usize {
     [12, 0, 12, 12, 3][(seed % 5) as usize]
 }
 
+fn is_nested(seed: u64) -> bool {
+    seed % 3 == 1
+}
+
+fn nested_request(seed: u64) -> String {
+    let offset = y_offset(seed);
+    format!(
+        "static void gradient{seed}(double *z, double *dz, const double *c, int n) {{
+    dz[24] = __enzyme_autodiff(f{seed}, z, dz, z + {offset}, dz + {offset}, enzyme_const, c, z[24], n);
+}}
+void nested{seed}(void) {{
+    __enzyme_fwddiff(gradient{seed}, point, shadows[1], shadows[0], shadows[2], enzyme_const, data, length);
+}}\n"
+    )
+}
+
 fn requests(seed: u64) -> String {
     let (lanes, offset) = (lanes(seed), y_offset(seed));
     let tangents: String = (0..lanes).map(|lane| format!("shadows[{lane}][24], ")).collect();
@@ -57,7 +74,8 @@ void {name}{seed}(void) {{
         )
     };
     let result = format!("typedef struct {{ double value, lanes[{lanes}]; }} Result{seed};\n");
-    result + &request("forward", "fwddiff", &tangents) + &request("reverse", "autodiff", "")
+    let nested = if is_nested(seed) { nested_request(seed) } else { String::new() };
+    result + &request("forward", "fwddiff", &tangents) + &request("reverse", "autodiff", "") + &nested
 }
 
 fn subject(programs: &[(u64, Node)]) -> String {
@@ -68,12 +86,12 @@ fn subject(programs: &[(u64, Node)]) -> String {
 fn reference(programs: &[(u64, Node)]) -> String {
     let (mut functions, mut checks) = (String::new(), String::new());
     for &(seed, ref program) in programs {
-        functions += &format!("{}extern \"C\" void forward{seed}(), reverse{seed}();\n", program.render(0));
-        checks += &format!(
-            "if (!check(f{seed}, forward{seed}, reverse{seed}, {}, {})) return 1;\n",
-            lanes(seed),
-            y_offset(seed)
-        );
+        functions +=
+            &format!("{}extern \"C\" void forward{seed}(), reverse{seed}(), nested{seed}();\n", program.render(0));
+        let nested = if is_nested(seed) { format!("nested{seed}") } else { "0".into() };
+        let (lanes, offset) = (lanes(seed), y_offset(seed));
+        checks +=
+            &format!("if (!check(f{seed}, forward{seed}, reverse{seed}, {nested}, {lanes}, {offset})) return 1;\n");
     }
     format!("{}{PRELUDE}{functions}int main() {{\n{checks}}}\n", include_str!("oracle.h"))
 }
@@ -98,11 +116,17 @@ fn check_batch(seeds: Range<u64>) -> Result<(), String> {
         Ok(compared) => return Err(format!("only {compared} programs were tame enough to compare")),
         Err(failure) => failure,
     };
-    let alone = programs.chunks(1).filter_map(|one| {
-        let failure = attempt(one).flatten().err()?;
-        Some(format!("RANDOM_SEEDS={}: {}\n", one[0].0, failure.trim_end()))
-    });
-    Err(Some(alone.collect::<String>()).filter(|report| !report.is_empty()).unwrap_or(together))
+    Err(blame(&programs, together))
+}
+
+/// Finds by halving the programs that fail on their own.
+fn blame(programs: &[(u64, Node)], failure: String) -> String {
+    if let [(seed, _)] = programs {
+        return format!("RANDOM_SEEDS={seed}: {}\n", failure.trim_end());
+    }
+    let halves = programs.chunks(programs.len().div_ceil(2));
+    let report: String = halves.filter_map(|half| Some(blame(half, attempt(half).flatten().err()?))).collect();
+    if report.is_empty() { failure } else { report }
 }
 
 fn replay(seed: u64) -> Result<(), String> {

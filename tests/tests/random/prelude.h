@@ -42,3 +42,19 @@ static Link *pushed(Link *top, real value) {
 static void release(Link *top) {
     for (Link *next; top; top = next) next = top->next, free(top);
 }
+
+typedef struct {
+    int is_reference;
+    union {
+        real number;
+        const real *reference;
+    };
+} Either;
+
+static __attribute__((noinline)) void set(Either *either, int is_reference, real number, const real *reference) {
+    either->is_reference = is_reference;
+    if (is_reference) either->reference = reference;
+    else either->number = number;
+}
+
+static real get(const Either *either) { return either->is_reference ? *either->reference : either->number; }
