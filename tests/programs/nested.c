@@ -25,7 +25,19 @@ static double along_itself(double *x, int n) {
     return __enzyme_fwddiff(chain, x, direction, n);
 }
 
+static void copy_two(void *to, const void *from) { memcpy(to, from, 2 * sizeof(double)); }
+static void pull_back(void *to, void *d_to, void *from, void *d_from) { __enzyme_autodiff(copy_two, to, d_to, from, d_from); }
+
+// Only the outer request shows what the inner one copies.
+static void typed_from_outside(void) {
+    double to[4][2] = {{0}, {0}, {1, 2}, {3, 4}}, from[4][2] = {{0}};
+    __enzyme_fwddiff(pull_back, to[0], to[1], to[2], to[3], from[0], from[1], from[2], from[3]);
+    EXPECT(from[2][1], 2);
+    EXPECT(from[3][1], 4);
+}
+
 int main(void) {
+    typed_from_outside();
     EXPECT(slope(2), 12);
     EXPECT(curvature(2), 12);
     EXPECT(__enzyme_fwddiff(curvature, 2.0, 1.0), 6);

@@ -4,11 +4,10 @@
 
 use std::collections::VecDeque;
 
-use super::address::Accesses;
 use super::choices::Variant;
 use super::markers::Marker;
 use super::results::Results;
-use super::{Call, hints, invalid, shown};
+use super::{Call, invalid, shown};
 use crate::error::Diagnostic;
 use crate::llvm::{self, Function, Place, Type, TypeKind, Value};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request};
@@ -48,7 +47,7 @@ pub(super) fn pointee(holder: Value, index: usize, attribute: &str) -> Option<Ty
     holder.attribute(Place::Parameter(index), attribute)?.ty()
 }
 
-pub(super) fn parse(call: Call, variant: &Variant, accesses: &Accesses) -> Result<Parsed, Diagnostic> {
+pub(super) fn parse(call: Call, variant: &Variant) -> Result<Parsed, Diagnostic> {
     let mut parser = Parser {
         call,
         target: variant.target,
@@ -61,9 +60,8 @@ pub(super) fn parse(call: Call, variant: &Variant, accesses: &Accesses) -> Resul
     let objects = parser.read_result(result_marker, wants_primal)?;
     parser.read_parameters()?;
 
-    let Parser { target, mut request, sources, arguments, .. } = parser;
+    let Parser { target, request, sources, .. } = parser;
     let results = Results::new(call, target, &request, objects).map_err(|error| about(target, error))?;
-    request.hints = hints::gather(call, target, &arguments, &sources, accesses);
     let has_output = request.result != Activity::Const || request.arguments.iter().any(|each| each.has_shadow());
     let warning = (!has_output && result_marker.is_none()).then(|| {
         invalid(format!("all derivatives of `{}` are zero: it has no float result and no shadow", shown(target)))

@@ -3,6 +3,8 @@
 //! A wrong "integer" would drop a derivative silently, so integers need a declared type or an
 //! alias tag, and yield to any sign of a float or a pointer in the same bytes.
 
+use rustc_hash::FxHashMap;
+
 use super::Call;
 use super::address::{Access, Accesses, Address, gcd};
 use super::arguments::{Source, pointee};
@@ -16,25 +18,32 @@ const MAX_HINTS: usize = 256;
 const MAX_CALLER_DEPTH: usize = 3;
 const MAX_CALLS: usize = 8;
 
-pub(super) fn gather(
-    call: Call,
-    target: Function,
-    arguments: &[Value],
-    sources: &[Vec<Source>],
-    accesses: &Accesses,
-) -> Vec<TypeHint> {
-    let (module, holder) = (target.module(), call.instruction.function());
-    let mut all = Vec::new();
-    for (index, parameter) in target.parameters().into_iter().enumerate().filter(|(_, each)| each.ty().is_pointer()) {
-        let mut hints = object_of(parameter).map(|ty| layout_of(module, ty)).unwrap_or_default();
-        for source in sources[index].iter().take(2) {
-            if let &(Source::Given(at) | Source::Strided { first: at, .. }) = source {
-                hints.extend(behind(holder, arguments[at], accesses, 0));
+#[derive(Default)]
+pub(super) struct Evidence {
+    accesses: Accesses,
+    /// For a parameter of a function that is differentiated, what each of its requests shows.
+    requested: FxHashMap<Value, Vec<Vec<TypeHint>>>,
+}
+
+impl Evidence {
+    /// The hints of a request. They also serve the requests inside its function, so give outer ones first.
+    pub fn gather(&mut self, call: Call, target: Function, sources: &[Vec<Source>]) -> Vec<TypeHint> {
+        let (module, holder) = (target.module(), call.instruction.function());
+        let mut all = Vec::new();
+        for (index, parameter) in target.parameters().into_iter().enumerate().filter(|(_, each)| each.ty().is_pointer())
+        {
+            let mut hints = object_of(parameter).map(|ty| layout_of(module, ty)).unwrap_or_default();
+            for source in sources[index].iter().take(2) {
+                if let &(Source::Given(at) | Source::Strided { first: at, .. }) = source {
+                    hints.extend(behind(holder, call.instruction.operand(at), self, 0));
+                }
             }
+            let hints = reconciled(hints);
+            all.extend(hints.iter().map(|&hint| TypeHint { argument: index, ..hint }));
+            self.requested.entry(parameter).or_default().push(hints);
         }
-        all.extend(reconciled(hints).into_iter().map(|hint| TypeHint { argument: index, ..hint }));
+        all
     }
-    all
 }
 
 fn single(content: Content, offset: i64) -> TypeHint {
@@ -62,7 +71,7 @@ fn object_of(base: Value) -> Option<Type> {
 }
 
 /// Hints whose offsets count from `pointer`.
-fn behind(function: Function, pointer: Value, accesses: &Accesses, depth: usize) -> Vec<TypeHint> {
+fn behind(function: Function, pointer: Value, evidence: &Evidence, depth: usize) -> Vec<TypeHint> {
     let module = function.module();
     let address = Address::of(module, pointer);
     let base = address.base;
@@ -72,7 +81,7 @@ fn behind(function: Function, pointer: Value, accesses: &Accesses, depth: usize)
         declared = repeated(&declared, module.size_of(base.allocated_type()), count);
     }
     let mut used = Vec::new();
-    for hint in accesses.within(function, base).into_iter().flat_map(|access| shown_by(module, access)) {
+    for hint in evidence.accesses.within(function, base).into_iter().flat_map(|access| shown_by(module, access)) {
         if used.len() < MAX_HINTS && !used.contains(&hint) {
             used.push(hint);
         }
@@ -82,15 +91,15 @@ fn behind(function: Function, pointer: Value, accesses: &Accesses, depth: usize)
     let mut hints = declared;
     hints.extend(used);
     if base.kind() == ValueKind::Argument && depth < MAX_CALLER_DEPTH {
-        hints.extend(agreed_by_callers(base, accesses, depth));
+        hints.extend(agreed_by_callers(base, evidence, depth));
     }
     hints.into_iter().filter_map(|hint| seen_from(address, hint)).collect()
 }
 
-fn agreed_by_callers(parameter: Value, accesses: &Accesses, depth: usize) -> Vec<TypeHint> {
+fn agreed_by_callers(parameter: Value, evidence: &Evidence, depth: usize) -> Vec<TypeHint> {
     let calls = direct_calls(parameter.function());
     let Some(index) = parameter_index(parameter).filter(|_| calls.len() <= MAX_CALLS) else { return Vec::new() };
-    let each = calls.iter().map(|call| behind(call.function(), call.operand(index), accesses, depth + 1));
+    let each = calls.iter().map(|call| behind(call.function(), call.operand(index), evidence, depth + 1));
     let common = |all: Vec<TypeHint>, next: Vec<TypeHint>| {
         // Callers may pass arrays of different lengths; the hint must hold for the longest.
         let widened = |hint: TypeHint| {
@@ -99,7 +108,7 @@ fn agreed_by_callers(parameter: Value, accesses: &Accesses, depth: usize) -> Vec
         };
         all.into_iter().filter_map(widened).collect()
     };
-    each.reduce(common).unwrap_or_default()
+    each.chain(evidence.requested.get(&parameter).into_iter().flatten().cloned()).reduce(common).unwrap_or_default()
 }
 
 /// A hint about an object, as it looks from a place inside it.

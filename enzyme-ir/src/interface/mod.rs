@@ -19,6 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::address::Accesses;
 use self::arguments::Parsed;
 use self::choices::Variant;
+use self::order::Schedule;
 use self::registrations::Registered;
 use crate::driver;
 use crate::error::{Diagnostic, Error, Problem};
@@ -61,9 +62,11 @@ pub fn lower_requests(
     wrappers::expose_requests(module);
     refuse_other_functions(module, &mut report);
     let registered = Registered::collect(module, rules, &mut report);
-    let jobs = read_requests(module, &mut report);
+    let mut jobs = read_requests(module, &mut report);
+    let schedule = order::schedule(module, &jobs);
+    add_hints(&mut jobs, &schedule);
     let mut lowering = Lowering { registered, options, report, made: FxHashMap::default() };
-    lowering.lower_inside_out(module, &jobs);
+    lowering.lower_inside_out(&jobs, &schedule);
 
     let Report { errors, lowered, .. } = lowering.report;
     if !errors.is_empty() {
@@ -192,7 +195,7 @@ fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
     let accesses = Accesses::default();
     let calls = find_calls(module);
     let read = |call: Call| -> Result<Vec<_>, Diagnostic> {
-        let parse = |variant| arguments::parse(call, &variant, &accesses).map(|parsed| (variant, parsed));
+        let parse = |variant| arguments::parse(call, &variant).map(|parsed| (variant, parsed));
         choices::variants(call, &accesses)?.into_iter().map(parse).collect()
     };
     let mut jobs = Vec::new();
@@ -212,6 +215,16 @@ fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
     jobs
 }
 
+fn add_hints(jobs: &mut [Job], schedule: &Schedule) {
+    let mut evidence = hints::Evidence::default();
+    for step in schedule.steps.iter().rev() {
+        let job = &mut jobs[step.job];
+        for (variant, parsed) in job.variants.iter_mut().flatten() {
+            parsed.request.hints = evidence.gather(job.call, variant.target, &parsed.sources);
+        }
+    }
+}
+
 struct Lowering<'a> {
     registered: Registered,
     options: &'a LowerOptions,
@@ -221,8 +234,7 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    fn lower_inside_out(&mut self, module: Module, jobs: &[Job]) {
-        let schedule = order::schedule(module, jobs);
+    fn lower_inside_out(&mut self, jobs: &[Job], schedule: &Schedule) {
         for &index in &schedule.circular {
             let name = jobs[index].targets().next().map(shown).unwrap_or_default();
             let error = invalid(format!("the derivative of `{name}` is requested by code that it contains"));

@@ -12,7 +12,7 @@ fn hints(text: &str) -> Vec<(Content, i64, u64, Option<u64>)> {
     let text = format!("declare void @request(ptr)\n{text}");
     let owner = parse_module(&context, text.as_bytes(), "test.ll").unwrap();
     let call = Module::from_inkwell(&owner).function("request").unwrap().value().users().next().unwrap();
-    let found = reconciled(behind(call.function(), call.operand(0), &Accesses::default(), 0));
+    let found = reconciled(behind(call.function(), call.operand(0), &Evidence::default(), 0));
     found.into_iter().map(|hint| (hint.content, hint.offset, hint.stride, hint.count)).collect()
 }
 
