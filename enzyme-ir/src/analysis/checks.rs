@@ -251,11 +251,8 @@ impl Checker<'_, '_> {
                 Object::Argument(index) | Object::Beyond(index) if !activity.shadowed_objects[object] => Some(index),
                 _ => None,
             };
-            // Origins overestimate, so one constant among several objects counts only if the address shows it.
-            let is_likely = |&index: &usize| {
-                objects.iter().all(|object| *object == FOREIGN || constant_argument(object).is_some())
-                    || derives_from(pointer, analysis.program.top().function.parameters()[index])
-            };
+            // Origins overestimate, and a derivative's own guarded stores seem to reach constants too.
+            let is_certain = objects.iter().all(|object| *object == FOREIGN || constant_argument(object).is_some());
             if objects == [FOREIGN] {
                 let message = "an active value is stored in memory that has no shadow, and read back";
                 self.refuse(
@@ -264,7 +261,7 @@ impl Checker<'_, '_> {
                     instruction,
                     "pass that memory as a duplicated argument, or allocate it in the function",
                 );
-            } else if let Some(index) = objects.iter().filter_map(constant_argument).find(is_likely) {
+            } else if let Some(index) = objects.iter().find_map(constant_argument).filter(|_| is_certain) {
                 let message = format!(
                     "an active value is stored behind the constant argument {} and read back, which drops its derivative",
                     index + 1
@@ -394,19 +391,6 @@ fn drops_digits(value: Value) -> bool {
         Some(Op::And) => value.operand(1).as_int().is_some_and(|mask| mask & 1 == 0),
         _ => false,
     }
-}
-
-/// An address that is compared with another is not followed: that is how a derivative keeps from
-/// writing through the shadow of constant memory, which is that memory itself.
-fn derives_from(address: Value, base: Value) -> bool {
-    let (mut seen, mut stack) = (FxHashSet::default(), vec![address]);
-    while let Some(value) = stack.pop() {
-        let is_compared = || value.users().any(|user| user.is(Op::ICmp));
-        if seen.insert(value) && matches!(value.op(), Some(Op::Gep | Op::Phi | Op::Select)) && !is_compared() {
-            stack.extend(value.operands().filter(|operand| operand.ty().is_pointer()));
-        }
-    }
-    seen.contains(&base)
 }
 
 fn base_of(address: Value) -> Value {
