@@ -1,7 +1,6 @@
 //! The macros of enzyme-rules. Use them through that crate.
 
 mod blas;
-#[allow(dead_code, unused_imports)]
 mod common;
 mod scalar;
 

@@ -141,10 +141,10 @@ impl Formula {
         self.refusals.extend((condition.re != FALSE).then_some((condition.re, message)));
     }
 
-    /// The result of another module's helper, where the macro has taken it to be real.
-    pub fn expect_real(&mut self, term: Term) -> Term {
+    /// Guards what passes to or from another module's helper, where the macro sees only one side.
+    pub fn expect_real(&mut self, term: Term, otherwise: &'static str) -> Term {
         if term.im != ZERO {
-            self.refuse(TRUE.into(), "a helper gives a complex number for real arguments; pass it `complex(x, 0)`");
+            self.refuse(TRUE.into(), otherwise);
         }
         term
     }

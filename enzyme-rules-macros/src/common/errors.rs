@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 #[derive(Default)]
@@ -13,10 +13,6 @@ impl Errors {
     /// An error that underlines all of `tokens`.
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
         self.push(syn::Error::new_spanned(tokens, message));
-    }
-
-    pub fn at_span(&mut self, span: Span, message: impl Display) {
-        self.push(syn::Error::new(span, message));
     }
 
     /// Takes syn's and darling's errors.
@@ -48,7 +44,7 @@ impl Errors {
 }
 
 /// The candidate that `name` is most likely a misspelling of.
-pub(crate) fn closest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+fn closest<S: AsRef<str>>(name: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
     let allowed = name.chars().count().div_ceil(3);
     let distance =
         |candidate: &S| strsim::damerau_levenshtein(&name.to_lowercase(), &candidate.as_ref().to_lowercase());

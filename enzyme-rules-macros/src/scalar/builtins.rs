@@ -20,7 +20,8 @@ pub(super) const SPECIAL: &str = "d adj new active constant no_derivative re im 
                                   lane_sum other_lanes_product first_lane";
 
 const UNARY: &str = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 log10 \
-                     log1p sqrt cbrt erf erfc tgamma lgamma j0 j1 y0 y1 fabs floor ceil trunc round rint nearbyint logb";
+                     log1p sqrt cbrt erf erfc tgamma lgamma j0 j1 y0 y1 fabs floor ceil trunc round \
+                     rint nearbyint logb";
 const BINARY: &str = "atan2 pow hypot copysign fmod remainder fdim";
 
 /// The real functions that C also has for complex numbers, with a `c` before the name.

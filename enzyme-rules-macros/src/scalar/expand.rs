@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use proc_macro2::{Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Attribute, Ident, Visibility};
 
@@ -93,7 +93,11 @@ impl Expander {
                 fallback: #fallback,
                 families: &[#(#families),*],
                 symbols: &[#(#symbols),*],
-                signature: #support::Signature { text: #text, parameters: &[#(#parameters),*], result: &[#(#result),*] },
+                signature: #support::Signature {
+                    text: #text,
+                    parameters: &[#(#parameters),*],
+                    result: &[#(#result),*],
+                },
                 forward: #forward,
                 reverse: #reverse,
             }
@@ -155,7 +159,9 @@ impl Expander {
         quote! {
             #(#attributes)* #[doc = #doc]
             #[allow(clippy::too_many_arguments, clippy::let_and_return)]
-            #visibility fn #name(__formula: &mut #support::Formula #(, #parameters: #support::Term)*) -> #support::Term {
+            #visibility fn #name(
+                __formula: &mut #support::Formula #(, #parameters: #support::Term)*
+            ) -> #support::Term {
                 #body
             }
         }
@@ -177,7 +183,14 @@ impl Expander {
             Op::Integer(value) => return quote!(__formula.integer(#value)),
             Op::Number(digits) => return quote!(__formula.number(#digits)),
             Op::Truth(holds) => return quote!(__formula.truth(#holds)),
-            Op::Input(index) if in_helper => return format_ident!("__argument{index}").into_token_stream(),
+            Op::Input(index) if in_helper => {
+                let argument = format_ident!("__argument{index}");
+                let message = "a helper of another module is given a complex number; declare its parameter `Complex`";
+                return match node.kind {
+                    Kind::Complex => quote!(#argument),
+                    _ => quote!(__formula.expect_real(#argument, #message)),
+                };
+            }
             Op::Input(slot) => return quote!(__formula.input(#slot)),
             Op::Output(slot) => return quote!(__formula.output(#slot)),
             Op::Given(Mode::Forward, slot) => return quote!(__formula.tangent(#slot)),
@@ -197,7 +210,10 @@ impl Expander {
                 let call = quote_spanned!(place=> #path(#builder #(, #inputs)*));
                 return match node.kind {
                     Kind::Complex => call,
-                    _ => quote!({ let __result = #call; __formula.expect_real(__result) }),
+                    _ => {
+                        let message = "a helper gives a complex number for real arguments; pass it `complex(x, 0)`";
+                        quote!({ let __result = #call; __formula.expect_real(__result, #message) })
+                    }
                 };
             }
             Op::Method(name) => name,

@@ -12,6 +12,7 @@ crate::patterns! {
     #[pattern(instruction)] fptrunc(x) => d(x);
 
     /// The reciprocal of y is computed once, or taken from the result if x is a constant.
+    /// It overflows for most subnormal y.
     #[pattern(instruction)]
     fdiv(x, y) => {
         let reciprocal = if constant(x) && abs(x) > 1e-30 && abs(x) < 1e30 { ret * (1 / x) } else { 1 / y };
@@ -25,7 +26,10 @@ crate::patterns! {
     canonicalize(x) => d(x);
 
     /// The derivative is 0 for n = 0, also at x = 0.
-    #[pattern(symbol = "llvm.powi", aliases = ["__powisf2", "__powidf2", "__powixf2", "__powitf2", "__nv_powi", "__nv_powif"])]
+    #[pattern(
+        symbol = "llvm.powi",
+        aliases = ["__powisf2", "__powidf2", "__powixf2", "__powitf2", "__nv_powi", "__nv_powif"],
+    )]
     powi(x, n: Int) => (if n == 0 { 0 } else { n * powi(x, n - 1) }) * d(x);
 
     #[pattern(families = ["scalbn"])]

@@ -77,7 +77,10 @@ crate::patterns! {
     #[pattern(fallback, aliases = ["__sinpi", "__sinpif"])] sinpi(x) => PI * special::cospi(x) * d(x);
     #[pattern(fallback, aliases = ["__cospi", "__cospif"])] cospi(x) => -PI * special::sinpi(x) * d(x);
     #[pattern(fallback)] tanpi(x) => PI * (1 + ret * ret) * d(x);
-    #[pattern(fallback)] sincospi(x, s: &mut Real, c: &mut Real) => { d(s) = PI * new(c) * d(x); d(c) = -PI * new(s) * d(x); }
+    #[pattern(fallback)] sincospi(x, s: &mut Real, c: &mut Real) => {
+        d(s) = PI * new(c) * d(x);
+        d(c) = -PI * new(s) * d(x);
+    }
     #[pattern(fallback)] asinpi(x) => d(x) / (PI * cosine_of(x));
     #[pattern(fallback)] acospi(x) => -d(x) / (PI * cosine_of(x));
     #[pattern(fallback)] atanpi(x) => d(x) / (PI * (1 + x * x));

@@ -20,7 +20,10 @@ crate::patterns! {
     }
 
     /// At 0 the derivative is 1.
-    #[pattern(symbol = "_FortranAFraction8", aliases = ["_FortranAFraction4", "_FortranAFraction10", "_FortranAFraction16"])]
+    #[pattern(
+        symbol = "_FortranAFraction8",
+        aliases = ["_FortranAFraction4", "_FortranAFraction10", "_FortranAFraction16"],
+    )]
     fortran_fraction(x) => (if x == 0 { 1 } else { ret / x }) * d(x);
 
     #[pattern(symbol = "_FortranAScale8", aliases = ["_FortranAScale4", "_FortranAScale10", "_FortranAScale16"])]
@@ -40,7 +43,10 @@ crate::patterns! {
     )]
     fortran_rrspacing(x) => (if x == 0 { 0 } else { ret / x }) * d(x);
 
-    #[pattern(symbol = "_FortranASpacing8", aliases = ["_FortranASpacing4", "_FortranASpacing10", "_FortranASpacing16"])]
+    #[pattern(
+        symbol = "_FortranASpacing8",
+        aliases = ["_FortranASpacing4", "_FortranASpacing10", "_FortranASpacing16"],
+    )]
     fortran_spacing(x) => 0;
 
     #[pattern(

@@ -65,7 +65,8 @@ crate::patterns! {
     /// At a tie the lane of b has the whole derivative.
     #[pattern(symbol = "llvm.x86.sse.max.ss", aliases = ["llvm.x86.sse.min.ss"])]
     extremum_ss(a: [f32; 4], b: [f32; 4]) -> [f32; 4] => [
-        if ret[0] == b[0] { d(b[0]) } else { d(a[0]) }, d(a[1]) + 0 * d(b[1]), d(a[2]) + 0 * d(b[2]), d(a[3]) + 0 * d(b[3])
+        if ret[0] == b[0] { d(b[0]) } else { d(a[0]) },
+        d(a[1]) + 0 * d(b[1]), d(a[2]) + 0 * d(b[2]), d(a[3]) + 0 * d(b[3])
     ];
 
     #[pattern(

@@ -20,7 +20,9 @@ crate::patterns! {
 
     #[pattern(
         symbol = "lgamma_r",
-        aliases = ["lgammaf_r", "lgammal_r", "lgammaf128_r", "__lgamma_r_finite", "__lgammaf_r_finite", "__lgammal_r_finite"],
+        aliases = [
+            "lgammaf_r", "lgammal_r", "lgammaf128_r", "__lgamma_r_finite", "__lgammaf_r_finite", "__lgammal_r_finite",
+        ],
     )]
     lgamma_r(x, sign: &mut Int) => special::digamma(x) * d(x);
 

@@ -129,6 +129,13 @@ fn helpers_are_shared_and_may_carry_differentials() {
 }
 
 #[test]
+fn a_real_helper_of_another_module_refuses_a_complex_number() {
+    patterns! { ctan(z: Complex) => shared::secant_squared(z) * d(z); }
+    let message = ScalarCheck::new(ctan).run().unwrap_err().to_string();
+    assert!(message.contains("is given a complex number"), "{message}");
+}
+
+#[test]
 fn either_mode_may_be_given_and_the_other_is_derived() {
     patterns! {
         cexp(z: Complex) => { adj(z) += conj(ret) * adj(ret); }
@@ -185,7 +192,8 @@ fn zero_inactive_and_no_derivative_are_three_things() {
         group all;
         #[pattern(symbol = "hypot", overrides)] flat(x, #[zero] y) => d(x);
         guarded(x, #[inactive] y) => y * d(x);
-        #[pattern(overrides)] fdim(x, y) => if active(y) { no_derivative("y is a threshold") } else if x > y { d(x) } else { 0 };
+        #[pattern(overrides)]
+        fdim(x, y) => if active(y) { no_derivative("y is a threshold") } else if x > y { d(x) } else { 0 };
         noise(x) => no_derivative("it hashes its argument");
     }
     let rules = Rules::builtin().with(all);
@@ -226,7 +234,9 @@ fn a_refusal_that_depends_on_values_stops_the_program() {
 #[test]
 fn constants_are_seen_at_differentiation_time() {
     patterns! {
-        scaled(x, #[inactive] y) => if constant(y) && y > 0 { y * d(x) } else { no_derivative("y must be a positive literal") };
+        scaled(x, #[inactive] y) => {
+            if constant(y) && y > 0 { y * d(x) } else { no_derivative("y must be a positive literal") }
+        }
     }
     let attempt = |y: &str| {
         let text = function(

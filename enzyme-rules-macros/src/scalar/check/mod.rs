@@ -186,16 +186,20 @@ impl<'a> Checker<'a> {
             }
             return None;
         }
+        let is_exported = !matches!(head.visibility, Visibility::Inherited);
         let mut arguments = Vec::new();
         for (index, parameter) in head.parameters.iter().enumerate() {
             let member = self.shape(parameter.ty.as_ref()).and_then(|shape| match shape.single() {
+                Some(member) if is_exported && !matches!(member.kind, Kind::Real | Kind::Complex) => {
+                    self.fail(&parameter.ty, "a helper that other modules can call takes only `Real` and `Complex`")
+                }
                 Some(member) if shape.reference == Reference::None => Some(member),
                 _ => self.fail(&parameter.ty, "a helper takes single numbers and conditions, by value"),
             });
             arguments.push(member.map(|member| self.node(Op::Input(index), &[], member.kind)));
         }
         match self.expand_helper(function, arguments)? {
-            _ if matches!(head.visibility, Visibility::Inherited) => None,
+            _ if !is_exported => None,
             Value::One(result) if self.kind(result).is_number() => Some(result),
             _ => self.fail(&head.name, "a helper that other modules can call must return one number"),
         }

@@ -238,7 +238,8 @@ impl Comparison<'_> {
                     let mode = if variant.mode == Mode::Forward { "forward" } else { "reverse" };
                     let width = if variant.width > 1 { format!(" at width {}", variant.width) } else { String::new() };
                     return Err(Failure::new(format_args!(
-                        "the derivative of {} by {} is wrong\n  at {}, with {} active\n  {mode} mode{width} gives {found:?}\n  {witness} {value:?}",
+                        "the derivative of {} by {} is wrong\n  at {}, with {} active\n  \
+                         {mode} mode{width} gives {found:?}\n  {witness} {value:?}",
                         self.outputs[output].name,
                         self.inputs[input].name,
                         self.describe(point),

@@ -114,8 +114,8 @@ impl ScalarCheck {
         self
     }
 
-    /// As [`symbol`](Self::symbol), for an intrinsic that works on each of so many SIMD lanes. Those of one target, such as
-    /// `llvm.x86.*`, are tried only if they are named, and this machine must have them.
+    /// As [`symbol`](Self::symbol), for an intrinsic that works on each of so many SIMD lanes. Those of one target,
+    /// such as `llvm.x86.*`, are tried only if they are named, and this machine must have them.
     pub fn vector_symbol(mut self, symbol: &str, precision: Precision, lanes: usize) -> ScalarCheck {
         self.chosen.push(Form::exact(&self.subject, symbol, precision).with_lanes(lanes.max(1)));
         self
@@ -160,7 +160,8 @@ impl ScalarCheck {
                 .map_or_else(|| "none of its symbols exists on every machine".to_owned(), |missing| missing.0);
             let cause = cause.lines().next().unwrap_or_default();
             return Err(Failure::new(format_args!(
-                "the rule `{name}` cannot be checked: {cause}\n  help: supply the function with `.function(..)` or `.library(..)`, or name it with `.symbol(..)`"
+                "the rule `{name}` cannot be checked: {cause}\n  \
+                 help: supply the function with `.function(..)` or `.library(..)`, or name it with `.symbol(..)`"
             )));
         }
         Ok(report)
