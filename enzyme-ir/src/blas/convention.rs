@@ -55,7 +55,7 @@ pub enum Family {
     Cublas,
     /// cuBLAS without a handle: scalars by value, flags as letters.
     CublasLegacy,
-    /// As Fortran, on device memory.
+    /// As Fortran, but an array is a variable that holds a device address. Rules see the address itself.
     CublasFortran,
     /// A user's routine: each argument by value or by reference, as the call has it.
     Own,
@@ -156,6 +156,11 @@ pub(crate) fn looks_like_library_routine(symbol: &str) -> bool {
     };
     ["cblas_", "LAPACKE_", "cublas", "cusolver"].iter().any(|prefix| symbol.starts_with(prefix))
         || ["_64", "_"].iter().filter_map(|suffix| symbol.strip_suffix(suffix)).any(fortran)
+}
+
+/// Whether a symbol is of [`Family::CublasFortran`].
+pub(crate) fn takes_addresses_by_reference(symbol: &str) -> bool {
+    symbol.starts_with("cublas_")
 }
 
 /// How a flag is written.

@@ -129,6 +129,14 @@ impl Encoder<'_> {
         self.push(c, c.emit(|e| e.reference(value)));
     }
 
+    fn array(&mut self, c: &Code, address: Value) {
+        if self.convention.family == Family::CublasFortran {
+            self.push_reference(c, address)
+        } else {
+            self.push(c, address)
+        }
+    }
+
     fn argument(&mut self, c: &Code, argument: Argument) {
         match argument {
             Argument::Flag(Flag::Layout, choice) if !matches!(self.convention.family, Family::Cblas | Family::Own) => {
@@ -140,16 +148,16 @@ impl Encoder<'_> {
             Argument::Size(size) => self.push(c, c.narrow(size, self.convention.integer_bits)),
             Argument::Scalar(field, number) => self.scalar(c, field, number),
             Argument::Vector(run) => {
-                self.push(c, run.lowest(c));
+                self.array(c, run.lowest(c));
                 self.argument(c, Argument::Size(run.step));
             }
             Argument::Matrix(view) => {
-                self.push(c, view.base);
+                self.array(c, view.base);
                 if !matches!(view.storage, Storage::Packed { .. }) {
                     self.argument(c, Argument::Size(view.lead));
                 }
             }
-            Argument::Pointer(address) => self.push(c, address),
+            Argument::Pointer(address) => self.array(c, address),
         }
     }
 

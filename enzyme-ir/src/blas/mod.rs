@@ -30,7 +30,7 @@ mod sweeps;
 mod triangular;
 mod view;
 
-pub(crate) use convention::looks_like_library_routine;
 pub use convention::{Family, Field};
+pub(crate) use convention::{looks_like_library_routine, takes_addresses_by_reference};
 pub use pattern::{BlasPattern, Extent, Flag, Kind, Layout, Parameter, Pattern, Returns, Structure};
 pub use program::{Actual, Binary, Condition, Expr, Mask, Root, Size, Statement, Symmetry, Unary};

@@ -143,6 +143,7 @@ impl Prepared {
         if mode == Mode::Reverse && rewrite::catches(copy) {
             rewrite::stop_after_catches(copy, &self.originals[&copy].source_name());
         }
+        routines::expose_addresses(copy, rules);
         routines::expose_constants(copy, rules);
         copy.run_passes(CANONICALISE);
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {

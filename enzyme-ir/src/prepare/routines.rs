@@ -1,16 +1,25 @@
-//! Tells LLVM what rules know about the routines that take pointers, and finds the constants among
-//! arguments that are passed by reference.
+//! Tells LLVM what rules know about the routines that take pointers, and exposes the constants and
+//! the addresses among arguments that are passed by reference.
 
 use rustc_hash::FxHashMap;
 
 use super::has_rule;
 use crate::analysis::program::rule_symbol;
-use crate::blas::looks_like_library_routine;
-use crate::llvm::{Attribute, Function, MemoryEffects, Module, Op, Place, Value, ValueKind};
+use crate::blas::{looks_like_library_routine, takes_addresses_by_reference};
+use crate::llvm::{Attribute, Builder, Function, MemoryEffects, Module, Op, Place, Value, ValueKind};
 use crate::rule::{Access, Role, Rules, Site};
+use crate::runtime;
 
 /// The roles of a call's operands, if a rule fits it and it takes any memory.
 fn roles(call: Value, rules: &Rules) -> Option<Vec<Role>> {
+    declared_roles(call, rules).filter(|_| !passes_addresses_by_reference(call))
+}
+
+fn passes_addresses_by_reference(call: Value) -> bool {
+    call.called_function().is_some_and(|callee| takes_addresses_by_reference(&callee.name()))
+}
+
+fn declared_roles(call: Value, rules: &Rules) -> Option<Vec<Role>> {
     let callee = call.called_function().filter(|&callee| has_rule(rules, callee))?;
     let symbol = rule_symbol(callee);
     // Without a declared signature, as for a derivative registered from C, the roles are only inferred.
@@ -90,6 +99,44 @@ pub(super) fn expose_constants(copy: Function, rules: &Rules) {
                 call.set_operand(index, global);
             }
         }
+    }
+}
+
+/// Where a routine takes variables that hold the addresses of its arrays, loads those, and calls a
+/// stand-in that takes them directly and has the routine's rule. The analyses then see the arrays.
+pub(super) fn expose_addresses(copy: Function, rules: &Rules) {
+    let (module, builder) = (copy.module(), Builder::new(copy.module()));
+    let calls: Vec<Value> = copy.instructions().filter(|&call| passes_addresses_by_reference(call)).collect();
+    for &call in &calls {
+        let (Some(routine), Some(roles)) = (call.called_function(), declared_roles(call, rules)) else { continue };
+        let is_array = |index: usize| matches!(roles[index], Role::Memory { count: None, .. });
+        let name = format!("enzyme.direct.{}", routine.name());
+        let stand_in = runtime::helper(module, &name, call.call_type(), |b, parameters| {
+            let function = b.function().value().mark(Place::Function, &["noinline"]);
+            function.add_attribute(Place::Function, Attribute::string(module, "enzyme_math", &routine.name()));
+            let pass = |(index, &parameter): (usize, &Value)| {
+                if !is_array(index) {
+                    return parameter;
+                }
+                let variable = b.slot(parameter.ty());
+                b.store(parameter, variable);
+                b.cast(Op::PtrToInt, variable, parameter.ty())
+            };
+            let arguments: Vec<Value> = parameters.iter().enumerate().map(pass).collect();
+            b.ret(Some(b.call_as(call.call_type(), routine.value(), &arguments)).filter(|it| !it.ty().is_void()));
+        });
+        for (index, variable) in call.arguments().into_iter().enumerate().filter(|&(index, _)| is_array(index)) {
+            let address = builder.before(call).cast(Op::IntToPtr, variable, module.pointer());
+            call.set_operand(index, builder.load(variable.ty(), address));
+            // These described the variable.
+            for name in ["nonnull", "dereferenceable", "align", "readonly", "noalias"] {
+                call.remove_attribute(Place::Parameter(index), name);
+            }
+        }
+        call.set_callee(stand_in);
+    }
+    if !calls.is_empty() {
+        copy.run_passes("sroa");
     }
 }
 

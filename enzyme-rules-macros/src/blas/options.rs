@@ -85,6 +85,8 @@ impl Written {
                     .at(symbol, "`symbol` names one routine of your own; leave out `name`, `names` and `conventions`");
             } else if symbol.value().is_empty() {
                 errors.at(symbol, "the symbol is empty");
+            } else if symbol.value().starts_with("cublas_") {
+                errors.at(symbol, "this prefix belongs to `conventions = \"cublas_fortran\"`");
             }
         } else if let Some(library) = &self.library {
             errors.at(library, "`library` goes with `symbol`; a library's own routine calls the library that it is in");

@@ -112,8 +112,8 @@ impl Routine {
                 if *word == "S" { self.number } else { self.real },
                 if self.has_handle() { "*" } else { star }
             ),
-            "V" | "M" => format!("void *a{at}, {integer} {star}s{at}"),
-            "P" => format!("void *a{at}"),
+            "V" | "M" => format!("void *{star}a{at}, {integer} {star}s{at}"),
+            "P" => format!("void *{star}a{at}"),
             _ if is_flag(word) => format!("{} {star}a{at}", if self.has_handle() { "int" } else { "char" }),
             _ => format!("{integer} {star}a{at}"),
         };
@@ -139,8 +139,8 @@ impl Routine {
                 };
                 if *word == "S" && self.number != self.real { address } else { format!("*({} *){address}", self.real) }
             }
-            "V" | "M" => format!("array(a{at}), {star}s{at}"),
-            "P" => format!("array(a{at})"),
+            "V" | "M" => format!("array({star}a{at}), {star}s{at}"),
+            "P" => format!("array({star}a{at})"),
             _ if is_flag(word) => {
                 let (cublas, cblas, first) = match *word {
                     "LU" => ("LU", "UL", 121),
@@ -184,12 +184,15 @@ impl Routine {
         arguments.extend(self.has_handle().then(|| "p->handle".to_owned()));
         for (at, &word) in self.words.iter().enumerate() {
             let x = format!("x{}", operands.len() - usize::from(in_place && at == 9));
+            // Fortran holds a device address in an integer variable.
+            let array = if reference.is_empty() { x.clone() } else { format!("(void **)&(size_t){{(size_t){x}}}") };
             arguments.push(match word {
                 "S" if self.interface == Interface::Legacy => format!("*({} *){x}", self.number),
                 "R" if self.interface == Interface::Legacy => format!("*({} *){x}", self.real),
-                "S" | "R" | "P" => x,
-                "V" => format!("{x}, {reference}p->step"),
-                "M" => format!("{x}, {reference}p->lead"),
+                "S" | "R" => x,
+                "P" => array,
+                "V" => format!("{array}, {reference}p->step"),
+                "M" => format!("{array}, {reference}p->lead"),
                 _ if is_flag(word) => {
                     format!("{reference}p->{}[{}]", if self.has_handle() { "code" } else { "letter" }, flags.len())
                 }
@@ -240,7 +243,7 @@ impl Routine {
             Interface::Handle => "ddot daxpy dgemv dspmv dtrmm",
             Interface::Handle64 => "sgemm zdotc",
             Interface::Legacy => "zaxpy cscal cdotc zdotu snrm2 dtrmm cgemv",
-            Interface::Fortran => "dgemm ddot dtbsv",
+            Interface::Fortran => "dgemm ddot dtbsv zhpmv",
         };
         let by_default = self.interface == Interface::Handle && self.number == "cuDoubleComplex";
         by_default || names.split(' ').any(|name| name == self.name) || std::env::var_os("EXHAUSTIVE").is_some()
