@@ -36,6 +36,8 @@ struct Scope {
     tables: Vec<String>,
     items: Vec<String>,
     unions: Vec<String>,
+    /// Arrays of two structs of mixed precision.
+    records: Vec<String>,
     in_loop: bool,
     turns: usize,
     depth: usize,
@@ -53,6 +55,7 @@ const SIMPLE: &[Kind] = &[
     Generator::use_item,
     Generator::use_table,
     Generator::use_union,
+    Generator::use_record,
 ];
 const COMPOUND: &[Kind] = &[
     Generator::counted_loop,
@@ -88,7 +91,7 @@ pub fn generate(seed: u64) -> Node {
     let (simple, compound) = (some_of(SIMPLE), some_of(COMPOUND));
     let mut generator = Generator { random, simple, compound, helpers: Vec::new(), most_turns: 1, names: 0, budget: 0 };
     let mut functions: Vec<_> = (0..generator.random.usize(..3)).map(|index| generator.helper(seed, index)).collect();
-    let body = generator.function_body(WHOLE, 16);
+    let body = generator.function_body(WHOLE, if seed % 11 == 5 { 60 } else { 16 });
     functions.push(Node { head: format!("real f{seed}(real *x, real *y, const real *c, real s, int n) {{"), ..body });
     Node::block(String::new(), functions, "")
 }
@@ -111,6 +114,9 @@ impl Generator {
             let again = Node::line(format!("if (depth > 0) s = sin({name}({arguments}, n, depth - 1));"));
             node.body.insert(self.random.usize(..=node.body.len()), again);
             self.most_turns *= 3;
+        } else if self.random.bool() {
+            // It never happens, but keeps the function from being inlined before it is differentiated.
+            node.body.insert(0, Node::line(format!("if (depth > n) s = {name}(y, x, c, s, n, 0) * x[0];")));
         }
         let attribute = self.pick(&["", "__attribute__((noinline)) ", "__attribute__((noinline)) "]);
         node.head =
@@ -281,7 +287,10 @@ impl Generator {
         if cheap.is_empty() {
             return self.assign(scope);
         }
-        let (name, turns) = self.pick(&cheap);
+        let ((mut name, turns), (other, other_turns)) = (self.pick(&cheap), self.pick(&cheap));
+        if other != name && other_turns <= turns && self.random.bool() {
+            name = format!("({} ? &{name} : &{other})", self.condition(scope));
+        }
         self.most_turns = self.most_turns.max(turns * scope.turns);
         let pointers = [true, true, false].map(|to_write| self.view(scope, to_write)).join(", ");
         let call = format!("{name}({pointers}, {}, n, n / 4)", self.expression(scope, 0));
@@ -331,6 +340,24 @@ impl Generator {
         }
         let (to, from) = (self.pick(&scope.unions), self.pick(&scope.unions));
         Node::line(if self.random.bool() { format!("{to} = {from};") } else { format!("set(&{to}, {contents});") })
+    }
+
+    fn use_record(&mut self, scope: &mut Scope) -> Node {
+        let (value, at) = (self.expression(scope, 1), self.index(scope, VIEW));
+        if scope.records.is_empty() {
+            let name = self.fresh("records");
+            scope.values.extend([format!("(real){name}[0].narrow[1]"), format!("(real){name}[1].narrow[2]")]);
+            scope.scalars.push(format!("{name}[1].wide"));
+            scope.records.push(name.clone());
+            return Node::line(format!("Record {name}[2]; fill({name}, {value}); fill({name} + 1, x[{at}]);"));
+        }
+        let name = self.pick(&scope.records);
+        Node::line(match self.random.u8(..5) {
+            0 => format!("{name}[({at}) % 2] = {name}[1 - ({at}) % 2];"),
+            1 => format!("move_bytes({name}[0].narrow + 1, {name}[({at}) % 2].narrow, 2 * sizeof(single));"),
+            2 => format!("move_bytes({name} + 1, {name}, sizeof(Record));"),
+            _ => format!("{name}[({at}) % 2].narrow[({at}) % 3] = narrowed({value});"),
+        })
     }
 
     fn use_table(&mut self, scope: &mut Scope) -> Node {
@@ -442,8 +469,9 @@ impl Generator {
 
     fn local_array(&mut self, scope: &mut Scope) -> Node {
         let (name, size) = (self.fresh("a"), "(n + 4) * sizeof(real)");
-        let (declaration, release) = match self.random.u8(..6) {
+        let (declaration, release) = match self.random.u8(..7) {
             0 | 1 => (format!("real {name}[{WHOLE}];"), String::new()),
+            6 => (format!("real *{name} = grown(x[0], n + 4);"), format!("    free({name});\n")),
             5 => (format!("static real {name}[{WHOLE}];"), String::new()),
             2 => (format!("real {name}[n + 4];"), String::new()),
             _ => (format!("real *{name} = (real *)malloc({size});"), format!("    free({name});\n")),

@@ -25,6 +25,8 @@ const KNOWN_REFUSAL: &str = "hold floats and pointers in turn";
 const SUBJECT_HEAD: &str = "\
 // flags: -w -ffp-contract=off
 typedef double real;
+typedef float single;
+static single narrowed(real x) { return x; }
 double sin(double), cos(double), exp(double), sqrt(double), tanh(double);
 double __enzyme_autodiff(void *, ...), __enzyme_fwddiff(void *, ...);
 extern int enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;

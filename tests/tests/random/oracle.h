@@ -6,6 +6,8 @@ enum { INPUTS = 25, LAST = INPUTS - 1, MAX_LANES = 3 };
 
 // Set when a value or a derivative grows so large that rounding would decide the comparison.
 static bool is_wild;
+// Set when a value passes through single precision, and so its derivative does too.
+static bool is_narrow;
 
 // The derivatives by one input, along a fixed direction, and by both.
 struct Slopes {
@@ -51,6 +53,13 @@ static bool operator>(real a, real b) { return a.value > b.value; }
 static real operator/(real top, real bottom) {
     double q = top.value / bottom.value, r = 1 / bottom.value;
     return apply(q, {-q * r, 2 * q * r * r, r, -r * r}, bottom, top);
+}
+
+typedef real single;
+
+static single narrowed(real a) {
+    is_narrow = true;
+    return apply((float)a.value, {1}, a);
 }
 
 static real sin(real a) {
@@ -113,7 +122,7 @@ static void find_jacobian(Reference *f, Trial trial, int y_offset) {
 }
 
 static bool agrees(const char *mode, const char *what, int index, double got, double want, double size) {
-    if (__builtin_fabs(got - want) <= 1e-10 * (1 + size)) return true;
+    if (__builtin_fabs(got - want) <= (is_narrow ? 1e-5 : 1e-10) * (1 + size)) return true;
     printf("%s mode: %s %d is %.15g, not %.15g\n", mode, what, index, got, want);
     return false;
 }
@@ -164,7 +173,7 @@ static bool second_order_holds(Derivative *forward_over_reverse, Trial trial) {
 static bool check(Reference *f, Derivative *forward, Derivative *reverse, Derivative *nested, int lanes, int y_offset) {
     int compared = 0;
     for (Trial trial = {10}; trial.stream <= 30; trial.stream += 10) {
-        is_wild = false;
+        is_wild = is_narrow = false;
         find_jacobian(f, trial, y_offset);
         if (is_wild) continue;
         if (!first_order_holds(forward, false, lanes, trial) || !first_order_holds(reverse, true, lanes, trial)) return false;

@@ -1,7 +1,8 @@
-// What every generated program may use. The includer defines `real` and its functions.
+// What every generated program may use. The includer defines `real`, `single` and their functions.
 #ifdef __cplusplus
 extern "C" {
 #endif
+void *calloc(__SIZE_TYPE__, __SIZE_TYPE__), *realloc(void *, __SIZE_TYPE__);
 void *malloc(__SIZE_TYPE__), free(void *), *memset(void *, int, __SIZE_TYPE__);
 void *memcpy(void *, const void *, __SIZE_TYPE__), *memmove(void *, const void *, __SIZE_TYPE__);
 #ifdef __cplusplus
@@ -30,6 +31,24 @@ static __attribute__((noinline)) Item turned(Item item, real by) {
     item.pair[1] = first * cos(item.target[item.index]);
     item.index = (item.index + 3) % 8;
     return item;
+}
+
+typedef struct {
+    single narrow[3];
+    short tag;
+    real wide;
+} Record;
+
+static void fill(Record *record, real value) {
+    for (int i = 0; i < 3; i++) record->narrow[i] = narrowed(sin(value * (double)(i + 1)));
+    record->tag = 7;
+    record->wide = value;
+}
+
+static real *grown(real first, int length) {
+    real *array = (real *)calloc(2, sizeof(real));
+    array[1] = first;
+    return (real *)realloc(array, length * sizeof(real));
 }
 
 static Link *pushed(Link *top, real value) {
