@@ -124,10 +124,6 @@ impl Code<'_, '_> {
         if yes == no { yes } else { self.real(self.pick_value(condition, self.float(yes), self.float(no))) }
     }
 
-    pub fn pick_number(&self, condition: Bit, yes: Number, no: Number) -> Number {
-        Number { re: self.pick_real(condition, yes.re, no.re), im: self.pick_real(condition, yes.im, no.im) }
-    }
-
     pub fn sum(&self, a: Number, b: Number) -> Number {
         Number { re: self.plus(a.re, b.re), im: self.plus(a.im, b.im) }
     }

@@ -165,12 +165,6 @@ impl View {
         if c.field.is_complex() { View { conjugated: c.xor(self.conjugated, condition), ..self } } else { self }
     }
 
-    /// Applies a choice of `Flag::Trans`.
-    pub fn op(self, c: &Code, choice: Int) -> View {
-        let (transposed, conjugated) = decode_op(c, choice);
-        self.transpose_if(c, transposed).conj_if(c, conjugated)
-    }
-
     /// How it looks in an equation that is transposed and conjugated until `target` is as stored.
     pub fn relative_to(self, c: &Code, target: View) -> View {
         self.transpose_if(c, target.transposed).conj_if(c, target.conjugated)
