@@ -489,7 +489,7 @@ impl Constraints<'_, '_> {
             let mut others = hints.iter().filter(|other| other.argument == hint.argument);
             let is_array = others.all(|other| other.stride == hint.stride || other.content == hint.content);
             let count =
-                if hint.stride == 0 { 1 } else { hint.count.unwrap_or(u64::MAX).min(WINDOW_LIMIT / hint.stride + 1) };
+                WINDOW_LIMIT.checked_div(hint.stride).map_or(1, |most| hint.count.unwrap_or(u64::MAX).min(most + 1));
             let spots: Vec<Spot> = (0..count).map(|index| first.plus((index * hint.stride) as i64)).collect();
             let agrees = |graph: &Graph, spot: Spot| {
                 graph
