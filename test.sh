@@ -9,6 +9,7 @@ has_library() { [[ $(cc -print-file-name="$1") == */* ]]; }
 find_missing() {
     missing=()
     has_program "${CLANG:-clang-22}" || missing+=(clang-22)
+    has_program "${FLANG:-flang-22}" || missing+=(flang-22)
     has_program g++ || missing+=(g++)
     has_program valgrind || missing+=(valgrind)
     has_program cc && has_library libopenblas.so || missing+=(libopenblas-dev)

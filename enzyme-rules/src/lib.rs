@@ -14,7 +14,7 @@ pub mod special;
 
 pub use cli::cli;
 pub use enzyme_ir::blas::BlasPattern;
-pub use enzyme_ir::rule;
+pub use enzyme_ir::rule::{self, Inactive};
 pub use enzyme_ir::scalar::{Pattern, Patterns};
 pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Problem, Request};
 pub use enzyme_ir::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};

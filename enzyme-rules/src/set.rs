@@ -41,4 +41,8 @@ impl RuleGroup for Rules {
     fn collect(self, rules: &mut Vec<Arc<dyn Rule>>) {
         self.0.collect(rules);
     }
+
+    fn inactive(&self) -> &[rule::Inactive] {
+        self.0.inactive()
+    }
 }

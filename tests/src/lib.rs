@@ -15,6 +15,8 @@ mod pages {
     mod readme {}
     #[doc = include_str!("../../docs/blas.md")]
     mod blas {}
+    #[doc = include_str!("../../docs/externals.md")]
+    mod externals {}
     #[doc = include_str!("../../docs/requests.md")]
     mod requests {}
     #[doc = include_str!("../../docs/rules.md")]

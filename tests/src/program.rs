@@ -1,4 +1,4 @@
-//! Taking a C or C++ program through clang, the lowering of its requests, the linker and a run.
+//! Taking a C, C++ or Fortran program through its compiler, the lowering of its requests, the linker and a run.
 //!
 //! Comments at the start of a line of the program may say:
 //!
@@ -8,6 +8,9 @@
 //! - `// error: TEXT`: lowering must fail, with one error for each such line, which contains the text;
 //! - `// warning: TEXT`: the same for warnings, of which there must be no others;
 //! - `// aborts: TEXT`: the program must fail and print the text.
+//!
+//! In Fortran they begin with `!`. Such a file has no main program, but `! check: NAMES`, which puts
+//! these `bind(c)` functions through `CHECK`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +20,7 @@ use enzyme_rules::inkwell::context::Context;
 use enzyme_rules::{Diagnostic, Error, LowerOptions, Lowered, Rules, lower_requests, parse_module};
 use tempfile::TempDir;
 
-use crate::tools::{clang, run};
+use crate::tools::{clang, flang, run};
 
 /// How a program is compiled, before and after its requests are lowered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,7 +55,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// A `.c` or `.cpp` file.
+    /// A `.c`, `.cpp` or `.f90` file.
     pub fn open(source: &Path) -> Program {
         let text = fs::read_to_string(source).unwrap_or_else(|error| panic!("{}: {error}", source.display()));
         Program {
@@ -79,7 +82,31 @@ impl Program {
     }
 
     fn directives(&self, name: &str) -> Vec<&str> {
-        self.text.lines().filter_map(|line| Some(line.strip_prefix("// ")?.strip_prefix(name)?.trim())).collect()
+        let lead = if self.is_fortran() { "! " } else { "// " };
+        self.text.lines().filter_map(|line| Some(line.strip_prefix(lead)?.strip_prefix(name)?.trim())).collect()
+    }
+
+    fn is_fortran(&self) -> bool {
+        self.source.extension().is_some_and(|ending| ending == "f90")
+    }
+
+    /// The Fortran functions, linked with a main program in C that checks them.
+    fn compile_fortran(&self, level: Level) -> Result<Vec<u8>, String> {
+        let bitcode = self.folder.path().join("in.bc");
+        let mut command = flang();
+        command.args(level.flags()).args(["-c", "-emit-llvm", "-J"]).arg(self.folder.path());
+        run(command.args(self.words("flags:")).arg(&self.source).arg("-o").arg(&bitcode))?;
+        let checks: String = self
+            .words("check:")
+            .map(|name| format!("extern Subject {name}; puts(\"{name}\"); fflush(stdout); CHECK({name});\n"))
+            .collect();
+        let main = Program::from_c(&format!("#include \"check.h\"\nint main(void) {{\n{checks}}}\n")).compile(level)?;
+        let context = Context::create();
+        let parse = |bytes: &[u8]| parse_module(&context, bytes, "in.bc").map_err(|error| error.to_string());
+        let module = parse(&main)?;
+        let functions = parse(&fs::read(bitcode).map_err(|error| error.to_string())?)?;
+        module.link_in_module(functions).map_err(|error| error.to_string())?;
+        Ok(module.write_bitcode_to_memory().as_slice().to_vec())
     }
 
     fn words(&self, name: &str) -> impl Iterator<Item = &str> {
@@ -95,6 +122,9 @@ impl Program {
 
     /// The program's bitcode.
     pub fn compile(&self, level: Level) -> Result<Vec<u8>, String> {
+        if self.is_fortran() {
+            return self.compile_fortran(level);
+        }
         let bitcode = self.folder.path().join("in.bc");
         let mut command = self.driver(level);
         command.args(["-c", "-emit-llvm", "-I", concat!(env!("CARGO_MANIFEST_DIR"), "/programs")]);
@@ -130,11 +160,12 @@ impl Program {
             .arg(self.folder.path().join("out.bc"))
             .args(&self.objects)
             .args(self.words("libs:"))
+            .args(self.is_fortran().then_some("-lflang_rt.runtime"))
             .args(["-lm", "-o"])
             .arg(&executable))?;
 
         let mut command = Command::new(&executable);
-        if level == Level::O0 && self.text.lines().any(|line| line == "// valgrind") {
+        if level == Level::O0 && self.directives("valgrind").contains(&"") {
             command = Command::new("valgrind");
             command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]);
             command.arg(&executable);

@@ -13,6 +13,11 @@ pub fn clang() -> Command {
     Command::new(std::env::var_os("CLANG").unwrap_or_else(|| "clang-22".into()))
 }
 
+/// The compiler for Fortran: `$FLANG`, or `flang-22`.
+pub fn flang() -> Command {
+    Command::new(std::env::var_os("FLANG").unwrap_or_else(|| "flang-22".into()))
+}
+
 /// Runs a command and gives what it printed. It is an error if the command is missing, fails or hangs.
 pub fn run(command: &mut Command) -> Result<String, String> {
     let name = command.get_program().to_string_lossy().into_owned();

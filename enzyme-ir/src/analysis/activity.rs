@@ -13,6 +13,7 @@ use super::graph;
 use super::origins::{Object, ObjectId, Origins};
 use super::program::{Operation, Program};
 use crate::llvm::{MemoryEffects, Op, Value};
+use crate::prepare::obstacle;
 use crate::request::{Activity as Marker, Request};
 use crate::rule::{Element, Role};
 
@@ -286,6 +287,14 @@ impl Context<'_, '_> {
         if effects.writes_other() {
             flows.add(whole, Node::Outside);
             flows.add(Node::Outside, whole);
+        }
+        // A library routine that could not be given a body may call the program's final procedures.
+        if obstacle(instruction).is_some() {
+            let globals = (0..self.origins.objects.len())
+                .filter(|&object| matches!(self.origins.objects[object], Object::Global(_)));
+            globals
+                .filter(|&global| self.can_have_shadow(global))
+                .for_each(|global| flows.add(whole, Node::Object(global)));
         }
     }
 

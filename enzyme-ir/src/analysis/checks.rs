@@ -194,9 +194,10 @@ impl Checker<'_, '_> {
                 let diagnostic = detail.iter().fold(diagnostic, |all, detail| all.note(detail));
                 self.findings.errors.push(analysis.blame(diagnostic, Some(parameter)).help(help));
             }
-            Some(Operation::External(External::Inert { .. } | External::Scan { .. })) => {
+            Some(Operation::External(External::Inert { .. } | External::Scan { .. } | External::Manage { .. })) => {
+                let managed = analysis.program.managed_objects(instruction);
                 let overwrites = |&pointer: &Value| {
-                    analysis.leads_to_active(pointer) && {
+                    analysis.leads_to_active(pointer) && managed.iter().all(|&(object, _)| object != pointer) && {
                         let bytes = if instruction.is_call() {
                             8
                         } else {

@@ -1,6 +1,7 @@
-//! What is known about functions of the C, C++ and Rust run times, none of which has a derivative.
+//! What is known about functions of the C, C++, Fortran and Rust run times, none of which has a derivative.
 
-use crate::llvm::{Function, Place};
+use crate::llvm::{Function, Place, Value};
+use crate::rule::{RuleGroup, Rules};
 
 /// What such a function does. Numbers are the places of arguments, counted from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,14 +33,40 @@ pub(crate) enum External {
     Scan {
         first: usize,
     },
+    /// As `Inert`, but it changes only integers, so the floats beside them are safe.
+    Count {
+        writes: &'static [usize],
+    },
+    /// As `Inert`, but it may keep or return the pointers that it is given. `objects`, and a result that is
+    /// returned through a pointer, are the library's: it may replace their pointers, and write or free what
+    /// those lead to. An open object may be part of a larger one that changes too, as a stream is.
+    Manage {
+        objects: &'static [usize],
+        writes: &'static [usize],
+        is_open: bool,
+    },
 }
 
 use External::*;
 
-const READS: External = Inert { writes: &[] };
-const WRITES_FIRST: External = Inert { writes: &[0] };
+/// The start of the names of our own helpers that write nothing which the program reads.
+pub(crate) const OWN_INERT: &str = "enzyme.inert.";
+/// Our own identity function, whose result counts as foreign.
+pub(crate) const HIDE: &str = "enzyme.inert.hide";
 
-/// A name that ends in `*` is a prefix. Rust and C++ names are matched in demangled form too.
+const READS: External = Inert { writes: &[] };
+const KEEPS: External = objects(&[]);
+
+const fn objects(objects: &'static [usize]) -> External {
+    Manage { objects, writes: &[], is_open: false }
+}
+
+const fn streams(objects: &'static [usize], writes: &'static [usize]) -> External {
+    Manage { objects, writes, is_open: true }
+}
+
+/// The first entry that matches a symbol or its demangled form counts. `*` stands for any text.
+/// A function that is not listed is taken to do all that its attributes allow, which is safe.
 #[rustfmt::skip]
 const TABLE: &[(External, &[&str])] = &[
     (Allocate { size: &[0], alignment: None }, &["malloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t"]),
@@ -60,38 +87,139 @@ const TABLE: &[(External, &[&str])] = &[
         "llvm.assume", "llvm.experimental.noalias.scope.decl", "llvm.prefetch", "llvm.stacksave", "llvm.stackrestore",
         "llvm.trap", "llvm.ubsantrap", "llvm.debugtrap", "llvm.sideeffect", "llvm.donothing", "llvm.objectsize",
         "llvm.is.constant", "llvm.lifetime.*", "llvm.invariant.*", "llvm.dbg.*", "llvm.va_end", "llvm.fake.use",
-        "printf", "fprintf", "vprintf", "vfprintf", "__printf_chk", "__fprintf_chk", "puts", "fputs", "putchar", "putc",
-        "fputc", "fwrite", "write", "fflush", "perror", "fopen", "fclose", "ftell", "getenv", "abort", "exit", "_exit",
-        "__assert_fail", "__errno_location", "strlen", "strcmp", "strncmp", "memcmp", "bcmp", "atoi", "atol", "atof",
-        "rand", "srand", "random", "srandom", "drand48", "srand48", "clock", "malloc_usable_size",
-        "omp_get_*", "__cxa_guard_*", "__cxa_atexit", "__cxa_allocate_exception", "__cxa_free_exception",
-        "__cxa_begin_catch", "__cxa_end_catch", "__rustc::__rust_no_alloc_shim_is_unstable*",
-        "_ZNSo*", "_ZSt16__ostream_insert*", "_ZStlsISt11char_traitsIcEERSt13basic_ostream*", "_ZSt4endl*",
-        "_ZNKSt5ctypeIcE13_M_widen_initEv", "_ZNSt9basic_iosIcSt11char_traitsIcEE5clear*", "_ZNSt6chrono*",
-        "_ZSt11_Hash_bytesPKvmm", "std::io::stdio::_print", "std::io::stdio::_eprint", "_FortranAioOutput*",
-        "_FortranAioBegin*", "_FortranAioEndIoStatement",
     ]),
-    (WRITES_FIRST, &[
-        "sprintf", "snprintf", "vsnprintf", "__sprintf_chk", "__snprintf_chk", "strcpy", "strncpy", "strcat", "fgets",
-        "fread", "time", "gettimeofday", "rand_r", "llvm.va_start",
+
+    // The C library.
+    (READS, &[
+        "printf", "fprintf", "dprintf", "vprintf", "vfprintf", "__printf_chk", "__fprintf_chk", "__vfprintf_chk", "puts",
+        "fputs", "putchar", "putc", "fputc", "fwrite", "write", "fflush", "perror", "fopen", "fopen64", "fclose", "ftell",
+        "fseek", "rewind", "feof", "ferror", "fgetc", "getc", "getchar", "getenv", "abort", "exit", "_exit",
+        "__assert_fail", "__errno_location", "strlen", "strnlen", "strcmp", "strncmp", "strcasecmp", "strncasecmp",
+        "strspn", "strcspn", "strdup", "strndup", "memcmp", "bcmp", "atoi", "atol", "atoll", "atof", "rand", "srand",
+        "random", "srandom", "drand48", "lrand48", "mrand48", "srand48", "clock", "malloc_usable_size", "omp_get_*",
     ]),
-    (Scan { first: 1 }, &["scanf", "__isoc99_scanf", "strtod", "strtol", "strtoul", "clock_gettime"]),
-    (Scan { first: 2 }, &["fscanf", "sscanf", "__isoc99_fscanf", "__isoc99_sscanf"]),
+    (KEEPS, &["memchr", "strchr", "strrchr", "strstr", "strpbrk"]),
+    (Count { writes: &[0] }, &["time", "gettimeofday", "rand_r", "erand48", "nrand48", "jrand48"]),
+    (Count { writes: &[1] }, &["clock_gettime"]),
+    (Inert { writes: &[0] }, &[
+        "sprintf", "snprintf", "vsprintf", "vsnprintf", "__sprintf_chk", "__snprintf_chk", "__vsnprintf_chk", "strcpy",
+        "strncpy", "strcat", "strncat", "fgets", "fread", "llvm.va_start",
+    ]),
+    (objects(&[1]), &["strtod", "strtof", "strtold", "strtol", "strtoll", "strtoul", "strtoull", "__isoc23_strto*"]),
+    (Scan { first: 1 }, &["scanf", "__isoc99_scanf", "__isoc23_scanf"]),
+    (Scan { first: 2 }, &["fscanf", "sscanf", "__isoc99_fscanf", "__isoc99_sscanf", "__isoc23_fscanf", "__isoc23_sscanf"]),
+
+    // The C++ run time, and libstdc++: allocators without state, clocks, hashing and random devices.
+    (READS, &[
+        "__cxa_guard_*", "__cxa_atexit", "__cxa_thread_atexit", "__cxa_allocate_exception", "__cxa_free_exception",
+        "__cxa_begin_catch", "__cxa_end_catch", "_ZNSaI*", "_ZNSt6chrono3_V2*3nowEv", "_ZSt11_Hash_bytesPKvmm",
+        "_ZNSt19_Sp_make_shared_tag5_S_eq*", "_ZNKSt13random_device*",
+    ]),
+    (Count { writes: &[0] }, &["std::__detail::_Prime_rehash_policy::*", "_ZNKSt5ctypeIcE13_M_widen_initEv"]),
+    (objects(&[0]), &["_ZNSt13random_device*", "_ZNSt6localeC*", "_ZNSt6localeD*", "_ZNSt6localeaS*"]),
+
+    // std::basic_string. One that is moved from or swapped changes too.
+    (Count { writes: &[0] }, &[
+        "_ZNSt7__cxx1112basic_string*_S_copy*", "_ZNSt7__cxx1112basic_string*_S_move*",
+        "_ZNSt7__cxx1112basic_string*_S_assign*",
+    ]),
+    (Count { writes: &[1] }, &["_ZNSt7__cxx1112basic_string*E9_M_createE*", "_ZNKSt7__cxx1112basic_string*E4copyE*"]),
+    (KEEPS, &[
+        "_ZNKSt7__cxx1112basic_string*", "_ZStplIc*", "_ZNSt7__cxx1112basic_string*EixEm",
+        "_ZNSt7__cxx1112basic_string*E2atEm", "_ZNSt7__cxx1112basic_string*beginEv", "_ZNSt7__cxx1112basic_string*endEv",
+        "_ZNSt7__cxx1112basic_string*dataEv", "_ZNSt7__cxx1112basic_string*E5frontEv", "_ZNSt7__cxx1112basic_string*E4backEv",
+    ]),
+    (objects(&[0, 1]), &["_ZNSt7__cxx1112basic_string*EOS4_*", "_ZNSt7__cxx1112basic_string*E4swapE*"]),
+    (objects(&[0]), &["_ZNSt7__cxx1112basic_string*"]),
+
+    // Streams and their buffers.
+    (KEEPS, &[
+        "_ZNKSt7__cxx11*stream*", "_ZNKRSt7__cxx11*stream*", "_ZNKSt7__cxx1115basic_stringbuf*",
+        "_ZNKRSt7__cxx1115basic_stringbuf*", "_ZNKSt9basic_ios*", "_ZNKSt8ios_base*", "_ZNKSt6locale*", "_ZSt9use_facet*",
+    ]),
+    (streams(&[0, 1], &[]), &[
+        "_ZSt7getline*", "_ZStrsIc*12basic_string*", "_ZNSt7__cxx11*stream*EO*", "_ZNSt7__cxx11*stream*E4swapE*",
+        "_ZNSt7__cxx1115basic_stringbuf*EO*", "_ZNSt7__cxx1115basic_stringbuf*E4swapE*", "_ZNSt1*fstream*EO*",
+    ]),
+    (streams(&[0], &[]), &["_ZNSirsEPF*"]),
+    (streams(&[0], &[1]), &["_ZNSirs*", "_ZNSi10_M_extract*", "_ZNSi3get*", "_ZNSi7getline*", "_ZNSi4read*", "_ZNSi8readsome*", "_ZStrsI*"]),
+    (streams(&[0], &[]), &[
+        "_ZNSo*", "_ZNSi*", "_ZNSd*", "_ZStlsI*", "_ZSt16__ostream_insert*", "_ZSt4endl*", "_ZSt4ends*", "_ZSt5flush*",
+        "_ZNSt9basic_ios*", "_ZNSt8ios_base*", "_ZNSt7__cxx1119basic_ostringstream*", "_ZNSt7__cxx1119basic_istringstream*",
+        "_ZNSt7__cxx1118basic_stringstream*", "_ZNSt7__cxx1115basic_stringbuf*", "_ZNSt14basic_ofstream*",
+        "_ZNSt14basic_ifstream*", "_ZNSt13basic_fstream*", "_ZNSt12__basic_file*",
+    ]),
+
+    // flang. An internal file counts as written when its statement begins.
+    (Count { writes: &[0] }, &[
+        "_FortranAioBeginInternalListOutput", "_FortranAioBeginInternalFormattedOutput", "_FortranAShape",
+        "_FortranALbound", "_FortranAUbound",
+    ]),
+    (objects(&[0]), &[
+        "_FortranAMaxloc*", "_FortranAMinloc*", "_FortranAFindloc*", "_FortranAAllDim", "_FortranAAnyDim",
+        "_FortranACountDim", "_FortranAParityDim", "_FortranATrim", "_FortranAAdjustl", "_FortranAAdjustr", "_FortranARepeat",
+    ]),
+    (Inert { writes: &[1] }, &["_FortranAioInputReal*", "_FortranAioInputComplex*"]),
+    (Count { writes: &[1] }, &["_FortranAioInputInteger", "_FortranAioInputLogical", "_FortranAioInputAscii"]),
+    (READS, &[
+        "_FortranAioBeginExternal*", "_FortranAioBeginUnformatted*", "_FortranAioBeginInternalListInput",
+        "_FortranAioBeginInternalFormattedInput", "_FortranAioBeginOpen*", "_FortranAioBeginClose", "_FortranAioBeginFlush",
+        "_FortranAioBeginRewind", "_FortranAioOutput*", "_FortranAioSet*", "_FortranAioEnableHandlers",
+        "_FortranAioEndIoStatement", "_FortranASize", "_FortranASizeDim", "_FortranALboundDim", "_FortranAIsContiguousUpTo",
+        "_FortranAIsAssumedSize", "_FortranAPointerIsAssociated*", "_FortranAClassIs", "_FortranASameTypeAs",
+        "_FortranAExtendsTypeOf", "_FortranAAll", "_FortranAAny", "_FortranACount", "_FortranAParity", "_FortranASumInteger*",
+        "_FortranAProductInteger*", "_FortranAMaxvalInteger*", "_FortranAMinvalInteger*", "_FortranADotProductInteger*",
+        "_FortranACharacterCompareScalar*", "_FortranALenTrim1", "_FortranAIndex1", "_FortranAScan1", "_FortranAVerify1",
+        "_FortranACpuTime", "_FortranASystemClock*", "_FortranAIsFinite*", "_FortranAIsNaN*", "_FortranACeiling*",
+        "_FortranAFloor*", "_FortranANint*",
+    ]),
+
+    // Rust's standard library.
+    (READS, &["__rustc::__rust_no_alloc_shim_is_unstable*", "std::io::stdio::_print", "std::io::stdio::_eprint"]),
+    (KEEPS, &[
+        "alloc::fmt::format::format_inner", "<alloc::string::String as core::clone::Clone>::clone",
+        "<std::time::Instant>::elapsed", "std::time::Instant::elapsed",
+    ]),
+    (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt"]),
 ];
 
-pub(crate) fn look_up(function: Function) -> Option<External> {
+pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
     if function.value().string_attribute(Place::Function, "enzyme_inactive").is_some() {
         return Some(Scan { first: 0 });
     }
-    let symbol = function.intrinsic_name().unwrap_or_else(|| function.name());
-    let names = [symbol, function.source_name()];
-    let matches = |pattern: &&str| {
-        names.iter().any(|name| pattern.strip_suffix('*').map_or(name == pattern, |prefix| name.starts_with(prefix)))
+    let (symbol, demangled) = (function.intrinsic_name().unwrap_or_else(|| function.name()), function.source_name());
+    if symbol.starts_with(OWN_INERT) {
+        return Some(if symbol == HIDE { KEEPS } else { READS });
+    }
+    let is_named = |pattern: &str| matches(pattern, &symbol) || matches(pattern, &demangled);
+    if let Some(declared) = rules.inactive().iter().rfind(|declared| is_named(&declared.pattern)) {
+        return Some(declared.effect());
+    }
+    let (found, patterns) = TABLE.iter().find(|(_, patterns)| patterns.iter().copied().any(is_named))?;
+    // A program may have its own `random` or `write`, and a C++ template may call the program's code.
+    // Allocators, and functions that are listed by their demangled names, are trusted even with a body.
+    let is_inactive = matches!(found, Inert { .. } | Scan { .. } | Count { .. } | Manage { .. });
+    let is_own = function.has_body() && is_inactive && patterns.iter().any(|pattern| matches(pattern, &symbol));
+    (!is_own && fits(*found, function)).then_some(*found)
+}
+
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((start, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    between.and_then(|name| middle.split('*').try_fold(name, |left, part| Some(left.split_once(part)?.1))).is_some()
+}
+
+/// The size of an argument that is one of the library's objects. A Fortran descriptor has no stated
+/// size, but only its first word is a pointer that changes.
+pub(crate) fn managed_bytes(call: Value, objects: &[usize], index: usize) -> Option<u64> {
+    let attribute = |name| {
+        let own = call.attribute(Place::Parameter(index), name);
+        own.or_else(|| call.called_function()?.value().attribute(Place::Parameter(index), name))
     };
-    let found = TABLE.iter().find(|(_, patterns)| patterns.iter().any(matches))?.0;
-    // A program may have its own function called `random` or `write`. Allocators are trusted even so.
-    let is_own = function.has_body() && matches!(found, Inert { .. } | Scan { .. }) && names[0] == names[1];
-    (!is_own && fits(found, function)).then_some(found)
+    let returned = attribute("sret").and_then(|sret| Some(call.function().module().size_of(sret.ty()?)));
+    let is_listed = objects.contains(&index) && call.operand(index).ty().is_pointer();
+    returned.or_else(|| is_listed.then(|| attribute("dereferenceable").and_then(|size| size.int()).unwrap_or(8)))
 }
 
 fn fits(external: External, function: Function) -> bool {
@@ -107,6 +235,19 @@ fn fits(external: External, function: Function) -> bool {
         Copy { .. } => pointer(0) && pointer(1) && int(2),
         Fill => pointer(0) && int(1) && int(2),
         Forward => pointer(0) && result.is_pointer(),
-        Inert { .. } | Scan { .. } => true,
+        Inert { .. } | Scan { .. } | Count { .. } | Manage { .. } => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::matches;
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        assert!(
+            matches("log", "log") && matches("log*", "log") && matches("*::b*d", "a::bcd") && matches("a*b*c*", "abbc")
+        );
+        assert!(!matches("log", "logf") && !matches("ab*ba", "aba") && !matches("a*b*c*d", "acbd"));
     }
 }

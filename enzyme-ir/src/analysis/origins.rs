@@ -244,6 +244,9 @@ impl Flows<'_, '_> {
             (_, Some(Operation::External(External::Forward | External::Copy { .. } | External::Fill))) => {
                 self.connect(instruction.operand(0), instruction);
             }
+            (_, Some(Operation::External(External::Manage { is_open, .. }))) => {
+                self.visit_managed(instruction, *is_open, unseen)
+            }
             (_, Some(Operation::Unknown(_))) => self.visit_unknown(instruction, unseen),
             (Some(Op::IntToPtr), _) if self.set(instruction.operand(0)).is_none() => {
                 self.visit_unknown(instruction, unseen)
@@ -257,6 +260,23 @@ impl Flows<'_, '_> {
                     .for_each(|written| self.connect(written, instruction));
             }
             _ => moved_operands(instruction).into_iter().for_each(|operand| self.connect(operand, instruction)),
+        }
+    }
+
+    /// As an unknown call, but it replaces only the pointers within the library's objects.
+    fn visit_managed(&mut self, call: Value, is_open: bool, unseen: &mut Vec<NodeId>) {
+        self.seed(call, Object::Foreign);
+        unseen.extend(self.cells.nodes_behind(call));
+        for input in call.inputs() {
+            let set = self.set(input);
+            self.exposed.extend(set.map(|set| (set, false)));
+        }
+        for (object, bytes) in self.program.managed_objects(call) {
+            for cell in self.cells.pointer_cells(object, Some(bytes)) {
+                self.add(cell, FOREIGN);
+                self.exposed.push((cell, false));
+            }
+            unseen.extend(self.cells.nodes_behind(object).into_iter().filter(|_| is_open));
         }
     }
 

@@ -91,6 +91,11 @@ impl Overwrites {
             Some(Operation::External(External::Free)) if !analysis.needs_derivative(program.owner(instruction)) => {
                 written.extend(origins.of(instruction.operand(0)));
             }
+            Some(Operation::External(External::Manage { .. })) => {
+                written.extend((!program.managed_objects(instruction).is_empty()).then_some(FOREIGN));
+                // What it returns may lie in a stack frame or a block that is gone before the reverse sweep.
+                self.last_writes.insert(Region::Object(FOREIGN), vec![(None, usize::MAX)]);
+            }
             Some(Operation::Unknown(_)) if instruction.is_call() && instruction.memory_effects().writes_other() => {
                 written.push(FOREIGN)
             }

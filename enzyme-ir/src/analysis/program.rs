@@ -9,7 +9,7 @@ use super::externals::{self, External};
 use super::induction::Evolution;
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Module, Op, Place, Value};
-use crate::prepare::{INLINED_FROM, Prepared, has_rule};
+use crate::prepare::{INLINED_FROM, Prepared, has_rule, obstacle};
 use crate::rule::{Effects, Role, Rule, Rules, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -94,10 +94,11 @@ impl<'r> Program<'r> {
                         .then(|| apply_rule(rules, rule_symbol(callee), instruction))
                         .flatten()
                         .unwrap_or_else(|| {
-                            let external = *externals.entry(callee).or_insert_with(|| externals::look_up(callee));
+                            let external =
+                                *externals.entry(callee).or_insert_with(|| externals::look_up(rules, callee));
                             external
                                 .filter(|_| callee.ty() == instruction.call_type())
-                                .map_or(Operation::Unknown(None), Operation::External)
+                                .map_or_else(|| Operation::Unknown(obstacle(instruction)), Operation::External)
                         }),
                     None => match instruction.op() {
                         Some(
@@ -183,6 +184,13 @@ impl<'r> Program<'r> {
         cfg.returns[cfg.block_of(instruction)]
     }
 
+    /// The library's own objects that a call may change, each with its size.
+    pub fn managed_objects(&self, call: Value) -> Vec<(Value, u64)> {
+        let Some(External::Manage { objects, .. }) = self.external(call) else { return Vec::new() };
+        let sized = |(index, object)| Some((object, externals::managed_bytes(call, objects, index)?));
+        call.arguments().into_iter().enumerate().filter_map(sized).collect()
+    }
+
     /// The pointers behind which an instruction may write, apart from what a called body does.
     pub fn written_pointers(&self, instruction: Value) -> Vec<Value> {
         let written = |index: usize| match self.operation(instruction) {
@@ -190,7 +198,12 @@ impl<'r> Program<'r> {
                 matches!(applied.effects.operands[index], Role::Memory { access, .. } if access.writes())
             }
             Some(Operation::External(External::Copy { .. } | External::Fill)) => index == 0,
-            Some(Operation::External(External::Inert { writes })) => writes.contains(&index),
+            Some(Operation::External(External::Inert { writes } | External::Count { writes })) => {
+                writes.contains(&index)
+            }
+            Some(Operation::External(External::Manage { writes, objects, .. })) => {
+                writes.contains(&index) || externals::managed_bytes(instruction, objects, index).is_some()
+            }
             Some(Operation::External(External::Scan { first })) => {
                 index >= *first && !instruction.has_attribute(Place::Parameter(index), "readonly")
             }

@@ -19,6 +19,7 @@ mod metadata;
 mod module;
 mod nesting;
 mod read;
+mod sibling;
 mod types;
 mod value;
 
@@ -36,6 +37,7 @@ pub(crate) use module::Module;
 pub use nesting::MAX_NESTING;
 pub use read::{DEEP_STACK, MAX_INPUT_BYTES, parse_module};
 pub(crate) use read::{clipped, with_excerpt};
+pub(crate) use sibling::Sibling;
 pub use types::Precision;
 pub(crate) use types::{Type, TypeKind};
 pub(crate) use value::{Value, ValueKind};

@@ -34,7 +34,12 @@ pub(super) fn caller_of(original: Function) -> Function {
 }
 
 pub(super) fn duplicate(original: Function) -> Function {
-    let (module, copy) = (original.module(), shell(original));
+    with_body_of(original, original)
+}
+
+/// A copy of `declared` with the body of a function of the same type, which may be another module's.
+pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
+    let (module, copy) = (declared.module(), shell(declared));
     copy.copy_personality(original);
     original.debug_scope().into_iter().for_each(|scope| copy.borrow_debug_scope(scope));
     let builder = Builder::new(module);

@@ -6,6 +6,7 @@
 
 mod copy;
 mod dispatch;
+mod library;
 mod rewrite;
 mod routines;
 
@@ -13,6 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
+use self::library::Library;
+pub(crate) use self::library::obstacle;
 pub(crate) use self::routines::describe_declarations;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
@@ -50,6 +53,7 @@ pub(crate) struct Prepared {
     untidy: FxHashSet<Function>,
     /// These are still being built, so no pass may touch them.
     dispatchers: FxHashSet<Function>,
+    library: Library,
 }
 
 /// Whether calls of the function are understood without its body.
@@ -79,6 +83,7 @@ impl Prepared {
             copy_of: FxHashMap::default(),
             untidy: [top].into_iter().collect(),
             dispatchers: FxHashSet::default(),
+            library: Library::default(),
         };
         prepared.gather(request.mode, rules);
         prepared.resolve_indirect_calls(request, rules);
@@ -138,7 +143,7 @@ impl Prepared {
     fn canonicalise(&self, copy: Function, mode: Mode, rules: &Rules) {
         rewrite::drop_lifetimes(copy);
         rewrite::assume_no_unwinding(copy, |callee| {
-            has_rule(rules, callee) || externals::look_up(callee) == Some(External::Free)
+            has_rule(rules, callee) || externals::look_up(rules, callee) == Some(External::Free)
         });
         if mode == Mode::Reverse && rewrite::catches(copy) {
             rewrite::stop_after_catches(copy, &self.originals[&copy].source_name());
@@ -180,7 +185,8 @@ impl Prepared {
         while let Some(caller) = pending.pop() {
             if self.untidy.contains(&caller) {
                 rewrite::drop_lifetimes(caller);
-                rewrite::expand_allocators(caller);
+                rewrite::expand_allocators(caller, rules);
+                library::hide_inert_fields(caller);
                 routines::describe_calls(caller, rules);
                 caller.run_passes(TIDY);
             }
@@ -194,7 +200,7 @@ impl Prepared {
                         || callee.ty().is_variadic()
                         || never_returns
                         || has_rule(rules, callee)
-                        || externals::look_up(callee).is_some()
+                        || externals::look_up(rules, callee).is_some()
                 };
                 if self.originals.contains_key(&callee) || *opaque.entry(callee).or_insert_with(is_opaque) {
                     continue;
@@ -210,7 +216,30 @@ impl Prepared {
                 }));
             }
         }
-        found
+        self.supply_library(rules) || found
+    }
+
+    /// Redirects calls of declared functions to bodies of our own, and says whether there is a new one.
+    fn supply_library(&mut self, rules: &Rules) -> bool {
+        let (functions, mut lacking) = (self.reachable(), FxHashMap::default());
+        let lacks_body = |call: &Value| {
+            call.called_function().filter(|callee| !callee.has_body() && callee.ty() == call.call_type()).is_some_and(
+                |callee| {
+                    *lacking
+                        .entry(callee)
+                        .or_insert_with(|| !has_rule(rules, callee) && externals::look_up(rules, callee).is_none())
+                },
+            )
+        };
+        let calls: Vec<Value> = functions.iter().flat_map(|copy| copy.instructions()).filter(lacks_body).collect();
+        let bodies = self.library.supply(&calls, &functions);
+        for &(body, declared) in &bodies {
+            body.run_passes(TIDY);
+            self.copies.push(body);
+            self.originals.insert(body, declared);
+            self.untidy.insert(body);
+        }
+        !bodies.is_empty()
     }
 
     fn inline(&mut self, mode: Mode) {

@@ -4,6 +4,7 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
 use crate::analysis::graph;
 use crate::llvm::{Builder, Function, IntPredicate, Op, Place, Value, ValueKind};
+use crate::rule::Rules;
 use crate::runtime;
 
 /// A slot that the reverse sweep reads must outlive the scope that it was declared in.
@@ -16,12 +17,12 @@ pub(super) fn drop_lifetimes(function: Function) {
 }
 
 /// `realloc` becomes allocate, copy and free, and `posix_memalign` an allocation and a store.
-pub(super) fn expand_allocators(function: Function) {
+pub(super) fn expand_allocators(function: Function, rules: &Rules) {
     let builder = Builder::new(function.module());
     for call in function.instructions().filter(|instruction| instruction.is(Op::Call)).collect::<Vec<_>>() {
         let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else { continue };
-        if let Some(result) =
-            externals::look_up(callee).and_then(|kind| expand(builder.before(call), kind, callee, &call.arguments()))
+        if let Some(result) = externals::look_up(rules, callee)
+            .and_then(|kind| expand(builder.before(call), kind, callee, &call.arguments()))
         {
             call.replace_uses(result);
             call.erase();

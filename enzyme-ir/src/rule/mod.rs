@@ -5,6 +5,7 @@
 mod declarations;
 mod effects;
 mod emitter;
+mod inactive;
 mod operations;
 mod set;
 mod site;
@@ -13,6 +14,7 @@ pub use crate::llvm::Precision;
 pub use effects::{Access, Effects, Element, Role};
 pub use emitter::{Emitter, Lane, Value, Variable};
 pub(crate) use emitter::{Operand, Outcome, Reserver, Session};
+pub use inactive::Inactive;
 pub use operations::{Comparison, Purity};
 pub use set::{Conflict, RuleGroup, Rules};
 pub use site::{Site, Type};

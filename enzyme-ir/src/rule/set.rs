@@ -4,12 +4,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Rule, RuleInfo};
+use super::{Inactive, Rule, RuleInfo};
 
 /// A rule, or several that are registered together.
 pub trait RuleGroup {
     /// Appends the rules to a list.
     fn collect(self, rules: &mut Vec<Arc<dyn Rule>>);
+
+    /// The functions that it declares inactive.
+    fn inactive(&self) -> &[Inactive] {
+        &[]
+    }
 }
 
 impl<R: Rule + 'static> RuleGroup for R {
@@ -21,6 +26,10 @@ impl<R: Rule + 'static> RuleGroup for R {
 impl RuleGroup for Rules {
     fn collect(self, rules: &mut Vec<Arc<dyn Rule>>) {
         rules.extend(self.rules);
+    }
+
+    fn inactive(&self) -> &[Inactive] {
+        &self.inactive
     }
 }
 
@@ -42,6 +51,7 @@ pub struct Rules {
     claims: FxHashMap<String, Vec<usize>>,
     /// Symbols with several claims, in the order of registration.
     contested: Vec<String>,
+    inactive: Vec<Inactive>,
 }
 
 impl Rules {
@@ -54,6 +64,7 @@ impl Rules {
     #[must_use]
     pub fn with(mut self, group: impl RuleGroup) -> Rules {
         let first = self.rules.len();
+        self.inactive.extend_from_slice(group.inactive());
         group.collect(&mut self.rules);
         for (index, rule) in self.rules.iter().enumerate().skip(first) {
             for symbol in rule.symbols() {

@@ -23,6 +23,7 @@ impl Reserver for TapeAt<'_> {
 impl Sweep<'_, '_> {
     /// A pointer that such a call returns is one of its arguments, moved a little, or else constant.
     pub(super) fn visit_opaque(&mut self, call: Value) {
+        self.forget_managed(call);
         let copy = self.place(call);
         let is_shadowed =
             |value: &Value| value.ty().is_pointer() && self.analysis.shadowing(*value) != Shadowing::Never;
@@ -33,7 +34,11 @@ impl Sweep<'_, '_> {
             Some(External::Forward) => {
                 let [after, before] =
                     [copy, self.copy_of(source)].map(|pointer| b.cast(Op::PtrToInt, pointer, b.module.int(64)));
-                b.offset(self.shadow(source, lane), b.sub(after, before))
+                b.select(
+                    b.equal(copy, copy.ty().zero()),
+                    copy,
+                    b.offset(self.shadow(source, lane), b.sub(after, before)),
+                )
             }
             _ => b.select(b.equal(copy, self.copy_of(source)), self.shadow(source, lane), copy),
         });

@@ -153,6 +153,18 @@ impl Sweep<'_, '_> {
         }
     }
 
+    /// A library is about to replace the pointers in its objects. A null shadow marks them as constant.
+    pub(super) fn forget_managed(&self, call: Value) {
+        let b = &self.b;
+        for (object, bytes) in self.analysis.program.managed_objects(call) {
+            let Some(access) = self.access(object) else { continue };
+            let is_null = b.equal(self.copy_of(object), object.ty().zero());
+            let is_constant = access.is_constant.map_or(is_null, |is_constant| b.binary(Op::Or, is_constant, is_null));
+            let bytes = b.select(is_constant, b.i64(0), b.i64(bytes as i64));
+            access.shadows.iter().for_each(|&shadow| _ = b.clear(shadow, bytes));
+        }
+    }
+
     /// `memcpy`, `memmove` and `memset`.
     pub(super) fn visit_range(&mut self, call: Value) {
         let (analysis, (pointer, layout)) = (self.analysis, self.analysis.written_layout(call));

@@ -1,5 +1,7 @@
 //! One test for each file in `ir/`, and for each file in `programs/` at each level.
 
+mod library;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -16,11 +18,11 @@ fn files(folder: &str, endings: &[&str]) -> Vec<(String, PathBuf)> {
 }
 
 fn main() -> ExitCode {
-    let mut trials = Vec::new();
+    let mut trials = library::trials();
     for (name, path) in files("ir", &["ll"]) {
         trials.push(Trial::test(name, move || Ok(check_ir(&std::fs::read_to_string(path)?, &Rules::builtin())?)));
     }
-    for (name, path) in files("programs", &["c", "cpp"]) {
+    for (name, path) in files("programs", &["c", "cpp", "f90"]) {
         for level in Level::ALL {
             let path = path.clone();
             let check = move || Ok(Program::open(&path).check(level, &Rules::builtin()).map(drop)?);

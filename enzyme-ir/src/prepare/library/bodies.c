@@ -1,0 +1,270 @@
+// Bodies for functions of libstdc++ and of the C library that rewire pointers or move elements.
+// They work on the same objects as the real ones. `bodies.ll` is made from this file by
+// `UPDATE_DOCS=1 cargo test --test files bodies_are_current`.
+
+typedef __SIZE_TYPE__ size_t;
+
+#define HELPER static inline __attribute__((always_inline))
+#define SYMBOL(name) __asm__(name)
+
+void *malloc(size_t);
+void free(void *);
+_Noreturn void abort(void);
+
+// ---- std::list: a ring of links, one of which is the list's own.
+
+typedef struct Link {
+    struct Link *next, *previous;
+} Link;
+
+HELPER void join(Link *first, Link *second) {
+    first->next = second;
+    second->previous = first;
+}
+
+void hook(Link *, Link *) SYMBOL("_ZNSt8__detail15_List_node_base7_M_hookEPS0_");
+void hook(Link *link, Link *before) {
+    join(before->previous, link);
+    join(link, before);
+}
+
+void unhook(Link *) SYMBOL("_ZNSt8__detail15_List_node_base9_M_unhookEv");
+void unhook(Link *link) { join(link->previous, link->next); }
+
+void splice(Link *, Link *, Link *) SYMBOL("_ZNSt8__detail15_List_node_base11_M_transferEPS0_S1_");
+void splice(Link *before, Link *first, Link *end) {
+    if (before == end) return;
+    Link *last = end->previous;
+    join(first->previous, end);
+    join(before->previous, first);
+    join(last, before);
+}
+
+void reverse(Link *) SYMBOL("_ZNSt8__detail15_List_node_base10_M_reverseEv");
+void reverse(Link *list) {
+    Link *link = list;
+    do {
+        Link *next = link->next;
+        link->next = link->previous;
+        link->previous = next;
+        link = next;
+    } while (link != list);
+}
+
+HELPER void adopt(Link *list, Link *first, Link *last, Link *former) {
+    join(list, first == former ? list : first);
+    join(last == former ? list : last, list);
+}
+
+void swap_lists(Link *, Link *) SYMBOL("_ZNSt8__detail15_List_node_base4swapERS0_S1_");
+void swap_lists(Link *one, Link *other) {
+    Link *first = one->next, *last = one->previous;
+    adopt(one, other->next, other->previous, other);
+    adopt(other, first, last, one);
+}
+
+// ---- std::map and std::set: a red-black tree. Its header is red, is the parent of the root and has
+// the root for its parent; the header's children are the first node and the last.
+
+enum { RED, BLACK };
+enum { LEFT, RIGHT };
+
+typedef struct Node {
+    int colour;
+    struct Node *parent, *left, *right;
+} Node;
+
+// Both sides are accessed, so that no address is computed, which would hide the layout of a node.
+HELPER Node *child(Node *node, int side) {
+    Node *left = node->left, *right = node->right;
+    return side == LEFT ? left : right;
+}
+
+HELPER void set_child(Node *node, int side, Node *new) {
+    Node *left = node->left, *right = node->right;
+    node->left = side == LEFT ? new : left;
+    node->right = side == LEFT ? right : new;
+}
+
+HELPER int is_red(Node *node) { return node && node->colour == RED; }
+
+HELPER Node *outermost(Node *node, int side) {
+    while (child(node, side)) node = child(node, side);
+    return node;
+}
+
+HELPER void replace(Node *header, Node *old, Node *new) {
+    Node *parent = old->parent;
+    if (parent == header)
+        header->parent = new;
+    else
+        set_child(parent, parent->left != old, new);
+    if (new) new->parent = parent;
+}
+
+HELPER void attach(Node *node, int side, Node *new) {
+    set_child(node, side, new);
+    if (new) new->parent = node;
+}
+
+// The node goes down to that side.
+HELPER void rotate(Node *header, Node *node, int side) {
+    Node *riser = child(node, !side);
+    attach(node, !side, child(riser, side));
+    replace(header, node, riser);
+    attach(riser, side, node);
+}
+
+HELPER int is_header(Node *node) { return node->colour == RED && node->parent->parent == node; }
+
+HELPER Node *neighbour(Node *node, int side) {
+    if (child(node, side)) return outermost(child(node, side), !side);
+    Node *parent = node->parent;
+    while (!is_header(parent) && node == child(parent, side)) {
+        node = parent;
+        parent = node->parent;
+    }
+    return parent;
+}
+
+Node *next(Node *) SYMBOL("_ZSt18_Rb_tree_incrementPSt18_Rb_tree_node_base");
+Node *next(Node *node) { return neighbour(node, RIGHT); }
+
+Node *next_constant(Node *) SYMBOL("_ZSt18_Rb_tree_incrementPKSt18_Rb_tree_node_base");
+Node *next_constant(Node *node) { return neighbour(node, RIGHT); }
+
+Node *previous(Node *) SYMBOL("_ZSt18_Rb_tree_decrementPSt18_Rb_tree_node_base");
+Node *previous(Node *node) { return is_header(node) ? child(node, RIGHT) : neighbour(node, LEFT); }
+
+Node *previous_constant(Node *) SYMBOL("_ZSt18_Rb_tree_decrementPKSt18_Rb_tree_node_base");
+Node *previous_constant(Node *node) { return is_header(node) ? child(node, RIGHT) : neighbour(node, LEFT); }
+
+void insert(_Bool, Node *, Node *, Node *) SYMBOL("_ZSt29_Rb_tree_insert_and_rebalancebPSt18_Rb_tree_node_baseS0_RS_");
+void insert(_Bool goes_left, Node *node, Node *parent, Node *header) {
+    node->colour = RED;
+    node->parent = parent;
+    node->left = node->right = 0;
+    if (parent == header) {
+        header->parent = header->left = header->right = node;
+    } else {
+        set_child(parent, !goes_left, node);
+        if (child(header, !goes_left) == parent) set_child(header, !goes_left, node);
+    }
+    while (node != header->parent && node->parent->colour == RED) {
+        parent = node->parent;
+        Node *grandparent = parent->parent;
+        int side = grandparent->left != parent;
+        Node *uncle = child(grandparent, !side);
+        grandparent->colour = RED;
+        if (is_red(uncle)) {
+            parent->colour = uncle->colour = BLACK;
+            node = grandparent;
+            continue;
+        }
+        if (node == child(parent, !side)) {
+            rotate(header, parent, side);
+            parent = node;
+        }
+        parent->colour = BLACK;
+        rotate(header, grandparent, !side);
+        break;
+    }
+    header->parent->colour = BLACK;
+}
+
+// Paths through `node`, which may be null, are one black node short.
+HELPER void restore_height(Node *header, Node *node, Node *parent) {
+    while (parent != header && !is_red(node)) {
+        int side = parent->left != node;
+        Node *sibling = child(parent, !side);
+        if (is_red(sibling)) {
+            sibling->colour = BLACK;
+            parent->colour = RED;
+            rotate(header, parent, side);
+            sibling = child(parent, !side);
+        }
+        if (!is_red(child(sibling, !side))) {
+            Node *near = child(sibling, side);
+            sibling->colour = RED;
+            if (!is_red(near)) {
+                node = parent;
+                parent = node->parent;
+                continue;
+            }
+            rotate(header, sibling, !side);
+            sibling = near;
+        }
+        sibling->colour = parent->colour;
+        parent->colour = child(sibling, !side)->colour = BLACK;
+        rotate(header, parent, side);
+        return;
+    }
+    if (node) node->colour = BLACK;
+}
+
+Node *erase(Node *, Node *) SYMBOL("_ZSt28_Rb_tree_rebalance_for_erasePSt18_Rb_tree_node_baseRS_");
+Node *erase(Node *node, Node *header) {
+    if (header->left == node) header->left = neighbour(node, RIGHT);
+    if (header->right == node) header->right = neighbour(node, LEFT);
+    // The node itself leaves its place, or else its successor does and takes the node's.
+    Node *leaver = node->left && node->right ? outermost(node->right, LEFT) : node;
+    Node *orphan = child(leaver, !leaver->left), *parent = leaver->parent;
+    int lost = leaver->colour;
+    replace(header, leaver, orphan);
+    if (leaver != node) {
+        if (parent == node) parent = leaver;
+        attach(leaver, LEFT, node->left);
+        attach(leaver, RIGHT, node->right);
+        replace(header, node, leaver);
+        leaver->colour = node->colour;
+    }
+    if (lost == BLACK) restore_height(header, orphan, parent);
+    return node;
+}
+
+// ---- Sorting and searching. The sort is stable, as glibc's is.
+
+typedef int Order(const void *, const void *);
+typedef int OrderWith(const void *, const void *, void *);
+
+#define MERGE_SORT(comparison)                                                                 \
+    if (count < 2) return;                                                                     \
+    char *merged = malloc(count * size);                                                       \
+    if (!merged) abort();                                                                      \
+    for (size_t run = 1; run < count; run *= 2) {                                              \
+        for (size_t to = 0; to < count;) {                                                     \
+            size_t low = to, middle = count - low < run ? count : low + run;                   \
+            size_t high = middle, end = count - middle < run ? count : middle + run;           \
+            for (; to < end; to++) {                                                           \
+                char *first = items + low * size, *second = items + high * size;               \
+                int takes_first = high == end || (low < middle && (comparison) <= 0);          \
+                __builtin_memcpy(merged + to * size, takes_first ? first : second, size);      \
+                low += takes_first;                                                            \
+                high += !takes_first;                                                          \
+            }                                                                                  \
+        }                                                                                      \
+        __builtin_memcpy(items, merged, count * size);                                         \
+    }                                                                                          \
+    free(merged);
+
+void sort(char *, size_t, size_t, Order *) SYMBOL("qsort");
+void sort(char *items, size_t count, size_t size, Order *order) { MERGE_SORT(order(first, second)) }
+
+void sort_with(char *, size_t, size_t, OrderWith *, void *) SYMBOL("qsort_r");
+void sort_with(char *items, size_t count, size_t size, OrderWith *order, void *context) {
+    MERGE_SORT(order(first, second, context))
+}
+
+char *search(void *, char *, size_t, size_t, Order *) SYMBOL("bsearch");
+char *search(void *key, char *items, size_t count, size_t size, Order *order) {
+    for (size_t low = 0, high = count; low < high;) {
+        size_t middle = (low + high) / 2;
+        int verdict = order(key, items + middle * size);
+        if (verdict == 0) return items + middle * size;
+        if (verdict < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return 0;
+}

@@ -1,0 +1,79 @@
+//! Hides two fields of libstdc++'s classes that hold nothing active, but would blur the records around them.
+//!
+//! A short string's text lies within the string, and indexing it makes every byte of the enclosing record
+//! look alike. A hash table's header doubles as a node, which lays its `float` load factor over the values.
+
+use rustc_hash::FxHashSet;
+
+use crate::analysis::externals::HIDE;
+use crate::analysis::induction::gep_offset;
+use crate::llvm::{Builder, Function, Module, Op, Value};
+use crate::runtime;
+
+/// Where the text lies in a `std::basic_string`: in bytes, and as a member.
+const TEXT_OFFSET: i64 = 16;
+const TEXT_MEMBER: i64 = 2;
+
+pub(crate) fn hide_inert_fields(function: Function) {
+    let (module, b) = (function.module(), Builder::new(function.module()));
+    let is_hiding = |value: Value| value.called_function().is_some_and(|callee| callee.name() == HIDE);
+    let mut texts = FxHashSet::default();
+    for access in function.instructions().filter(|value| value.is(Op::Load) || value.is(Op::Store)) {
+        let Some((class, offset)) = accessed_member(access) else { continue };
+        let index = usize::from(access.is(Op::Store));
+        let (pointer, ty) = (access.operand(index), if index == 0 { access.ty() } else { access.operand(0).ty() });
+        if class.starts_with("_ZTSNSt7__cxx1112basic_stringI") && is_string_itself(&class) {
+            let (base, at) = split(module, pointer);
+            texts.insert((base, at - offset + TEXT_OFFSET));
+        }
+        let is_table = class.starts_with("_ZTSSt10_HashtableI") || class == "_ZTSNSt8__detail20_Prime_rehash_policyE";
+        if is_table && ty.has_float() && !is_hiding(pointer) {
+            access.set_operand(index, hide(b.before(access), pointer));
+        }
+    }
+    let is_text = |&gep: &Value| {
+        gep.is(Op::Gep) && (selects_text(gep) || !texts.is_empty() && texts.contains(&split(module, gep)))
+    };
+    for gep in function.instructions().filter(is_text).filter(|gep| !gep.users().all(is_hiding)).collect::<Vec<_>>() {
+        let Some(next) = gep.next().filter(|_| gep.ty() == module.pointer()) else { continue };
+        let hidden = hide(b.before(next), gep);
+        gep.replace_uses(hidden);
+        hidden.set_operand(0, gep);
+    }
+}
+
+/// The class and the offset in it, from clang's type-based alias metadata.
+fn accessed_member(access: Value) -> Option<(String, i64)> {
+    let tag = access.metadata("tbaa")?;
+    Some((tag.operand(0)?.operand(0)?.as_string()?, tag.operand(2)?.as_value()?.as_int()?))
+}
+
+/// Or the base class that holds its pointer, but no other class that is nested in it.
+fn is_string_itself(class: &str) -> bool {
+    class.ends_with("EEE") || class.ends_with("12_Alloc_hiderE")
+}
+
+/// Unoptimised code has no such metadata, but still names the class.
+fn selects_text(gep: Value) -> bool {
+    let is_string = |name: String| {
+        name.trim_end_matches(|last: char| last == '.' || last.is_ascii_digit()) == "class.std::__cxx11::basic_string"
+    };
+    gep.operand_count() == 3
+        && gep.operand(2).as_int() == Some(TEXT_MEMBER)
+        && gep.gep_type().struct_name().is_some_and(is_string)
+}
+
+fn split(module: Module, pointer: Value) -> (Value, i64) {
+    match pointer.is(Op::Gep).then(|| gep_offset(module, pointer)) {
+        Some((offset, indices)) if indices.is_empty() => (pointer.operand(0), offset),
+        _ => (pointer, 0),
+    }
+}
+
+/// The same address, which the analyses take for one from outside.
+fn hide(b: &Builder, address: Value) -> Value {
+    let identity = runtime::helper(b.module, HIDE, address.ty().function(&[address.ty()]), |b, parameters| {
+        b.ret(Some(parameters[0]));
+    });
+    b.call(identity, &[address])
+}

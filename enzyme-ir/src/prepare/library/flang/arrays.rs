@@ -1,0 +1,318 @@
+//! Descriptors, laid out as in flang's ISO_Fortran_binding.h, and the arrays that they describe.
+
+use super::elements::Element;
+use crate::llvm::{Builder, IntPredicate, Op, Value};
+use crate::runtime;
+
+const LENGTH: i64 = 8;
+const VERSION: i64 = 16;
+pub(super) const RANK: i64 = 20;
+pub(super) const TYPE: i64 = 21;
+const ATTRIBUTE: i64 = 22;
+const EXTRA: i64 = 23;
+
+pub(super) const POINTER: i64 = 1;
+pub(super) const ALLOCATABLE: i64 = 2;
+
+/// Where a dimension's lower bound, extent and stride begin. The addendum follows the last.
+pub(super) fn dimension(index: usize) -> i64 {
+    24 + 24 * index as i64
+}
+
+pub(super) fn field(b: &Builder, address: Value, offset: i64) -> Value {
+    b.offset(address, b.i64(offset))
+}
+
+pub(super) fn require(b: &Builder, condition: Value, message: &str) {
+    b.when(b.not(condition), || {
+        runtime::fail(b, message);
+        b.unreachable();
+    });
+}
+
+pub(super) fn less(b: &Builder, left: Value, right: Value) -> Value {
+    b.icmp(IntPredicate::LLVMIntSLT, left, right)
+}
+
+pub(super) fn larger(b: &Builder, left: Value, right: Value) -> Value {
+    b.select(less(b, left, right), right, left)
+}
+
+pub(super) fn either(b: &Builder, condition: Value, yes: impl FnOnce(), no: impl FnOnce()) {
+    let [first, second, done] = ["then", "else", "done"].map(|name| b.function().add_block(name));
+    b.branch(condition, first, second);
+    b.at_end(first);
+    yes();
+    b.jump(done);
+    b.at_end(second);
+    no();
+    b.close(done);
+}
+
+/// Visits all subscripts, counted from 0, in array element order.
+pub(super) fn each(b: &Builder, extents: &[Value], visit: &dyn Fn(&[Value])) {
+    let Some((&last, inner)) = extents.split_last() else { return visit(&[]) };
+    b.repeat(last, |index| each(b, inner, &|subscripts| visit(&[subscripts, &[index]].concat())));
+}
+
+/// The place of an element in array element order.
+pub(super) fn position(b: &Builder, extents: &[Value], subscripts: &[Value]) -> Value {
+    extents.iter().zip(subscripts).rfold(b.i64(0), |outer, (&extent, &index)| b.add(b.mul(outer, extent), index))
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Descriptor<'b> {
+    pub b: &'b Builder,
+    pub address: Value,
+}
+
+impl Descriptor<'_> {
+    fn get(self, bits: u32, offset: i64) -> Value {
+        self.b.load(self.b.module.int(bits), field(self.b, self.address, offset))
+    }
+
+    fn set(self, offset: i64, value: Value) {
+        self.b.store(value, field(self.b, self.address, offset));
+    }
+
+    fn set_byte(self, offset: i64, value: i64) {
+        self.set(offset, self.b.module.int(8).int(value));
+    }
+
+    pub fn base(self) -> Value {
+        self.b.load(self.b.module.pointer(), self.address)
+    }
+
+    pub fn set_base(self, base: Value) {
+        self.set(0, base);
+    }
+
+    pub fn is_allocated(self) -> Value {
+        self.b.unequal(self.base(), self.b.module.pointer().zero())
+    }
+
+    pub fn is_allocatable(self) -> Value {
+        self.b.equal(self.get(8, ATTRIBUTE), self.b.module.int(8).int(ALLOCATABLE))
+    }
+
+    pub fn set_attribute(self, attribute: i64) {
+        self.set_byte(ATTRIBUTE, attribute);
+    }
+
+    pub fn bytes(self) -> Value {
+        self.get(64, LENGTH)
+    }
+
+    pub fn rank(self) -> Value {
+        self.get(8, RANK)
+    }
+
+    pub fn code(self) -> Value {
+        self.get(8, TYPE)
+    }
+
+    pub fn has_addendum(self) -> Value {
+        self.b.resize(self.get(8, EXTRA), self.b.module.int(1), false)
+    }
+
+    pub fn description(self, rank: usize) -> Value {
+        self.b.load(self.b.module.pointer(), field(self.b, self.address, dimension(rank)))
+    }
+
+    /// Makes it describe nothing, of this type and rank.
+    pub fn establish(self, code: u8, bytes: i64, rank: usize, attribute: i64, description: Option<Value>) {
+        self.set_base(self.b.module.pointer().zero());
+        self.set(LENGTH, self.b.i64(bytes));
+        self.set(VERSION, self.b.i32(20240719));
+        self.set_byte(RANK, rank as i64);
+        self.set_byte(TYPE, code.into());
+        self.set_attribute(attribute);
+        self.set_byte(EXTRA, description.is_some().into());
+        (0..rank).for_each(|dim| self.set_bounds(dim, self.b.i64(1), self.b.i64(0)));
+        description.into_iter().for_each(|description| self.set(dimension(rank), description));
+    }
+
+    /// Gives it the rank and the type of another.
+    pub fn take_type(self, other: Descriptor<'_>, rank: usize, element: &Element) {
+        let has_addendum = matches!(element, Element::Record(_));
+        self.set(LENGTH, other.bytes());
+        self.set(VERSION, other.get(32, VERSION));
+        self.set_byte(RANK, rank as i64);
+        self.set(TYPE, other.code());
+        self.set_byte(EXTRA, has_addendum.into());
+        if let Element::Record(record) = element {
+            self.set(dimension(rank), record.description);
+        }
+    }
+
+    /// An empty dimension starts at 1.
+    pub fn set_bounds(self, dim: usize, lower: Value, extent: Value) {
+        let b = self.b;
+        self.set(dimension(dim), b.select(less(b, b.i64(0), extent), lower, b.i64(1)));
+        self.set(dimension(dim) + 8, larger(b, extent, b.i64(0)));
+    }
+
+    /// The strides mean nothing unless it is allocated.
+    pub fn read(self, rank: usize, element: &Element) -> Array {
+        let b = self.b;
+        element.check(self, rank);
+        let dim = |index: usize| {
+            let [lower, extent, stride] = [0, 8, 16].map(|offset| self.get(64, dimension(index) + offset));
+            Dim { lower, extent: larger(b, extent, b.i64(0)), stride }
+        };
+        let bytes = element.bytes(b.module).map_or_else(|| self.bytes(), |bytes| b.i64(bytes as i64));
+        Array { base: self.base(), dims: (0..rank).map(dim).collect(), element: element.clone(), bytes }
+    }
+
+    pub fn write(self, array: &Array) {
+        self.set_base(array.base);
+        self.set(LENGTH, array.bytes);
+        for (index, dim) in array.dims.iter().enumerate() {
+            self.set_bounds(index, dim.lower, dim.extent);
+            self.set(dimension(index) + 16, dim.stride);
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Dim {
+    pub lower: Value,
+    pub extent: Value,
+    /// In bytes.
+    pub stride: Value,
+}
+
+#[derive(Clone)]
+pub(super) struct Array {
+    pub base: Value,
+    pub dims: Vec<Dim>,
+    pub element: Element,
+    /// The length of an element.
+    pub bytes: Value,
+}
+
+impl Array {
+    pub fn rank(&self) -> usize {
+        self.dims.len()
+    }
+
+    pub fn extents(&self) -> Vec<Value> {
+        self.dims.iter().map(|dim| dim.extent).collect()
+    }
+
+    pub fn count(&self, b: &Builder) -> Value {
+        self.dims.iter().fold(b.i64(1), |count, dim| b.mul(count, dim.extent))
+    }
+
+    /// A scalar ignores the subscripts, and so stands for an array of any shape.
+    pub fn at(&self, b: &Builder, subscripts: &[Value]) -> Value {
+        let unit = self.element.unit(b.module);
+        let size = b.i64(b.module.size_of(unit) as i64);
+        self.dims.iter().zip(subscripts).rfold(self.base, |address, (dim, &index)| {
+            if let Element::Record(_) = self.element {
+                let is_whole = b.equal(b.binary(Op::SRem, dim.stride, size), b.i64(0));
+                require(b, is_whole, "a Fortran array of derived type is a component of another array");
+            }
+            b.index(unit, address, b.mul(index, b.binary(Op::SDiv, dim.stride, size)))
+        })
+    }
+
+    pub fn at_position(&self, b: &Builder, mut position: Value) -> Value {
+        let mut subscripts = Vec::new();
+        for dim in &self.dims[..self.rank().saturating_sub(1)] {
+            subscripts.push(b.binary(Op::URem, position, dim.extent));
+            position = b.binary(Op::UDiv, position, dim.extent);
+        }
+        subscripts.push(position);
+        self.at(b, &subscripts)
+    }
+
+    /// An integer or a logical, widened to 64 bits.
+    pub fn integer(&self, b: &Builder, subscripts: &[Value]) -> Value {
+        b.resize(b.load(self.element.unit(b.module), self.at(b, subscripts)), b.module.int(64), true)
+    }
+
+    pub fn is_true(&self, b: &Builder, subscripts: &[Value]) -> Value {
+        b.unequal(self.integer(b, subscripts), b.i64(0))
+    }
+
+    /// A contiguous array of the same elements at `base`.
+    pub fn packed(&self, b: &Builder, base: Value, extents: &[Value]) -> Array {
+        let dims = extents.iter().scan(self.bytes, |next, &extent| {
+            let stride = std::mem::replace(next, b.mul(*next, extent));
+            Some(Dim { lower: b.i64(1), extent, stride })
+        });
+        Array { base, dims: dims.collect(), ..self.clone() }
+    }
+
+    /// A new contiguous array of the same elements, which are not yet defined.
+    pub fn allocate(&self, b: &Builder, extents: &[Value]) -> Array {
+        let bytes = extents.iter().fold(self.bytes, |bytes, &extent| b.mul(bytes, extent));
+        let base = b.call_symbol("malloc", b.module.pointer(), &[larger(b, bytes, b.i64(1))]);
+        require(b, b.unequal(base, base.ty().zero()), runtime::OUT_OF_MEMORY);
+        self.packed(b, base, extents)
+    }
+
+    pub fn with_bounds_of(mut self, other: &Array) -> Array {
+        self.dims.iter_mut().zip(&other.dims).for_each(|(own, other)| own.lower = other.lower);
+        self
+    }
+
+    pub fn each(&self, b: &Builder, visit: &dyn Fn(&[Value])) {
+        each(b, &self.extents(), visit);
+    }
+
+    /// Defines an element as a copy of the one at `from`, with all that it owns.
+    pub fn put(&self, b: &Builder, subscripts: &[Value], from: Value) {
+        let to = self.at(b, subscripts);
+        self.element.transfer(b, to, from, self.bytes);
+        self.element.detach(b, to);
+    }
+
+    pub fn copy_from(&self, b: &Builder, source: &Array) {
+        self.each(b, &|subscripts| self.put(b, subscripts, source.at(b, subscripts)));
+    }
+
+    /// As `copy_from`, but what the elements own is shared.
+    pub fn transfer_from(&self, b: &Builder, source: &Array) {
+        self.each(b, &|at| self.element.transfer(b, self.at(b, at), source.at(b, at), self.bytes));
+    }
+
+    pub fn initialise(&self, b: &Builder) {
+        if self.element.has_defaults() {
+            self.each(b, &|subscripts| self.element.initialise(b, self.at(b, subscripts)));
+        }
+    }
+
+    pub fn destroy(&self, b: &Builder) {
+        if self.element.owns_memory() {
+            self.each(b, &|subscripts| self.element.destroy(b, self.at(b, subscripts)));
+        }
+    }
+
+    pub fn has_shape_of(&self, b: &Builder, other: &Array) -> Value {
+        let pairs = self.dims.iter().zip(&other.dims);
+        pairs.fold(b.bool(true), |all, (own, other)| b.binary(Op::And, all, b.equal(own.extent, other.extent)))
+    }
+
+    /// Whether the ranges of addresses meet. They are compared as integers, to make no new pointers.
+    pub fn may_overlap(&self, b: &Builder, other: &Array) -> Value {
+        let reach = |array: &Array| {
+            array.dims.iter().fold((b.i64(0), array.bytes), |(below, above), dim| {
+                let span = b.mul(b.sub(dim.extent, b.i64(1)), dim.stride);
+                (b.add(below, larger(b, b.sub(b.i64(0), span), b.i64(0))), b.add(above, larger(b, span, b.i64(0))))
+            })
+        };
+        let [own_base, other_base] = [self, other].map(|array| b.cast(Op::PtrToInt, array.base, b.module.int(64)));
+        let ((own_below, own_above), (other_below, other_above)) = (reach(self), reach(other));
+        let ahead = b.sub(other_base, own_base);
+        let starts_before_end = less(b, ahead, b.add(own_above, other_below));
+        b.binary(Op::And, starts_before_end, less(b, b.sub(b.i64(0), b.add(own_below, other_above)), ahead))
+    }
+}
+
+/// Destroys the elements of an allocated array, and frees it.
+pub(super) fn release(b: &Builder, array: &Array) {
+    array.destroy(b);
+    runtime::free(b, array.base);
+}

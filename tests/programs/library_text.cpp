@@ -1,0 +1,78 @@
+// Strings and streams next to active values, and `dynamic_cast`.
+// valgrind
+#include <iomanip>
+#include <iostream>
+#include <map>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "check.h"
+
+struct Named {
+    double before;
+    std::string name;
+    double after;
+};
+
+static double names(double *x, int n) {
+    std::vector<Named> items;
+    for (int i = 0; i < n; i++) {
+        items.push_back({x[i], "item", x[i] * x[0]});
+        for (Named &item : items) item.name += std::to_string(i * 1234);
+    }
+    items[0].name.swap(items[5].name);
+    items[1] = items[2];
+    std::map<std::string, double> totals;
+    double sum = 0;
+    for (Named &item : items) {
+        sum += item.name.back() == '0' && item.name[4] != '0' ? item.before * item.after : item.after;
+        item.name.insert(0, 30, '-');
+        item.name[2] = 'a' + item.name.size() % 3;
+        totals[item.name.substr(0, 20)] += sin(sum) * item.name.size();
+    }
+    return totals.begin()->second * sum;
+}
+
+static double streams(double *x, int n) {
+    std::istringstream weights("0.5 1.5 2 3 4 5 the end");
+    std::ostringstream log;
+    double sum = 0;
+    for (int i = 0; i < n; i++) {
+        double weight;
+        weights >> weight;
+        sum += sin(weight * x[i]);
+        log << std::setw(12) << std::setprecision(3) << sum << std::endl;
+    }
+    Named last{sum, "", x[1]};
+    std::getline(weights, last.name);
+    std::cout << last.name << ' ' << sum << std::endl;
+    return last.before * last.after * log.str().size() * last.name.size();
+}
+
+struct Tag {
+    virtual ~Tag() = default;
+    int tag = 0;
+};
+struct Shape {
+    virtual ~Shape() = default;
+};
+struct Disc : Tag, Shape {
+    double radius;
+};
+
+static double casts(double *x, int n) {
+    Disc disc;
+    Shape plain, *shapes[] = {&disc, &plain};
+    disc.radius = x[0] * x[1];
+    double sum = 0;
+    for (int i = 0; i < n; i++)
+        if (auto *found = dynamic_cast<Disc *>(shapes[i % 2])) sum += found->radius *= x[i];
+    return sum;
+}
+
+int main() {
+    CHECK(names);
+    CHECK(streams);
+    CHECK(casts);
+}
