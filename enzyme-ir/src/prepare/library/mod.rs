@@ -39,7 +39,7 @@ impl Library {
             let Some(callee) = call.called_function() else { continue };
             own.extend((callee.name() == "__dynamic_cast").then(|| (call, dynamic_cast(call, callee))));
             let import = || import(callee, &mut compiled).inspect(|&body| new.push((body, callee)));
-            self.shared.entry(callee).or_insert_with(import).into_iter().for_each(|body| call.set_callee(*body));
+            self.shared.entry(callee).or_insert_with(import).iter().for_each(|body| call.set_callee(*body));
         }
         for (call, body) in own {
             let module = call.function().module();
