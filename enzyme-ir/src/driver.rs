@@ -6,7 +6,7 @@ use crate::analysis::Analysis;
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, TypeKind, Value};
 use crate::prepare::{Prepared, has_rule};
-use crate::request::{Activity, MAX_WIDTH, Mode, Request};
+use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
 use crate::runtime::tape;
 use crate::transform;
@@ -20,15 +20,46 @@ const TIDY: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,a
 pub struct Derivative<'ctx> {
     /// The new function, with external linkage. [`Request`] describes its signature.
     pub function: FunctionValue<'ctx>,
+    /// If the request was split, `function` is the forward sweep, and these take its tape.
+    pub split: Option<Split<FunctionValue<'ctx>>>,
     /// What is active, kept, recomputed and taped, if the request asked for it.
     pub plan: Option<String>,
     /// What is allowed, but probably not meant.
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The second half of a split gradient.
+///
+/// The forward sweep takes the function's parameters with their shadows. It returns a pointer to its
+/// tape, the result if `primal_result` is set, and the shadows of a duplicated result. All that the
+/// reverse sweep needs of memory is on the tape, so the caller may overwrite or free its own. Tapes
+/// may be used in any order, and by any thread.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Split<F> {
+    /// Takes the same arguments, the adjoints of an active result, and the tape, which it frees.
+    /// Returns the adjoints of the active arguments.
+    pub reverse: F,
+    /// As `reverse`, but the tape can be used again. None if the request is `differentiable` or has an allocator.
+    pub rerun: Option<F>,
+    /// Takes a tape and frees it.
+    pub discard: F,
+}
+
+impl<F> Split<F> {
+    pub(crate) fn new(reverse: F, rerun: Option<F>, discard: F) -> Split<F> {
+        Split { reverse, rerun, discard }
+    }
+
+    pub(crate) fn functions(self) -> impl Iterator<Item = F> {
+        [self.reverse, self.discard].into_iter().chain(self.rerun)
+    }
+}
+
 /// [`Derivative`], in the crate's own handles.
 pub(crate) struct Generated {
     pub function: Function,
+    pub split: Option<Split<Function>>,
     pub plan: Option<String>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -40,6 +71,17 @@ pub fn differentiate<'ctx>(
     request: &Request,
     rules: &Rules,
 ) -> Result<Derivative<'ctx>, Error> {
+    let Generated { function, split, plan, warnings } = generate(checked_input(module, function)?, request, rules)?;
+    let export = |function: Function| function.to_inkwell(module);
+    let split = split.map(|split| Split::new(export(split.reverse), split.rerun.map(export), export(split.discard)));
+    Ok(Derivative { function: export(function), split, plan, warnings })
+}
+
+/// The function, if it belongs to the module and that is valid.
+pub(crate) fn checked_input(
+    module: &inkwell::module::Module<'_>,
+    function: FunctionValue<'_>,
+) -> Result<Function, Error> {
     let function = Function::from_inkwell(function);
     if function.module() != Module::from_inkwell(module) {
         return Err(Diagnostic::new(
@@ -53,18 +95,18 @@ pub fn differentiate<'ctx>(
             llvm::with_excerpt(Diagnostic::new(Problem::InvalidInput, "the module is not valid IR"), &report).into()
         );
     }
-    let Generated { function, plan, warnings } = generate(function, request, rules)?;
-    Ok(Derivative { function: function.to_inkwell(module), plan, warnings })
+    Ok(function)
 }
 
 /// The module must be valid, and nothing that `function` reaches may still hold a request.
 pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
     rules.check().map_err(|conflict| Diagnostic::new(Problem::InvalidRule, conflict.to_string()))?;
     check_request(function, request, rules)?;
+    check_options(function, request)?;
     let additions = Additions::from_now_on(function.module());
     let generated = run_stages(function, request, rules);
     match &generated {
-        Ok(generated) => additions.keep_what_is_used_by(generated.function),
+        Ok(generated) => additions.keep_what_is_used_by(&entries(generated.function, generated.split)),
         Err(_) => additions.remove(),
     }
     generated.inspect(|_| {
@@ -84,14 +126,45 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     let emitted = transform::emit(&analysis)?;
     drop(analysis);
     drop(prepared);
-    if !emitted.bodies.iter().chain([&emitted.entry]).all(|function| function.is_valid()) {
+    let functions = [emitted.bodies.clone(), entries(emitted.entry, emitted.split)].concat();
+    if !functions.iter().all(|function| function.is_valid()) {
         let message = format!("the derivative of `{}` is not valid IR", function.source_name());
         let diagnostic = Diagnostic::new(Problem::Internal, message)
             .help("this is a fault of enzyme-rules or of a rule; please report it");
         return Err(llvm::with_excerpt(diagnostic, &function.module().verify().err().unwrap_or_default()).into());
     }
     emitted.bodies.iter().for_each(|body| body.run_passes(TIDY));
-    Ok(Generated { function: emitted.entry, plan: emitted.plan, warnings: findings.warnings })
+    functions.into_iter().for_each(|function| transform::finish(function, request));
+    Ok(Generated { function: emitted.entry, split: emitted.split, plan: emitted.plan, warnings: findings.warnings })
+}
+
+fn entries(first: Function, split: Option<Split<Function>>) -> Vec<Function> {
+    std::iter::once(first).chain(split.into_iter().flat_map(Split::functions)).collect()
+}
+
+fn check_options(function: Function, request: &Request) -> Result<(), Diagnostic> {
+    const LARGEST: u64 = 1 << 40;
+    let (parameters, hooks) = (function.ty().parameters(), &request.hooks);
+    let misfits = |hint: &TypeHint| {
+        !parameters.get(hint.argument).is_some_and(|ty| ty.is_pointer())
+            || hint.content.bytes() == 0
+            || !(hint.content.bytes()..LARGEST).contains(&hint.stride)
+            || hint.offset.unsigned_abs() >= LARGEST
+    };
+    let fault = if request.split && request.mode != Mode::Reverse {
+        "only reverse mode can be split".into()
+    } else if request.error_estimate && (request.mode != Mode::Forward || request.width != 1) {
+        "an error estimate needs forward mode and a width of 1".into()
+    } else if hooks.allocate.is_some() != hooks.free.is_some() {
+        "the hooks `allocate` and `free` come together".into()
+    } else if let Some(hint) = request.hints.iter().find(|hint| misfits(hint)) {
+        format!("{hint:?} needs a pointer parameter, and a stride from its content's size to 2^40")
+    } else if let Some(name) = transform::misfitting_hook(function.module(), request) {
+        format!("the hook `{}` is not a function of the type that it must have", llvm::clipped(name, 200))
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::new(Problem::InvalidRequest, format!("in the request for `{}`: {fault}", function.source_name())))
 }
 
 fn check_request(function: Function, request: &Request, rules: &Rules) -> Result<(), Diagnostic> {
@@ -172,10 +245,11 @@ impl Additions {
         self.list().into_iter().for_each(Value::erase_symbol);
     }
 
-    fn keep_what_is_used_by(self, entry: Function) {
+    fn keep_what_is_used_by(self, entries: &[Function]) {
+        let is_entry = |symbol: Value| entries.iter().any(|entry| entry.value() == symbol);
         loop {
             let unused: Vec<Value> =
-                self.list().into_iter().filter(|&symbol| symbol != entry.value() && !symbol.is_used()).collect();
+                self.list().into_iter().filter(|&symbol| !is_entry(symbol) && !symbol.is_used()).collect();
             if unused.is_empty() {
                 return;
             }

@@ -8,6 +8,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod analysis;
+mod batch;
 #[doc(hidden)]
 pub mod blas;
 mod driver;
@@ -24,12 +25,13 @@ mod runtime;
 pub mod scalar;
 mod transform;
 
-pub use driver::{Derivative, differentiate};
+pub use batch::{Batched, batch};
+pub use driver::{Derivative, Split, differentiate};
 pub use error::{Diagnostic, Error, Problem};
 pub use inkwell;
 pub use interface::{LowerOptions, Lowered, lower_requests};
 pub use llvm::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
-pub use request::{Activity, MAX_WIDTH, Mode, Request};
+pub use request::{Activity, Content, Hooks, MAX_WIDTH, Mode, Request, TypeHint};
 
 /// What only `enzyme-rules` needs. It may change in any release.
 #[doc(hidden)]

@@ -38,8 +38,11 @@ impl Activity {
 
 /// What some bytes hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+#[non_exhaustive]
+pub enum Content {
+    /// A float.
     Real(Precision),
+    /// An address.
     Pointer,
     /// An integer or padding of this many bytes.
     Integer(u64),
@@ -48,13 +51,61 @@ pub(crate) enum Content {
 /// What the caller knows about the memory behind a pointer argument. It settles the type of bytes
 /// that the function only copies, and never overrules the function's own use of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TypeHint {
+#[non_exhaustive]
+pub struct TypeHint {
+    /// The parameter, counted from 0.
     pub argument: usize,
+    /// What stands at `offset + k * stride`, for each `k` below `count`.
     pub content: Content,
-    /// The content stands at `offset + k * stride` for each `k` below `count`, or for all if None.
+    /// In bytes from where the argument points.
     pub offset: i64,
+    /// In bytes.
     pub stride: u64,
+    /// None for an array of unknown length.
     pub count: Option<u64>,
+}
+
+impl Content {
+    pub(crate) fn bytes(self) -> u64 {
+        match self {
+            Content::Real(precision) => precision.bytes(),
+            Content::Pointer => 8,
+            Content::Integer(bytes) => bytes,
+        }
+    }
+}
+
+impl TypeHint {
+    /// One element at this offset. Set `count`, and `stride` if there are gaps, for an array.
+    pub fn new(argument: usize, offset: i64, content: Content) -> TypeHint {
+        TypeHint { argument, content, offset, stride: content.bytes(), count: Some(1) }
+    }
+}
+
+/// What a run time, such as one with a garbage collector, can put in place of the defaults.
+///
+/// Each name is a symbol that the derivative calls, with the C signature shown.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Hooks {
+    /// `void *(size_t)`, in place of `malloc` for the tape, its shadows and the temporaries of rules.
+    /// Blocks must be aligned to 16 bytes. Nothing is then kept from one call to the next.
+    pub allocate: Option<String>,
+    /// `void (void *)`, for what `allocate` gave. The two come together.
+    pub free: Option<String>,
+    /// `void (void *, size_t)`, in place of `memset` for a new shadow that is not on the stack.
+    pub zero: Option<String>,
+    /// `void (void *address, size_t bytes)`, after each value or link that is stored on the tape.
+    /// The arrays of floats that BLAS rules save are not reported.
+    pub after_tape_store: Option<String>,
+    /// `double (double)`, through which each tangent or adjoint that a rule gives by value is passed.
+    /// Other formats are converted to `double` and back.
+    pub filter: Option<String>,
+    /// `void (const char *message)`, called where a missing derivative is reached, which is then no
+    /// error at differentiation time. If it returns, the program stops.
+    pub missing_derivative: Option<String>,
+    /// Whether zeros stand wherever the derivative would pass or store an undefined value.
+    pub zero_undefined: bool,
 }
 
 /// A derivative to make.
@@ -84,12 +135,23 @@ pub struct Request {
     pub strong_zero: bool,
     /// Whether a missing derivative stops the program if it is reached, rather than being an error now.
     pub deferred_errors: bool,
+    /// Whether the program stops, and names the source line, where a derivative first becomes NaN.
+    pub nan_check: bool,
+    /// Whether derivative arithmetic is done exactly as written, with no fusing or reordering.
+    pub strict_math: bool,
+    /// Reverse mode only: whether the two sweeps are separate functions. See [`Split`](crate::Split).
+    pub split: bool,
+    /// Forward mode of width 1 only: whether shadows hold estimates of rounding errors, not tangents.
+    pub error_estimate: bool,
     /// Set this if the derivative will itself be differentiated. Its tape is then made of plain
     /// heap blocks, which is slower.
     pub differentiable: bool,
     /// Whether to describe the plan in [`Derivative::plan`](crate::Derivative::plan).
     pub explain: bool,
-    pub(crate) hints: Vec<TypeHint>,
+    /// The types of memory that the function only copies.
+    pub hints: Vec<TypeHint>,
+    /// Functions of the embedder that the derivative calls.
+    pub hooks: Hooks,
 }
 
 impl Request {
@@ -104,9 +166,14 @@ impl Request {
             runtime_activity: false,
             strong_zero: false,
             deferred_errors: false,
+            nan_check: false,
+            strict_math: false,
+            split: false,
+            error_estimate: false,
             differentiable: false,
             explain: false,
             hints: Vec::new(),
+            hooks: Hooks::default(),
         }
     }
 }

@@ -17,9 +17,10 @@ pub use enzyme_ir::blas::BlasPattern;
 pub use enzyme_ir::rule::{self, Inactive};
 pub use enzyme_ir::scalar::{Pattern, Patterns};
 pub use enzyme_ir::{Activity, Derivative, Diagnostic, Error, MAX_WIDTH, Mode, Problem, Request};
+pub use enzyme_ir::{Batched, Content, Hooks, Split, TypeHint};
 pub use enzyme_ir::{Jit, JitOptions, Llvm, MAX_INPUT_BYTES, MAX_NESTING, load_llvm, parse_module};
 pub use enzyme_ir::{LowerOptions, Lowered, lower_requests};
-pub use enzyme_ir::{differentiate, inkwell};
+pub use enzyme_ir::{batch, differentiate, inkwell};
 /// ```
 /// use enzyme_rules::{Rules, blas_pattern};
 ///

@@ -1,4 +1,4 @@
-// The requests and markers, and a check of both modes against finite differences.
+// The requests and markers, and a check of each mode against finite differences.
 #pragma once
 
 #include <math.h>
@@ -12,12 +12,20 @@ extern "C" {
 #endif
 extern int enzyme_const, enzyme_out, enzyme_dup, enzyme_dupnoneed, enzyme_dupv, enzyme_interleave, enzyme_width;
 extern int enzyme_const_return, enzyme_active_return, enzyme_dup_return, enzyme_primal_return, enzyme_noret;
-extern int enzyme_runtime_activity, enzyme_strong_zero;
+extern int enzyme_runtime_activity, enzyme_strong_zero, enzyme_nan_check, enzyme_deferred_errors;
+extern int enzyme_allocated, enzyme_tape, enzyme_nofree, enzyme_vector, enzyme_scalar;
 
 typedef struct {
     double first, second;
 } Pair;
 
+typedef struct {
+    void *tape;
+    double value;
+} Recorded;
+
+Recorded __enzyme_augmentfwd(void *, ...);
+double __enzyme_reverse(void *, ...);
 double __enzyme_autodiff(void *, ...);
 double __enzyme_fwddiff(void *, ...);
 Pair __enzyme_autodiff_pair(void *, ...);
@@ -76,6 +84,19 @@ static inline double difference(Subject *f, int index) {
         for (int i_ = 0; i_ < SIZE; i_++) expect_at(__LINE__, "the gradient", i_, dx_[i_], difference(f, i_)); \
     }
 
+// The caller overwrites the array between the sweeps.
+#define CHECK_SPLIT(f)                                                                                           \
+    {                                                                                                            \
+        double x_[SIZE], dx_[SIZE];                                                                              \
+        memcpy(x_, START, sizeof x_);                                                                            \
+        Recorded y_ = __enzyme_augmentfwd((void *)f, x_, dx_, SIZE);                                             \
+        expect_at(__LINE__, "the value in split mode", 0, seeded(y_.value, x_), shifted(f, 0, 0));               \
+        memset(x_, 0xff, sizeof x_);                                                                             \
+        memcpy(dx_, SEEDS, sizeof dx_);                                                                          \
+        __enzyme_reverse((void *)f, x_, dx_, SIZE, 1.0, y_.tape);                                                \
+        for (int i_ = 0; i_ < SIZE; i_++) expect_at(__LINE__, "the split gradient", i_, dx_[i_], difference(f, i_)); \
+    }
+
 #define CHECK_FORWARD(f)                                                                            \
     for (int i_ = 0; i_ < SIZE; i_++) {                                                             \
         double x_[SIZE], dx_[SIZE] = {0};                                                           \
@@ -90,4 +111,5 @@ static inline double difference(Subject *f, int index) {
     do {                 \
         CHECK_FORWARD(f) \
         CHECK_REVERSE(f) \
+        CHECK_SPLIT(f)   \
     } while (0)

@@ -3,7 +3,8 @@
 // error: `wrong_forward` does not take the shadow of argument 1
 // error: argument 1 of `opaque` is not seen to point to numbers of one type
 // error: there is no rule for `sine`
-// error: `__enzyme_allocation_like` is not supported
+// error: `__enzyme_allocation_like` is not supported: `malloc` must return a pointer, and take a size at place 1
+// error: `__enzyme_register_splitderivative` is not supported
 // error: `advance` writes `phase`, which its callers read
 #include "check.h"
 
@@ -15,7 +16,8 @@ void *__enzyme_register_derivative_short[] = {twice};
 void *__enzyme_register_derivative_twice[] = {twice, wrong_forward};
 void *__enzyme_register_derivative_opaque[] = {opaque, opaque_forward};
 void *__enzyme_function_like[] = {twice, "sine"};
-void *__enzyme_allocation_like[] = {malloc, 0, "-1", free};
+void *__enzyme_allocation_like[] = {malloc, (void *)1, "-1", free};
+void *__enzyme_register_splitderivative[] = {twice, twice, twice};
 
 double phase;
 OUTLINED void advance(void) { phase += 1; }

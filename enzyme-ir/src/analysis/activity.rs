@@ -13,6 +13,7 @@ use super::graph;
 use super::origins::{Object, ObjectId, Origins};
 use super::program::{Operation, Program};
 use crate::llvm::{MemoryEffects, Op, Value};
+use crate::prepare::marks::INACTIVE;
 use crate::prepare::obstacle;
 use crate::request::{Activity as Marker, Request};
 use crate::rule::{Element, Role};
@@ -174,7 +175,7 @@ impl Context<'_, '_> {
 
     fn can_have_shadow(&self, object: ObjectId) -> bool {
         match self.origins.objects[object] {
-            Object::Global(global) => !global.is_read_only_global(),
+            Object::Global(global) => !global.is_read_only_global() && global.metadata(INACTIVE).is_none(),
             other => other.is_own() || self.duplicated_by(object).is_some(),
         }
     }

@@ -187,6 +187,9 @@ pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
     if function.value().string_attribute(Place::Function, "enzyme_inactive").is_some() {
         return Some(Scan { first: 0 });
     }
+    if let Some(declared) = declared_allocator(function) {
+        return fits(declared, function).then_some(declared);
+    }
     let (symbol, demangled) = (function.intrinsic_name().unwrap_or_else(|| function.name()), function.source_name());
     if symbol.starts_with(OWN_INERT) {
         return Some(if symbol == HIDE { KEEPS } else { READS });
@@ -220,6 +223,19 @@ pub(crate) fn managed_bytes(call: Value, objects: &[usize], index: usize) -> Opt
     let returned = attribute("sret").and_then(|sret| Some(call.function().module().size_of(sret.ty()?)));
     let is_listed = objects.contains(&index) && call.operand(index).ty().is_pointer();
     returned.or_else(|| is_listed.then(|| attribute("dereferenceable").and_then(|size| size.int()).unwrap_or(8)))
+}
+
+/// The attributes of a program's own allocator, with the place of the size, and of the function that frees.
+pub(crate) const ALLOCATOR: &str = "enzyme_allocator";
+pub(crate) const DEALLOCATOR: &str = "enzyme_deallocator";
+pub(crate) const MOST_ALLOCATOR_PARAMETERS: usize = 8;
+
+fn declared_allocator(function: Function) -> Option<External> {
+    const PLACES: &[usize; MOST_ALLOCATOR_PARAMETERS] = &[0, 1, 2, 3, 4, 5, 6, 7];
+    let place = |key| function.value().string_attribute(Place::Function, key)?.parse::<usize>().ok();
+    let allocate =
+        place(ALLOCATOR).and_then(|size| PLACES.get(size..=size)).map(|size| Allocate { size, alignment: None });
+    allocate.or((place(DEALLOCATOR) == Some(0)).then_some(Free))
 }
 
 fn fits(external: External, function: Function) -> bool {

@@ -86,7 +86,10 @@ impl<'r> Analysis<'r> {
 
     /// Whether a missing derivative stops the program when it gets there, rather than the differentiation.
     pub fn defers_error_at(&self, instruction: Value) -> bool {
-        self.request.deferred_errors || is_guess(instruction) || !self.is_certain[self.program.owner(instruction).0]
+        self.request.deferred_errors
+            || self.request.hooks.missing_derivative.is_some()
+            || is_guess(instruction)
+            || !self.is_certain[self.program.owner(instruction).0]
     }
 
     fn has_work(&self, instruction: Value) -> bool {

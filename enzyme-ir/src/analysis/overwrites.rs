@@ -11,6 +11,7 @@ use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{FunctionId, Operation};
 use super::{Analysis, tbaa};
 use crate::llvm::{Metadata, Op, Place, Value};
+use crate::prepare::marks::INACTIVE;
 
 /// Objects whose stores can be undone together, named by one of them.
 pub(crate) type Group = ObjectId;
@@ -62,6 +63,11 @@ impl Overwrites {
         for object in (0..count).filter(|&object| !can_undo(analysis, object)) {
             overwrites.last_fixed_write[overwrites.groups[object]] = Some(usize::MAX);
         }
+        // Between the sweeps of a split gradient, the caller may write whatever it can reach.
+        let is_shared = |&object: &ObjectId| !origins.objects[object].is_own() || origins.escapes[object];
+        for object in (0..count).filter(|_| analysis.request.split).filter(is_shared) {
+            overwrites.last_writes.insert(Region::Object(object), vec![(None, usize::MAX)]);
+        }
         for instruction in program.instructions() {
             // A function that is called as it is may do anything before it unwinds to a catch of its own.
             let is_top = program.owner(instruction) == FunctionId::TOP;
@@ -97,6 +103,13 @@ impl Overwrites {
                 self.last_writes.insert(Region::Object(FOREIGN), vec![(None, usize::MAX)]);
             }
             Some(Operation::Unknown(_)) if instruction.is_call() && instruction.memory_effects().writes_other() => {
+                written.push(FOREIGN)
+            }
+            Some(Operation::External(_))
+                if instruction.is_call()
+                    && instruction.string_attribute(Place::Function, INACTIVE).is_some()
+                    && instruction.memory_effects().writes_other() =>
+            {
                 written.push(FOREIGN)
             }
             Some(Operation::Rule(_)) if instruction.called_function().is_some_and(|callee| callee.has_body()) => {

@@ -5,7 +5,7 @@
 use super::arguments::{Parsed, Source, pointee};
 use super::choices::{self, Variant};
 use super::results::convert_float;
-use super::{Call, shown};
+use super::{Call, Kind, shown};
 use crate::llvm::{Builder, Function, Op, Place, Type, TypeKind, Value};
 use crate::request::{Activity, Mode};
 use crate::runtime;
@@ -57,12 +57,15 @@ pub(super) fn replace(call: Call, arms: &[Arm<'_>]) {
 }
 
 /// The CPU's features decide how vectors are passed.
-fn copy_target_options(from: Function, to: Function) {
+pub(crate) fn copy_target_options(from: Function, to: Function) {
     let options = from.value().attributes(Place::Function).into_iter().filter(|attribute| attribute.is_string());
     options.for_each(|attribute| to.value().add_attribute(Place::Function, attribute));
+    for key in ["enzyme_math", "enzyme_inactive", "enzyme_allocator", "enzyme_deallocator", "alloc-family"] {
+        to.value().remove_string_attribute(Place::Function, key);
+    }
 }
 
-pub(super) fn copy_convention(from: Function, to: Value) {
+pub(crate) fn copy_convention(from: Function, to: Value) {
     for place in (0..from.ty().parameters().len()).map(Place::Parameter).chain([Place::Result]) {
         let attributes = CONVENTION.iter().filter_map(|name| from.value().attribute(place, name));
         attributes.for_each(|attribute| to.add_attribute(place, attribute));
@@ -107,7 +110,7 @@ impl Body {
     }
 
     fn run(&self, arm: &Arm<'_>) {
-        let (builder, Parsed { request, sources, results, .. }) = (&self.builder, arm.parsed);
+        let (builder, Parsed { request, sources, seeds, tape, results, .. }) = (&self.builder, arm.parsed);
         let (target, declared) = (arm.variant.target, self.call.instruction.ty());
         let slot = (!declared.is_void()).then(|| builder.slot(declared));
         if let Some(slot) = slot {
@@ -126,10 +129,18 @@ impl Body {
                 arguments.push(object.map_or(value, |object| self.copy_of(value, target, index, object)));
             }
         }
-        if request.result == Activity::Active {
+        if request.result == Activity::Active && self.call.kind == Kind::Gradient {
             arguments.extend(std::iter::repeat_n(self.ones(target.ty().result()), request.width));
         }
+        arguments.extend(seeds.iter().map(|parts| self.seed(parts, target.ty().result())));
+        let (pointer, is_reverse) = (builder.module.pointer(), self.call.kind == Kind::Reverse);
+        let given_tape = tape.argument.map(|at| self.convert(self.given(at), pointer));
+        let read = |given| if tape.is_in_buffer { builder.load(pointer, given).aligned(1) } else { given };
+        arguments.extend(given_tape.filter(|_| is_reverse).map(read));
         let returned = builder.call(arm.derivative, &arguments);
+        if let Some(buffer) = given_tape.filter(|_| !is_reverse) {
+            builder.store(results.returned_value(builder, returned, 0), buffer).aligned(1);
+        }
         copy_convention(arm.derivative, returned);
         results.deliver(builder, returned, place, out);
         builder.ret(slot.map(|slot| builder.load(declared, slot)));
@@ -179,6 +190,14 @@ impl Body {
             (TypeKind::Pointer, TypeKind::Pointer) => builder.cast(Op::AddrSpaceCast, value, to),
             _ => convert_float(builder, value, to),
         }
+    }
+
+    fn seed(&self, parts: &[usize], ty: Type) -> Value {
+        if !ty.is_aggregate() {
+            return self.convert(self.given(parts[0]), ty);
+        }
+        let members = parts.iter().zip(0..).map(|(&at, index)| self.convert(self.given(at), ty.member(index)));
+        self.builder.assemble(ty, &members.collect::<Vec<_>>())
     }
 
     /// The seed of a result: 1 in each float.

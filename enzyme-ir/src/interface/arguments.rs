@@ -6,8 +6,10 @@ use std::collections::VecDeque;
 
 use super::choices::Variant;
 use super::markers::Marker;
-use super::results::Results;
-use super::{Call, invalid, shown};
+use super::results::{Results, returns_tape};
+use super::split::{BUFFER_BYTES, TapeUse};
+use super::{Call, Kind, invalid, shown};
+use crate::batch::Batched;
 use crate::error::Diagnostic;
 use crate::llvm::{self, Function, Place, Type, TypeKind, Value};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request};
@@ -31,8 +33,17 @@ pub(super) struct Parsed {
     pub request: Request,
     /// For each parameter, its value and then its shadows.
     pub sources: Vec<Vec<Source>>,
+    /// For `__enzyme_reverse`, the arguments that make up each adjoint of the result.
+    pub seeds: Vec<Vec<usize>>,
+    pub tape: TapeUse,
     pub results: Results,
     pub warning: Option<Diagnostic>,
+}
+
+impl Parsed {
+    pub fn batched(&self) -> Vec<Batched> {
+        self.sources.iter().map(|values| if values.len() > 1 { Batched::Vector } else { Batched::Scalar }).collect()
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -53,20 +64,33 @@ pub(super) fn parse(call: Call, variant: &Variant) -> Result<Parsed, Diagnostic>
         target: variant.target,
         arguments: call.instruction.arguments(),
         words: VecDeque::new(),
-        request: Request::new(call.mode, [], Activity::Const),
+        request: Request {
+            split: call.kind.is_split(),
+            error_estimate: call.kind == Kind::ErrorEstimate,
+            ..Request::new(call.kind.mode(), [], Activity::Const)
+        },
         sources: Vec::new(),
+        tape: TapeUse::default(),
     };
     let (result_marker, wants_primal) = parser.read_options(&variant.markers)?;
-    let objects = parser.read_result(result_marker, wants_primal)?;
-    parser.read_parameters()?;
+    let objects = match call.kind {
+        Kind::Batch => parser.read_batch()?,
+        _ => parser
+            .read_result(result_marker, wants_primal)
+            .and_then(|objects| parser.read_parameters().map(|()| objects))?,
+    };
+    let seeds = if call.kind == Kind::Reverse { parser.read_seeds_and_tape()? } else { Vec::new() };
+    parser.expect_end()?;
 
-    let Parser { target, request, sources, .. } = parser;
-    let results = Results::new(call, target, &request, objects).map_err(|error| about(target, error))?;
+    let Parser { target, mut request, sources, tape, .. } = parser;
+    let results = Results::new(call, target, &request, objects, tape).map_err(|error| about(target, error))?;
+    // The two halves share one derivative, whether this request wants the result or not.
+    request.primal_result |= request.split;
     let has_output = request.result != Activity::Const || request.arguments.iter().any(|each| each.has_shadow());
-    let warning = (!has_output && result_marker.is_none()).then(|| {
+    let warning = (!has_output && result_marker.is_none() && call.kind != Kind::Batch).then(|| {
         invalid(format!("all derivatives of `{}` are zero: it has no float result and no shadow", shown(target)))
     });
-    Ok(Parsed { request, sources, results, warning })
+    Ok(Parsed { request, sources, seeds, tape, results, warning })
 }
 
 fn about(target: Function, mut error: Diagnostic) -> Diagnostic {
@@ -106,6 +130,7 @@ struct Parser {
     words: VecDeque<Word>,
     request: Request,
     sources: Vec<Vec<Source>>,
+    tape: TapeUse,
 }
 
 impl Parser {
@@ -128,7 +153,27 @@ impl Parser {
         let (mut result, mut primal, mut width) = (None, None, None);
         let mut rest = markers.iter().copied().enumerate().skip(self.call.target_index() + 1);
         while let Some((index, marker)) = rest.next() {
+            if let Some(marker) = marker.filter(|marker| !marker.applies_to(self.call.kind)) {
+                return Err(
+                    self.error(format!("the marker `{}` does not apply to this kind of request", marker.name()))
+                );
+            }
             let contradicts = match marker {
+                Some(Marker::Allocated) => {
+                    let size = rest.next().and_then(|(index, _)| self.arguments[index].as_int());
+                    if size.is_none_or(|size| size < BUFFER_BYTES) {
+                        return Err(
+                            self.error(format!("`enzyme_allocated` takes a constant of at least {BUFFER_BYTES}"))
+                        );
+                    }
+                    std::mem::replace(&mut self.tape.is_in_buffer, true)
+                }
+                Some(Marker::Tape) => {
+                    let given =
+                        rest.next().filter(|&(at, marker)| marker.is_none() && self.arguments[at].ty().is_pointer());
+                    let (at, _) = given.ok_or_else(|| self.error("`enzyme_tape` takes a pointer".into()))?;
+                    self.tape.argument.replace(at).is_some()
+                }
                 Some(Marker::Result(activity)) => result.replace(activity).is_some_and(|old| old != activity),
                 Some(Marker::PrimalResult(wanted)) => primal.replace(wanted).is_some_and(|old| old != wanted),
                 Some(Marker::Width) => {
@@ -142,6 +187,10 @@ impl Parser {
                     match other {
                         Some(Marker::RuntimeActivity) => self.request.runtime_activity = true,
                         Some(Marker::StrongZero) => self.request.strong_zero = true,
+                        Some(Marker::NanCheck) => self.request.nan_check = true,
+                        Some(Marker::DeferredErrors) => self.request.deferred_errors = true,
+                        Some(Marker::StrictMath) => self.request.strict_math = true,
+                        Some(Marker::NoFree) => self.tape.is_kept = true,
                         _ => self.words.push_back(other.map_or(Word::Value(index, 0), Word::Marker)),
                     }
                     false
@@ -152,7 +201,58 @@ impl Parser {
             }
         }
         self.request.width = width.unwrap_or(1);
-        Ok((result, primal == Some(true)))
+        if self.call.kind == Kind::Augmented && self.tape.is_in_buffer != self.tape.argument.is_some() {
+            return Err(self.error("`enzyme_allocated` and `enzyme_tape` come together".into()));
+        }
+        Ok((result, primal.unwrap_or(self.call.kind == Kind::Augmented)))
+    }
+
+    /// Takes a batch's arguments. Gives the number of results that the function returns in memory.
+    fn read_batch(&mut self) -> Result<u64, Diagnostic> {
+        let objects = pointee(self.target.value(), 0, "sret").map_or(0, |_| self.request.width as u64);
+        self.sources.extend((objects > 0).then(|| (0..objects).map(Source::Result).collect()));
+        for index in self.sources.len()..self.target.parameters().len() {
+            let marker = self.words.pop_front_if(|word| matches!(word, Word::Marker(_)));
+            let count = if matches!(marker, Some(Word::Marker(Marker::Batched(Batched::Scalar)))) {
+                1
+            } else {
+                self.request.width
+            };
+            let values = (0..count).map(|_| self.value(index, "")).collect::<Result<_, _>>()?;
+            self.sources.push(values);
+        }
+        if !self.target.ty().result().is_void() {
+            self.request.result = Activity::Duplicated;
+        }
+        Ok(objects)
+    }
+
+    fn read_seeds_and_tape(&mut self) -> Result<Vec<Vec<usize>>, Diagnostic> {
+        let result = self.target.ty().result();
+        // The calling convention passes the members of a small struct one by one.
+        let parts: Vec<Type> = match result.is_aggregate() {
+            true => (0..result.count()).map(|index| result.member(index)).collect(),
+            false => vec![result],
+        };
+        let lanes = if self.request.result == Activity::Active { self.request.width } else { 0 };
+        let mut seed = |_| parts.iter().map(|&ty| self.trailing(ty, "the adjoint of the result")).collect();
+        let seeds = (0..lanes).map(&mut seed).collect::<Result<_, _>>()?;
+        if self.tape.argument.is_none() {
+            self.tape.argument = Some(self.trailing(self.target.module().pointer(), "the tape")?);
+        }
+        Ok(seeds)
+    }
+
+    fn trailing(&mut self, ty: Type, what: &str) -> Result<usize, Diagnostic> {
+        match self.words.pop_front() {
+            Some(Word::Value(at, 0))
+                if converts(self.arguments[at], ty) && pointee(self.call.instruction, at, "byval").is_none() =>
+            {
+                Ok(at)
+            }
+            Some(_) => Err(self.error(format!("{what} must be a value of type `{}`", shown_type(ty)))),
+            None => Err(self.error(format!("too few arguments: {what} is missing"))),
+        }
     }
 
     /// Settles the result's activity. If the function returns in memory, this is its first
@@ -166,8 +266,8 @@ impl Parser {
         }
         if pointee(self.target.value(), 0, "sret").is_some() {
             let lanes = if marker == Some(Activity::Const) { 0 } else { self.request.width as u64 };
-            let primal = u64::from(wants_primal);
-            let mut sources = vec![if wants_primal { Source::Result(0) } else { Source::Scratch }];
+            let (primal, first) = (u64::from(wants_primal), u64::from(returns_tape(self.call, self.tape)));
+            let mut sources = vec![if wants_primal { Source::Result(first) } else { Source::Scratch }];
             for lane in 0..lanes {
                 sources.push(if mode == Mode::Forward { Source::Result(primal + lane) } else { self.shadow(0)? });
             }
@@ -188,7 +288,7 @@ impl Parser {
                 );
             }
             // Nobody can put a seed behind a pointer between the two sweeps.
-            (Activity::Duplicated, Mode::Reverse) => Activity::Const,
+            (Activity::Duplicated, Mode::Reverse) if !self.request.split => Activity::Const,
             (activity, _) => activity,
         };
         Ok(0)
@@ -220,6 +320,10 @@ impl Parser {
             self.words.pop_front();
             postponed.into_iter().try_for_each(|(index, stride)| self.read_shadows(index, stride))?;
         }
+        Ok(())
+    }
+
+    fn expect_end(&self) -> Result<(), Diagnostic> {
         if self.words.is_empty() {
             return Ok(());
         }

@@ -90,7 +90,6 @@ pub(super) fn markers_of(value: Value, accesses: &Accesses) -> Result<Vec<Marker
         return Err(invalid(message).help("write the marker itself in the request"));
     }
     let known = |name: &String| match Marker::named(name) {
-        Some(Marker::Foreign) => Err(invalid(format!("the marker `{name}` does not apply to this kind of request"))),
         Some(marker) => Ok(marker),
         None => Err(invalid(format!("`{}` is not a known marker", llvm::clipped(name, 100)))
             .help("the usual ones are enzyme_const, enzyme_dup, enzyme_dupnoneed and enzyme_out")),

@@ -46,16 +46,15 @@ impl Evidence {
     }
 }
 
-fn single(content: Content, offset: i64) -> TypeHint {
-    TypeHint { argument: 0, content, offset, stride: size_of(content), count: Some(1) }
+/// The hints of several requests, without what is repeated or contradicted.
+pub(super) fn merged(hints: &[TypeHint]) -> Vec<TypeHint> {
+    let mut sorted = hints.to_vec();
+    sorted.sort_by_key(|hint| hint.argument);
+    sorted.chunk_by(|one, other| one.argument == other.argument).flat_map(|same| reconciled(same.to_vec())).collect()
 }
 
-fn size_of(content: Content) -> u64 {
-    match content {
-        Content::Real(precision) => precision.bytes(),
-        Content::Pointer => 8,
-        Content::Integer(bytes) => bytes,
-    }
+fn single(content: Content, offset: i64) -> TypeHint {
+    TypeHint::new(0, offset, content)
 }
 
 /// The type of a variable, or of what a parameter passes or returns in memory.
@@ -212,12 +211,12 @@ fn tagged_content(access: Value, bytes: u64) -> Option<Content> {
         _ if name.ends_with(" pointer") || name.starts_with("p1 ") || name.starts_with("p2 ") => Content::Pointer,
         _ => return None,
     };
-    (size_of(content) == bytes).then_some(content)
+    (content.bytes() == bytes).then_some(content)
 }
 
 fn end_of(hint: &TypeHint) -> i128 {
     let last = |count: u64| i128::from(count.saturating_sub(1).saturating_mul(hint.stride));
-    hint.count.map_or(i128::MAX, |count| i128::from(hint.offset) + last(count) + i128::from(size_of(hint.content)))
+    hint.count.map_or(i128::MAX, |count| i128::from(hint.offset) + last(count) + i128::from(hint.content.bytes()))
 }
 
 /// Whether `known` says what `hint` says about its first place.
@@ -233,7 +232,7 @@ fn overlap(one: &TypeHint, other: &TypeHint) -> bool {
     let step = |hint: &TypeHint| if hint.count == Some(1) { 0 } else { hint.stride };
     let period = i128::from(gcd(step(one), step(other)));
     let gap = (i128::from(other.offset) - i128::from(one.offset)).rem_euclid(period.max(1));
-    period == 0 || gap < size_of(one.content).into() || period - gap < size_of(other.content).into()
+    period == 0 || gap < one.content.bytes().into() || period - gap < other.content.bytes().into()
 }
 
 /// Sorts, and drops what is repeated or contradicted.

@@ -1,5 +1,7 @@
 //! Markers: the `enzyme_*` globals and metadata strings among a request's arguments.
 
+use super::Kind;
+use crate::batch::Batched;
 use crate::llvm::{Module, Op, Value, ValueKind};
 use crate::request::Activity;
 
@@ -14,11 +16,16 @@ pub(super) enum Marker {
     PrimalResult(bool),
     RuntimeActivity,
     StrongZero,
-    /// It belongs to a kind of request that is not lowered.
-    Foreign,
+    NanCheck,
+    DeferredErrors,
+    StrictMath,
+    Allocated,
+    Tape,
+    NoFree,
+    Batched(Batched),
 }
 
-const NAMES: [(&str, Marker); 20] = [
+const NAMES: [(&str, Marker); 23] = [
     ("enzyme_const", Marker::Argument(Activity::Const)),
     ("enzyme_out", Marker::Argument(Activity::Active)),
     ("enzyme_dup", Marker::Argument(Activity::Duplicated)),
@@ -34,16 +41,29 @@ const NAMES: [(&str, Marker); 20] = [
     ("enzyme_noret", Marker::PrimalResult(false)),
     ("enzyme_runtime_activity", Marker::RuntimeActivity),
     ("enzyme_strong_zero", Marker::StrongZero),
-    ("enzyme_allocated", Marker::Foreign),
-    ("enzyme_tape", Marker::Foreign),
-    ("enzyme_nofree", Marker::Foreign),
-    ("enzyme_vector", Marker::Foreign),
-    ("enzyme_scalar", Marker::Foreign),
+    ("enzyme_nan_check", Marker::NanCheck),
+    ("enzyme_deferred_errors", Marker::DeferredErrors),
+    ("enzyme_strict_math", Marker::StrictMath),
+    ("enzyme_allocated", Marker::Allocated),
+    ("enzyme_tape", Marker::Tape),
+    ("enzyme_nofree", Marker::NoFree),
+    ("enzyme_vector", Marker::Batched(Batched::Vector)),
+    ("enzyme_scalar", Marker::Batched(Batched::Scalar)),
 ];
 
 impl Marker {
     pub fn named(name: &str) -> Option<Marker> {
         NAMES.iter().find(|(known, _)| *known == name).map(|&(_, marker)| marker)
+    }
+
+    pub fn applies_to(self, kind: Kind) -> bool {
+        match self {
+            Marker::Width => true,
+            Marker::Batched(_) => kind == Kind::Batch,
+            Marker::Allocated | Marker::Tape | Marker::NoFree => kind.is_split(),
+            Marker::PrimalResult(true) if kind == Kind::Reverse => false,
+            _ => kind != Kind::Batch,
+        }
     }
 
     /// Its place among all markers.

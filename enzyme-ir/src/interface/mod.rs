@@ -5,6 +5,7 @@
 
 mod adapter;
 mod address;
+mod annotations;
 mod arguments;
 mod choices;
 mod hints;
@@ -12,19 +13,23 @@ mod markers;
 mod order;
 mod registrations;
 mod results;
+mod split;
 mod wrappers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::adapter::{copy_convention, copy_target_options};
 use self::address::Accesses;
 use self::arguments::Parsed;
 use self::choices::Variant;
 use self::order::Schedule;
 use self::registrations::Registered;
-use crate::driver;
+pub(crate) use self::results::convert_float;
+use crate::batch;
+use crate::driver::{self, Split};
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, Place, Type, Value, load_llvm};
-use crate::request::{Mode, Request};
+use crate::request::{Hooks, Mode, Request};
 use crate::rule::Rules;
 
 /// How [`lower_requests`] works.
@@ -33,6 +38,29 @@ use crate::rule::Rules;
 pub struct LowerOptions {
     /// Whether to describe each derivative's plan in [`Lowered::plans`].
     pub explain: bool,
+    /// Sets [`Request::runtime_activity`] in every request.
+    pub runtime_activity: bool,
+    /// Sets [`Request::strong_zero`] in every request.
+    pub strong_zero: bool,
+    /// Sets [`Request::nan_check`] in every request.
+    pub nan_check: bool,
+    /// Sets [`Request::deferred_errors`] in every request.
+    pub deferred_errors: bool,
+    /// Sets [`Request::strict_math`] in every request.
+    pub strict_math: bool,
+    /// The hooks of every derivative.
+    pub hooks: Hooks,
+}
+
+impl LowerOptions {
+    fn applied_to(&self, mut request: Request) -> Request {
+        request.runtime_activity |= self.runtime_activity;
+        request.strong_zero |= self.strong_zero;
+        request.nan_check |= self.nan_check;
+        request.deferred_errors |= self.deferred_errors;
+        request.strict_math |= self.strict_math;
+        Request { explain: self.explain, hooks: self.hooks.clone(), ..request }
+    }
 }
 
 /// What [`lower_requests`] has done.
@@ -47,7 +75,7 @@ pub struct Lowered {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Replaces the `__enzyme_autodiff` and `__enzyme_fwddiff` calls of a valid module with derivatives.
+/// Replaces the requests of a valid module, such as calls of `__enzyme_autodiff`, with derivatives.
 ///
 /// An error lists the problems of all requests. The module is then partly lowered, and of no use.
 pub fn lower_requests(
@@ -60,11 +88,13 @@ pub fn lower_requests(
     let module = Module::from_inkwell(module);
     let mut report = Report::default();
     wrappers::expose_requests(module);
+    let rules = annotations::translate(module, rules.clone(), &mut report);
     refuse_other_functions(module, &mut report);
-    let registered = Registered::collect(module, rules, &mut report);
+    let registered = Registered::collect(module, &rules, &mut report);
     let mut jobs = read_requests(module, &mut report);
     let schedule = order::schedule(module, &jobs);
-    add_hints(&mut jobs, &schedule);
+    complete_requests(&mut jobs, &schedule);
+    split::share_derivatives(&mut jobs);
     let mut lowering = Lowering { registered, options, report, made: FxHashMap::default() };
     lowering.lower_inside_out(&jobs, &schedule);
 
@@ -72,6 +102,7 @@ pub fn lower_requests(
     if !errors.is_empty() {
         return Err(Error(errors));
     }
+    lowering.made.into_values().flatten().filter_map(|(_, made)| made?.1).for_each(split::remove_unused);
     remove_interface(module);
     module.verify().map_err(|report| {
         let broken = Diagnostic::new(Problem::Internal, "the lowered module is not valid LLVM IR");
@@ -80,16 +111,51 @@ pub fn lower_requests(
     Ok(lowered)
 }
 
-/// A call of `__enzyme_autodiff` or `__enzyme_fwddiff`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Gradient,
+    Tangent,
+    Augmented,
+    Reverse,
+    ErrorEstimate,
+    Batch,
+}
+
+const KINDS: [(&str, Kind); 6] = [
+    ("__enzyme_autodiff", Kind::Gradient),
+    ("__enzyme_fwddiff", Kind::Tangent),
+    ("__enzyme_augmentfwd", Kind::Augmented),
+    ("__enzyme_reverse", Kind::Reverse),
+    ("__enzyme_error_estimate", Kind::ErrorEstimate),
+    ("__enzyme_batch", Kind::Batch),
+];
+
+impl Kind {
+    fn of(function: Function) -> Option<Kind> {
+        let name = function.name();
+        KINDS.into_iter().find(|(text, _)| name.contains(text)).map(|(_, kind)| kind)
+    }
+
+    fn is_split(self) -> bool {
+        matches!(self, Kind::Augmented | Kind::Reverse)
+    }
+
+    /// A batch passes its arguments and results as forward mode passes tangents.
+    fn mode(self) -> Mode {
+        if self == Kind::Gradient || self.is_split() { Mode::Reverse } else { Mode::Forward }
+    }
+}
+
+/// A call that is a request.
 #[derive(Clone, Copy)]
 struct Call {
     instruction: Value,
-    mode: Mode,
+    kind: Kind,
 }
 
 impl Call {
     fn new(instruction: Value) -> Option<Call> {
-        Some(Call { instruction, mode: requested_mode(instruction.called_function()?)? })
+        Some(Call { instruction, kind: Kind::of(instruction.called_function()?)? })
     }
 
     /// The type of the result, if it is returned through a pointer that comes first.
@@ -107,15 +173,9 @@ impl Call {
     }
 }
 
-fn requested_mode(function: Function) -> Option<Mode> {
-    let name = function.name();
-    let kinds = [("__enzyme_autodiff", Mode::Reverse), ("__enzyme_fwddiff", Mode::Forward)];
-    kinds.into_iter().find(|(text, _)| name.contains(text)).map(|(_, mode)| mode)
-}
-
 /// The requests of a module, in program order.
 fn find_calls(module: Module) -> Vec<Call> {
-    let entries = module.functions().filter(|&function| requested_mode(function).is_some());
+    let entries = module.functions().filter(|&function| Kind::of(function).is_some());
     let users = entries.flat_map(|entry| entry.value().users());
     let holders: FxHashSet<_> = users.filter(|user| user.is_call()).map(Value::function).collect();
     let holders = module.functions().filter(|function| holders.contains(function));
@@ -161,10 +221,10 @@ impl Report {
 fn refuse_other_functions(module: Module, report: &mut Report) {
     let unsupported = |name: &str| {
         Diagnostic::new(Problem::Unsupported, format!("`{}` is not supported", llvm::clipped(name, 200)))
-            .help("the requests that can be lowered are `__enzyme_autodiff` and `__enzyme_fwddiff`")
+            .help(format!("the requests that can be lowered are {}", KINDS.map(|(name, _)| name).join(", ")))
     };
     for function in module.functions().filter(|function| function.name().contains("__enzyme_")) {
-        let is_request = requested_mode(function).is_some();
+        let is_request = Kind::of(function).is_some();
         let is_called = |user: &Value| user.is_call() && !user.arguments().contains(&function.value());
         let Some(user) = function.value().users().filter(|user| !is_request || !is_called(user)).last() else {
             continue;
@@ -215,11 +275,13 @@ fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
     jobs
 }
 
-fn add_hints(jobs: &mut [Job], schedule: &Schedule) {
+/// Adds what the surroundings of each request show.
+fn complete_requests(jobs: &mut [Job], schedule: &Schedule) {
     let mut evidence = hints::Evidence::default();
     for step in schedule.steps.iter().rev() {
         let job = &mut jobs[step.job];
         for (variant, parsed) in job.variants.iter_mut().flatten() {
+            parsed.request.differentiable = step.is_nested;
             parsed.request.hints = evidence.gather(job.call, variant.target, &parsed.sources);
         }
     }
@@ -230,8 +292,11 @@ struct Lowering<'a> {
     options: &'a LowerOptions,
     report: Report,
     /// Each derivative that was asked for; None if that failed.
-    made: FxHashMap<Function, Vec<(Request, Option<Function>)>>,
+    made: FxHashMap<Function, Vec<(Request, Option<Made>)>>,
 }
+
+/// A derivative, and its second half if it is split.
+type Made = (Function, Option<Split<Function>>);
 
 impl Lowering<'_> {
     fn lower_inside_out(&mut self, jobs: &[Job], schedule: &Schedule) {
@@ -246,7 +311,7 @@ impl Lowering<'_> {
         for step in &schedule.steps {
             let job = &jobs[step.job];
             // A request around one that failed has nothing to add to that error.
-            done[step.job] = step.inner.iter().all(|&inner| done[inner]) && self.lower(job, step.is_nested);
+            done[step.job] = step.inner.iter().all(|&inner| done[inner]) && self.lower(job);
             let left = pending.entry(job.holder).or_default();
             *left -= usize::from(done[step.job]);
             if *left == 0 {
@@ -256,7 +321,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn lower(&mut self, job: &Job, is_nested: bool) -> bool {
+    fn lower(&mut self, job: &Job) -> bool {
         let Some(variants) = &job.variants else { return false };
         if let Err(error) = self.registered.check_globals(job) {
             self.report.error(job.call.located(error));
@@ -264,9 +329,7 @@ impl Lowering<'_> {
         }
         let mut arms = Vec::new();
         for (variant, parsed) in variants {
-            let request =
-                Request { differentiable: is_nested, explain: self.options.explain, ..parsed.request.clone() };
-            let derivative = self.derivative(job.call, variant.target, request);
+            let derivative = self.callee(job.call, variant.target, parsed);
             arms.extend(derivative.map(|derivative| adapter::Arm { variant, parsed, derivative }));
         }
         if arms.len() < variants.len() {
@@ -277,16 +340,29 @@ impl Lowering<'_> {
         true
     }
 
-    fn derivative(&mut self, call: Call, target: Function, request: Request) -> Option<Function> {
+    /// The function that does the work of a request.
+    fn callee(&mut self, call: Call, target: Function, parsed: &Parsed) -> Option<Function> {
+        let found = match call.kind {
+            Kind::Batch => batch::generate(target, &parsed.batched(), parsed.request.width),
+            _ => match self.derivative(call, target, self.options.applied_to(parsed.request.clone()))? {
+                (_, Some(split)) if call.kind == Kind::Reverse => parsed.tape.reverse_sweep(target, split),
+                (first, _) => Ok(first),
+            },
+        };
+        found.map_err(|error| self.report.error(call.located(error))).ok().inspect(|found| found.make_internal())
+    }
+
+    fn derivative(&mut self, call: Call, target: Function, request: Request) -> Option<Made> {
         if let Some((_, known)) = self.made.get(&target).into_iter().flatten().find(|(made, _)| *made == request) {
             return *known;
         }
         let derivative = match driver::generate(target, &request, self.registered.rules(request.mode)) {
             Ok(generated) => {
                 generated.function.make_internal();
+                generated.split.into_iter().flat_map(Split::functions).for_each(Function::make_internal);
                 self.report.lowered.plans.extend(generated.plan);
                 generated.warnings.into_iter().for_each(|warning| self.report.warning(call.located(warning)));
-                Some(generated.function)
+                Some((generated.function, generated.split))
             }
             Err(Error(errors)) => {
                 errors.into_iter().for_each(|error| self.report.error(call.located(error)));
@@ -299,7 +375,8 @@ impl Lowering<'_> {
 }
 
 fn remove_interface(module: Module) {
-    let is_spent = |function: &Function| requested_mode(*function).is_some() && !function.has_body();
+    let is_spent = |function: &Function| Kind::of(*function).is_some() && !function.has_body();
     module.functions().filter(is_spent).collect::<Vec<_>>().into_iter().for_each(Function::erase);
+    annotations::remove(module);
     markers::remove(module);
 }

@@ -1,7 +1,8 @@
 //! Fitting what a derivative returns to the type that the program declared for its request.
 
 use super::arguments::{pointee, shown_type};
-use super::{Call, invalid};
+use super::split::TapeUse;
+use super::{Call, Kind, invalid};
 use crate::error::Diagnostic;
 use crate::llvm::{Builder, Function, Module, Op, Type, TypeKind, Value};
 use crate::request::{Activity, Mode, Request};
@@ -15,8 +16,9 @@ type Scalar = (u64, Type);
 pub(super) struct Results {
     /// A struct of all that the request returns.
     pub layout: Type,
-    /// How many of its first members the derivative writes to memory itself.
-    pub objects: u64,
+    /// For each value that the derivative returns, its member of the layout if it is wanted. The
+    /// other members are objects, which the derivative writes to memory itself.
+    members: Vec<Option<u64>>,
     fit: Fit,
 }
 
@@ -31,22 +33,39 @@ enum Fit {
     InPlace,
 }
 
+pub(super) fn returns_tape(call: Call, tape: TapeUse) -> bool {
+    call.kind == Kind::Augmented && !tape.is_in_buffer
+}
+
 impl Results {
-    pub fn new(call: Call, target: Function, request: &Request, objects: u64) -> Result<Results, Diagnostic> {
-        let module = target.module();
-        let mut members: Vec<_> = (0..objects).filter_map(|_| pointee(target.value(), 0, "sret")).collect();
-        members.extend(request.primal_result.then(|| target.ty().result()));
-        let lanes = |ty| std::iter::repeat_n(ty, request.width);
-        if request.mode == Mode::Forward && request.result.has_shadow() {
-            members.extend(lanes(target.ty().result()));
-        }
+    pub fn new(
+        call: Call,
+        target: Function,
+        request: &Request,
+        objects: u64,
+        tape: TapeUse,
+    ) -> Result<Results, Diagnostic> {
+        let (module, result) = (target.module(), target.ty().result());
+        let (mut types, mut members) = (Vec::new(), Vec::new());
+        let mut add = |ty: Type, is_returned: bool, is_wanted: bool| {
+            members.extend(is_returned.then_some(is_wanted.then_some(types.len() as u64)));
+            types.extend(is_wanted.then_some(ty));
+        };
+        add(module.pointer(), call.kind == Kind::Augmented, returns_tape(call, tape));
+        (0..objects).filter_map(|_| pointee(target.value(), 0, "sret")).for_each(|object| add(object, false, true));
+        add(result, request.primal_result || call.kind == Kind::Augmented && !result.is_void(), request.primal_result);
+        let shadow = Some(result).filter(|_| request.result.has_shadow() && call.kind != Kind::Reverse);
         let parameters = target.ty().parameters().into_iter().zip(&request.arguments);
-        members.extend(parameters.filter(|(_, activity)| **activity == Activity::Active).flat_map(|(ty, _)| lanes(ty)));
-        let layout = module.structure(&members);
+        let adjoints =
+            parameters.filter(|(_, activity)| **activity == Activity::Active && call.kind != Kind::Augmented);
+        for ty in shadow.into_iter().chain(adjoints.map(|(ty, _)| ty)) {
+            (0..request.width).for_each(|_| add(ty, true, true));
+        }
+        let layout = module.structure(&types);
 
         let declared = call.memory_result().or(call.instruction.is_used().then(|| call.instruction.ty()));
         let fit = match declared {
-            Some(declared) if !members.is_empty() => {
+            Some(declared) if !types.is_empty() => {
                 fit(module, call, layout, declared, objects > 0).ok_or_else(|| {
                     let message =
                         format!("it returns `{}`, which does not fit `{}`", shown_type(layout), shown_type(declared));
@@ -55,7 +74,7 @@ impl Results {
             }
             _ => Fit::Nothing,
         };
-        Ok(Results { layout, objects, fit })
+        Ok(Results { layout, members, fit })
     }
 
     /// Memory for the layout. `out` is where the request's result goes.
@@ -66,12 +85,15 @@ impl Results {
         }
     }
 
+    pub fn returned_value(&self, builder: &Builder, returned: Value, index: u64) -> Value {
+        if self.members.len() == 1 { returned } else { builder.extract(returned, index) }
+    }
+
     /// Moves the results from their place to `out`, given the value that the derivative returned.
     pub fn deliver(&self, builder: &Builder, returned: Value, place: Value, out: Option<Value>) {
         let at = |base, offset: u64| builder.offset(base, builder.i64(offset as i64));
-        let is_bare = self.layout.count() == self.objects + 1;
-        for member in self.objects..self.layout.count() {
-            let value = if is_bare { returned } else { builder.extract(returned, member - self.objects) };
+        for (member, index) in self.members.iter().zip(0..).filter_map(|(member, index)| Some(((*member)?, index))) {
+            let value = self.returned_value(builder, returned, index);
             builder.store(value, at(place, builder.module.offset_of(self.layout, member)));
         }
         match (&self.fit, out) {
@@ -104,7 +126,8 @@ fn fit(module: Module, call: Call, layout: Type, declared: Type, has_objects: bo
     let in_registers = call.memory_result().is_none() && declared.is_aggregate();
     let same_size = size == declared_size || in_registers && size.div_ceil(8) == declared_size.div_ceil(8);
     let keeps_floats = wanted.iter().all(|scalar| !scalar.1.has_float() || produced.contains(scalar));
-    if same_size && (keeps_floats || call.mode == Mode::Forward) {
+    let is_opaque = call.kind == Kind::Augmented && declared.is_aggregate() && declared_size >= size;
+    if is_opaque || same_size && (keeps_floats || call.kind.mode() == Mode::Forward) {
         return Some(Fit::Bytes(size.min(declared_size)));
     }
     (agree && declared.count() == 0 && pairs.len() == 1).then_some(Fit::Scalars(pairs))
@@ -128,7 +151,7 @@ fn scalars(module: Module, ty: Type) -> Option<Vec<Scalar>> {
 }
 
 /// The same number in another format. A value that has the type already may be anything.
-pub(super) fn convert_float(builder: &Builder, value: Value, to: Type) -> Value {
+pub(crate) fn convert_float(builder: &Builder, value: Value, to: Type) -> Value {
     let bits = |ty| builder.module.store_size(ty);
     if value.ty() != to && bits(value.ty()) == bits(to) {
         // Neither of the two 16-bit formats contains the other.

@@ -71,7 +71,9 @@ pub(super) fn direct_calls(function: Function) -> Vec<Value> {
 /// Whether the function, a marker or the width comes from a caller.
 fn needs_caller(call: Call, accesses: &Accesses) -> bool {
     let arguments = call.instruction.arguments();
-    let is_width = |&value: &Value| markers_of(value, accesses).is_ok_and(|markers| markers == [Marker::Width]);
+    let is_width = |&value: &Value| {
+        markers_of(value, accesses).is_ok_and(|markers| matches!(markers[..], [Marker::Width | Marker::Allocated]))
+    };
     has_target_from_caller(call, accesses)
         || arguments.windows(2).any(|pair| is_width(&pair[0]) && comes_from_parameter(pair[1]))
         || arguments.iter().any(|&argument| is_given_marker(argument, accesses))

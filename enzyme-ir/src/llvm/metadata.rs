@@ -94,6 +94,13 @@ impl Value {
         }
     }
 
+    /// Attaches an empty node to a global variable.
+    pub fn tag_global(self, module: Module, name: &str) {
+        assert!(self.kind() == ValueKind::Global, "{self} is no global variable");
+        let node = unsafe { LLVMValueAsMetadata(Metadata::node(module, &[]).0.0) };
+        unsafe { LLVMGlobalSetMetadata(self.0, self.metadata_kind(name), node) }
+    }
+
     pub fn set_metadata(self, name: &str, node: Option<Metadata>) {
         self.expect_instruction();
         unsafe { LLVMSetMetadata(self.0, self.metadata_kind(name), node.map_or(std::ptr::null_mut(), |node| node.0.0)) }

@@ -29,6 +29,11 @@ impl Module {
         unsafe { CStr::from_ptr(LLVMGetTarget(self.0)) }.to_string_lossy().into_owned()
     }
 
+    pub fn name(self) -> String {
+        let mut length = 0;
+        unsafe { super::borrowed_text(LLVMGetModuleIdentifier(self.0, &mut length), length) }
+    }
+
     pub fn void(self) -> Type {
         Type(unsafe { LLVMVoidTypeInContext(self.context()) })
     }

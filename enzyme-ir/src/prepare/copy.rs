@@ -89,6 +89,7 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
             }
         }
     }
+    super::marks::apply(copy);
     copy
 }
 

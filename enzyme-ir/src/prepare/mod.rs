@@ -7,6 +7,7 @@
 mod copy;
 mod dispatch;
 mod library;
+pub(crate) mod marks;
 mod rewrite;
 mod routines;
 
@@ -89,6 +90,12 @@ impl Prepared {
         prepared.resolve_indirect_calls(request, rules);
         for copy in prepared.reachable() {
             prepared.canonicalise(copy, request.mode, rules);
+        }
+        // Only a callee has two separate sweeps, so a split gradient's function is made one.
+        if request.split {
+            prepared.top = copy::caller_of(top);
+            prepared.copies.insert(0, prepared.top);
+            prepared.originals.insert(prepared.top, function);
         }
         prepared
     }

@@ -7,19 +7,19 @@ use super::{allocate, free, helper};
 use crate::llvm::{Builder, Function, IntPredicate, Module, Op, Place, Value};
 
 /// The words of a region's state, which is on the stack.
-const TOP: i64 = 0;
+pub(super) const TOP: i64 = 0;
 const END: i64 = 8;
 const BEGIN: i64 = 16;
-const CHUNK: i64 = 24;
+pub(super) const CHUNK: i64 = 24;
 const FIRST: i64 = 32;
 pub(super) const STATE_BYTES: i64 = 40;
 
 /// The words of a chunk's header. Modules share chains, so a change here needs new global names.
 const NEXT: i64 = 0;
-const PREVIOUS: i64 = 8;
+pub(super) const PREVIOUS: i64 = 8;
 const CAPACITY: i64 = 16;
-const TOP_BEFORE: i64 = 24;
-const HEADER_BYTES: i64 = 32;
+pub(super) const TOP_BEFORE: i64 = 24;
+pub(super) const HEADER_BYTES: i64 = 32;
 pub(super) const KEPT_CHAINS: [&str; 2] = ["enzyme.kept_arena.v1", "enzyme.kept_stack.v1"];
 
 const SMALLEST_CHUNK: i64 = 64 << 10;
@@ -27,11 +27,11 @@ const LARGEST_SPARE_CHUNK: i64 = 64 << 20;
 /// What one region keeps for the next call, at most.
 const KEPT_BYTES: i64 = 512 << 20;
 
-fn get(b: &Builder, record: Value, field: i64) -> Value {
+pub(super) fn get(b: &Builder, record: Value, field: i64) -> Value {
     b.load(b.module.pointer(), b.offset(record, b.i64(field)))
 }
 
-fn set(b: &Builder, record: Value, field: i64, value: Value) {
+pub(super) fn set(b: &Builder, record: Value, field: i64, value: Value) {
     b.store(value, b.offset(record, b.i64(field)));
 }
 
@@ -39,7 +39,7 @@ fn capacity(b: &Builder, chunk: Value) -> Value {
     b.load(b.module.int(64), b.offset(chunk, b.i64(CAPACITY)))
 }
 
-fn is_set(b: &Builder, pointer: Value) -> Value {
+pub(super) fn is_set(b: &Builder, pointer: Value) -> Value {
     b.unequal(pointer, pointer.ty().zero())
 }
 

@@ -1,8 +1,11 @@
 //! Helpers that derivatives call. They are emitted as IR, so users link no library of ours.
 
 mod chunks;
+pub(crate) mod settings;
+mod snapshot;
 pub(crate) mod tape;
 
+use self::settings::Setting;
 use crate::llvm::{Builder, Function, Module, Place, Type, Value};
 
 pub(crate) const OUT_OF_MEMORY: &str = "a derivative ran out of memory";
@@ -35,10 +38,12 @@ pub(crate) fn fail(builder: &Builder, message: &str) {
 /// `malloc` that never gives null.
 pub(crate) fn allocate(builder: &Builder, bytes: Value) -> Value {
     let module = builder.module;
-    let checked = helper(module, "enzyme.allocate", module.pointer().function(&[module.int(64)]), |b, parameters| {
+    let hook = Setting::Allocate.of(builder);
+    let name = hook.as_ref().map_or("enzyme.allocate".into(), |hook| format!("enzyme.allocate.{hook}"));
+    let checked = helper(module, &name, module.pointer().function(&[module.int(64)]), |b, parameters| {
         b.function().value().mark(Place::Result, &["noalias", "nonnull"]);
         let at_least_one = b.call_intrinsic("llvm.umax", &[module.int(64)], &[parameters[0], b.i64(1)]);
-        let block = b.call_symbol("malloc", module.pointer(), &[at_least_one]);
+        let block = b.call_symbol(hook.as_deref().unwrap_or("malloc"), module.pointer(), &[at_least_one]);
         b.when(b.equal(block, module.pointer().zero()), || fail(b, OUT_OF_MEMORY));
         b.ret(Some(block));
     });
@@ -46,5 +51,26 @@ pub(crate) fn allocate(builder: &Builder, bytes: Value) -> Value {
 }
 
 pub(crate) fn free(builder: &Builder, address: Value) {
-    builder.call_symbol("free", builder.module.void(), &[address]);
+    builder.call_symbol(&free_symbol(builder), builder.module.void(), &[address]);
+}
+
+fn free_symbol(builder: &Builder) -> String {
+    Setting::Free.of(builder).unwrap_or_else(|| "free".into())
+}
+
+/// Zeroes a new shadow, and gives its address.
+pub(crate) fn zero_shadow(builder: &Builder, shadow: Value, bytes: Value) -> Value {
+    match Setting::Zero.of(builder) {
+        Some(hook) => builder.call_symbol(&hook, builder.module.void(), &[shadow, bytes]),
+        None => builder.clear(shadow, bytes),
+    };
+    shadow
+}
+
+/// Tells the embedder of a store to the tape, if it wants to know. The builder stands after the store.
+pub(crate) fn report_tape_store(builder: &Builder, store: Value) {
+    if let Some(hook) = Setting::AfterTapeStore.of(builder) {
+        let bytes = builder.i64(builder.module.store_size(store.operand(0).ty()) as i64);
+        builder.call_symbol(&hook, builder.module.void(), &[store.operand(1), bytes]);
+    }
 }

@@ -8,7 +8,9 @@
 use std::cell::{Cell, RefCell};
 
 use super::chunks::{self, KEPT_CHAINS, STATE_BYTES};
-use super::{allocate, free, helper};
+use super::settings::Setting;
+use super::snapshot::Snapshot;
+use super::{allocate, fail, free, free_symbol, helper, report_tape_store, zero_shadow};
 use crate::llvm::{Builder, Module, Op, Place, Type, Value};
 
 /// The function with which users give the kept chunks back to the system.
@@ -24,6 +26,8 @@ pub(crate) struct Stack(Option<usize>);
 
 enum List {
     Records,
+    /// Addresses and sizes.
+    Shadows,
     /// The arguments of calls to make when the gradient is done.
     Calls {
         callee: Value,
@@ -66,7 +70,7 @@ impl Tape {
     fn link(&self, b: &Builder, state: Value, list: usize, bytes: u64) -> Value {
         let (head, size) = (b.offset(state, b.i64(self.head_offset(list))), b.i64(LINK_BYTES + bytes as i64));
         let record = if self.is_kept { self.reserve(b, state, size) } else { allocate(b, size) };
-        b.store(b.load(b.module.pointer(), head), record);
+        report_tape_store(b, b.store(b.load(b.module.pointer(), head), record));
         b.store(record, head);
         b.offset(record, b.i64(LINK_BYTES))
     }
@@ -78,16 +82,14 @@ impl Tape {
             return chunks::take(b, self.region(b, state, ARENA), b.binary(Op::And, padded, b.i64(-16)));
         }
         let (block, ty) = (allocate(b, bytes), b.module.void().function(&[b.module.pointer()]));
-        self.defer(b, state, b.module.declare("free", ty).value(), ty, &[block]);
+        self.defer(b, state, b.module.declare(&free_symbol(b), ty).value(), ty, &[block]);
         block
     }
 
     /// Zeroed memory that LLVM knows to be distinct from all else.
     pub fn reserve_shadow(&self, builder: &Builder, state: Value, bytes: Value) -> Value {
-        if !self.is_kept {
-            let block = self.reserve(builder, state, bytes);
-            builder.clear(block, bytes);
-            return block;
+        if !self.is_kept || Setting::Zero.of(builder).is_some() {
+            return zero_shadow(builder, self.reserve(builder, state, bytes), bytes);
         }
         self.used_regions.set([true, self.used_regions.get()[STACK]]);
         let ty = builder.module.pointer().function(&[state.ty(), bytes.ty()]);
@@ -140,7 +142,8 @@ impl Tape {
             (shared.unwrap_or_else(|| self.add_list(List::Calls { callee, ty })), b.module.structure(&ty.parameters()));
         let contents = self.link(b, state, list, b.module.size_of(record));
         for (&argument, index) in arguments.iter().zip(0..) {
-            b.store(argument, b.offset(contents, b.i64(b.module.offset_of(record, index) as i64)));
+            let address = b.offset(contents, b.i64(b.module.offset_of(record, index) as i64));
+            report_tape_store(b, b.store(argument, address));
         }
     }
 
@@ -183,6 +186,77 @@ impl Tape {
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
             chunks::release(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
         }
+    }
+}
+
+/// A split gradient hands its state over between the sweeps, after a word that says whose it is.
+impl Tape {
+    pub fn is_kept(&self) -> bool {
+        self.is_kept
+    }
+
+    fn state_bytes(&self) -> i64 {
+        self.head_offset(self.lists.borrow().len())
+    }
+
+    /// As `open`, for a state that will be suspended.
+    pub fn open_for_suspending(&self, b: &Builder) -> Value {
+        self.used_regions.set([self.is_kept, self.used_regions.get()[STACK]]);
+        self.open(b)
+    }
+
+    /// Moves the state off the stack, and gives the pointer that callers know as the tape.
+    pub fn suspend(&self, b: &Builder, state: Value, owner: Value) -> Value {
+        let size = b.i64(LINK_BYTES + self.state_bytes());
+        let tape = if self.is_kept { self.reserve(b, state, size) } else { allocate(b, size) };
+        b.store(owner, tape);
+        for offset in (0..self.state_bytes()).step_by(8) {
+            let word = b.load(b.module.pointer(), b.offset(state, b.i64(offset)));
+            report_tape_store(b, b.store(word, b.offset(tape, b.i64(LINK_BYTES + offset))));
+        }
+        tape
+    }
+
+    /// A copy of the state on the stack. If `is_last`, the copy must be closed, and the tape is spent.
+    pub fn resume(&self, b: &Builder, tape: Value, owner: Value, is_last: bool, complaint: &str) -> Value {
+        let pointer = b.module.pointer();
+        b.when(b.equal(tape, pointer.zero()), || fail(b, complaint));
+        b.when(b.unequal(b.load(pointer, tape), owner), || fail(b, complaint));
+        let state = b.slot(pointer.array(self.state_bytes() as u64 / 8)).named("tape");
+        for offset in (0..self.state_bytes()).step_by(8) {
+            b.store(b.load(pointer, b.offset(tape, b.i64(LINK_BYTES + offset))), b.offset(state, b.i64(offset)));
+        }
+        if is_last {
+            b.store(pointer.zero(), tape);
+            (!self.is_kept).then(|| free(b, tape));
+        }
+        state
+    }
+
+    /// Notes a shadow on the heap that only the derivative knows of, so that `preserving` covers it.
+    pub fn note_shadow(&self, b: &Builder, state: Value, shadow: Value, bytes: Value) {
+        if self.is_kept {
+            let contents = self.link(b, state, self.add_list(List::Shadows), 16);
+            b.store(shadow, contents);
+            b.store(bytes, b.offset(contents, b.i64(8)));
+        }
+    }
+
+    /// Runs a reverse sweep on a kept tape, and puts back what it changes there.
+    pub fn preserving<T>(&self, b: &Builder, state: Value, sweep: impl FnOnce() -> T) -> T {
+        let snapshot = Snapshot::new(b);
+        for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
+            snapshot.save_region(self.region(b, state, region));
+        }
+        for (list, _) in self.lists.borrow().iter().enumerate().filter(|(_, list)| matches!(list, List::Shadows)) {
+            chunks::walk(b, chunks::get(b, state, self.head_offset(list)), |record| {
+                let bytes = b.load(b.module.int(64), b.offset(record, b.i64(LINK_BYTES + 8)));
+                snapshot.save(chunks::get(b, record, LINK_BYTES), bytes);
+            });
+        }
+        let result = sweep();
+        snapshot.restore();
+        result
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::analysis::carriers::shifted_bytes;
 use crate::analysis::cells::{Field, Layout};
 use crate::llvm::{Builder, FastMath, Op, Precision, Type, TypeKind, Value};
+use crate::runtime::settings::Setting;
 
 /// The type in which a field's bytes are moved.
 pub(super) fn field_type(b: &Builder, field: Field) -> Type {
@@ -84,7 +85,8 @@ pub(super) fn resting(b: &Builder, value: Value, layout: &Layout) -> Value {
 
 /// Derivatives may be summed in any order, which is what lets their loops vectorise.
 pub(super) fn add_floats(b: &Builder, first: Value, second: Value) -> Value {
-    b.binary(Op::FAdd, first, second).relaxed(FastMath::REASSOCIATE | FastMath::NO_SIGNED_ZEROS | FastMath::CONTRACT)
+    let relaxed = FastMath::REASSOCIATE | FastMath::NO_SIGNED_ZEROS | FastMath::CONTRACT;
+    b.binary(Op::FAdd, first, second).relaxed(Setting::StrictMath.of(b).map_or(relaxed, |_| FastMath::STRICT))
 }
 
 /// Adds the floats of `second` to those of `first`, and leaves its other bytes.

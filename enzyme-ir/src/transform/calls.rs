@@ -10,7 +10,7 @@ use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Builder, Function, Op, Value};
 use crate::plan::Source;
 use crate::rule::{Element, Operand, Reserver, Role, RuleError, Session};
-use crate::runtime::{self, tape::Tape};
+use crate::runtime::tape::Tape;
 
 struct TapeAt<'a>(&'a Tape, Value);
 
@@ -77,7 +77,7 @@ impl Sweep<'_, '_> {
         self.add_step(call, Step::Call(callee, arguments));
     }
 
-    fn rule_operand(&self, instruction: Value, input: Value, role: Role) -> Operand {
+    pub(super) fn rule_operand(&self, instruction: Value, input: Value, role: Role) -> Operand {
         let analysis = self.analysis;
         let (active, is_memory) = match role {
             Role::Number => (analysis.is_active(input), false),
@@ -113,7 +113,7 @@ impl Sweep<'_, '_> {
             .collect();
         let (copy, is_active) = (self.duplicate(instruction), analysis.is_active(instruction));
         let mut session = Box::new(Session::new(applied.site.clone(), operands, copy, is_active, context.width));
-        session.strong_zero = analysis.request.strong_zero;
+        (session.strong_zero, session.strict) = (analysis.request.strong_zero, analysis.request.strict_math);
         let outcome = if context.is_reverse() {
             let tape = TapeAt(&context.tape, self.tape());
             let handled = session.run(&self.b, Some(&tape), |emitter| applied.rule.reverse(emitter));
@@ -128,22 +128,33 @@ impl Sweep<'_, '_> {
             self.values.insert(instruction, session.original.named(&instruction.name()));
             handled.map(|()| {
                 if is_active {
-                    let tangents = self.lanes(|lane| session.outcome.tangents[lane].unwrap_or(instruction.ty().zero()));
+                    let tangent =
+                        |lane: usize| session.outcome.tangents[lane].map(|tangent| context.filtered(&self.b, tangent));
+                    let tangents = self.lanes(|lane| tangent(lane).unwrap_or(instruction.ty().zero()));
                     self.set_shadows(instruction, tangents);
                 }
             })
         };
-        match outcome.map_err(|error| refusal(analysis, instruction, &error)) {
-            Err(error) if analysis.defers_error_at(instruction) => runtime::fail(&self.b, &error.to_string()),
+        self.report(instruction, outcome);
+    }
+
+    pub(super) fn report(&mut self, instruction: Value, outcome: Result<(), RuleError>) {
+        match outcome.map_err(|error| refusal(self.analysis, instruction, &error)) {
+            Err(error) if self.analysis.defers_error_at(instruction) => {
+                self.context.stop_for_missing(&self.b, &error.to_string())
+            }
             other => self.errors.extend(other.err()),
         }
     }
 }
 
+/// The callee or the opcode.
+pub(super) fn name_of(instruction: Value) -> String {
+    instruction.called_function().map_or_else(|| instruction.op().map_or("", Op::name).into(), Function::source_name)
+}
+
 pub(super) fn refusal(analysis: &Analysis<'_>, instruction: Value, error: &RuleError) -> Diagnostic {
-    let name = instruction
-        .called_function()
-        .map_or_else(|| instruction.op().map_or("", Op::name).into(), Function::source_name);
+    let name = name_of(instruction);
     let diagnostic =
         analysis.program.diagnose(Problem::NoDerivative, format!("no derivative for `{name}`: {error}"), instruction);
     analysis.blame(diagnostic, analysis.activity.passes_through(instruction))

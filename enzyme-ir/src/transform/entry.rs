@@ -9,75 +9,119 @@ use crate::request::Activity;
 use crate::runtime;
 
 pub(super) fn emit(context: &Context<'_, '_>) -> Function {
-    let (analysis, request, width) = (context.analysis, context.analysis.request, context.width);
-    let (top, signature) = (analysis.program.top(), context.signature(FunctionId::TOP));
-    let (parameters, result) = (top.function.parameters(), top.function.ty().result());
-    let function = declare(context, &parameters, result);
-    let b = Builder::new(context.module);
-    b.at_end(function.add_block("entry")).set_location(Relocator::new(function, top.function).relocate(None));
+    let (role, sweeps) =
+        (if context.is_reverse() { "gradient" } else { "derivative" }, context.signature(FunctionId::TOP).forward);
+    let outputs = [result_types(context), adjoint_types(context)].concat();
+    let b = begin(context, role, &[input_types(context), seed_types(context)].concat(), &outputs);
+    let arguments = take_arguments(context, &b, &b.function().parameters());
+    let returned = if context.tape.is_used() {
+        let state = context.tape.open(&b);
+        let returned = call_sweeps(context, &b, sweeps, Some(state), arguments);
+        context.tape.close(&b, state, false);
+        returned
+    } else {
+        call_sweeps(context, &b, sweeps, None, arguments)
+    };
+    b.ret(pack(&b, &[results(context, &b, returned), adjoints(context, &b, returned)].concat()));
+    b.function()
+}
 
-    let (mut given, mut arguments) = (function.parameters().into_iter(), Vec::new());
-    let guarded = guarded_arguments(context);
-    for (index, &parameter) in parameters.iter().enumerate() {
+fn parameters<'a>(context: &Context<'a, '_>) -> impl Iterator<Item = (Value, Activity)> + use<'a> {
+    let activities: &'a [Activity] = &context.analysis.request.arguments;
+    context.analysis.program.top().function.parameters().into_iter().zip(activities.iter().copied())
+}
+
+fn result_type(context: &Context<'_, '_>) -> Type {
+    context.analysis.program.top().function.ty().result()
+}
+
+/// Each parameter and its shadows.
+pub(super) fn input_types(context: &Context<'_, '_>) -> Vec<Type> {
+    let with_shadows = |(parameter, activity): (Value, Activity)| {
+        std::iter::once(parameter.ty()).chain(context.lanes_of(parameter.ty(), activity.has_shadow()))
+    };
+    parameters(context).flat_map(with_shadows).collect()
+}
+
+pub(super) fn seed_types(context: &Context<'_, '_>) -> Vec<Type> {
+    context.lanes_of(result_type(context), context.analysis.request.result == Activity::Active).collect()
+}
+
+/// The result and its shadows, as far as they are wanted.
+pub(super) fn result_types(context: &Context<'_, '_>) -> Vec<Type> {
+    let (request, result) = (context.analysis.request, result_type(context));
+    let primal = Some(result).filter(|result| request.primal_result && !result.is_void());
+    primal.into_iter().chain(context.lanes_of(result, request.result.has_shadow())).collect()
+}
+
+pub(super) fn adjoint_types(context: &Context<'_, '_>) -> Vec<Type> {
+    parameters(context).flat_map(|(each, activity)| context.lanes_of(each.ty(), activity == Activity::Active)).collect()
+}
+
+/// A builder in a new external function.
+pub(super) fn begin(context: &Context<'_, '_>, role: &str, inputs: &[Type], outputs: &[Type]) -> Builder {
+    let function = context.add_function(FunctionId::TOP, role, packed_type(context.module, outputs).function(inputs));
+    function.make_external();
+    let (b, top) = (Builder::new(context.module), context.analysis.program.top().function);
+    b.at_end(function.add_block("entry")).set_location(Relocator::new(function, top).relocate(None));
+    b
+}
+
+/// From the inputs and the seeds, makes what the sweeps take after the tape. It also clears the shadows of globals.
+pub(super) fn take_arguments(context: &Context<'_, '_>, b: &Builder, given: &[Value]) -> Vec<Value> {
+    let (analysis, width, guarded) = (context.analysis, context.width, guarded_arguments(context));
+    let (mut given, mut arguments) = (given.iter().copied(), Vec::new());
+    for (index, (parameter, activity)) in parameters(context).enumerate() {
         let value = given.next().expect("a parameter for each of the function's").named(&parameter.name());
-        let shadows: Vec<Value> =
-            given.by_ref().take(if request.arguments[index].has_shadow() { width } else { 0 }).collect();
+        let shadows: Vec<Value> = given.by_ref().take(if activity.has_shadow() { width } else { 0 }).collect();
         if let Some(&shadow) = shadows.first().filter(|_| guarded[index] && value.ty().is_pointer()) {
             let is_own_shadow = b.binary(Op::And, b.equal(value, shadow), b.unequal(value, value.ty().zero()));
-            let name = top.original.source_name();
+            let name = analysis.program.top().original.source_name();
             let message = format!(
                 "argument {} of `{name}` is its own shadow; give it another, or request run-time activity",
                 index + 1
             );
-            b.when(is_own_shadow, || runtime::fail(&b, &message));
+            b.when(is_own_shadow, || runtime::fail(b, &message));
         }
         arguments.push(value);
         if analysis.has_shadow(parameter) {
-            let resting = || vec![bits::resting(&b, value, &analysis.cells.of_value(parameter)); width];
+            let resting = || vec![bits::resting(b, value, &analysis.cells.of_value(parameter)); width];
             arguments.extend(if shadows.is_empty() { resting() } else { shadows });
         }
     }
-    arguments.extend(given.filter(|_| signature.is_seeded));
-    clear_global_shadows(context, &b);
+    arguments.extend(given.filter(|_| context.signature(FunctionId::TOP).is_seeded));
+    clear_global_shadows(context, b);
+    arguments
+}
 
-    let (has_result, shadow_count) = (usize::from(!result.is_void()), if signature.returns_shadow { width } else { 0 });
-    let returned = call_sweeps(context, &b, arguments);
-    let outputs = unpack(&b, returned, has_result + shadow_count + signature.adjoints.len() * width);
-    let (primal, rest) = outputs.split_at(has_result);
-    let (shadows, adjoints) = rest.split_at(shadow_count);
+/// What the sweeps have returned: the result, its shadows, and the adjoints.
+fn split_up(context: &Context<'_, '_>, b: &Builder, returned: Value) -> [Vec<Value>; 3] {
+    let (signature, width) = (context.signature(FunctionId::TOP), context.width);
+    let has_result = usize::from(!result_type(context).is_void());
+    let counts = [has_result, usize::from(signature.returns_shadow) * width, signature.adjoints.len() * width];
+    let mut outputs = unpack(b, returned, counts.iter().sum()).into_iter();
+    counts.map(|count| outputs.by_ref().take(count).collect())
+}
 
-    let mut wanted: Vec<Value> = primal.iter().copied().filter(|_| request.primal_result).collect();
-    if request.result.has_shadow() {
-        let layout = top.results.first().map(|&result| analysis.cells.of_value(result)).unwrap_or_default();
-        wanted.extend(
-            (0..width).map(|lane| shadows.get(lane).copied().unwrap_or_else(|| bits::resting(&b, primal[0], &layout))),
-        );
+pub(super) fn results(context: &Context<'_, '_>, b: &Builder, returned: Value) -> Vec<Value> {
+    let (analysis, [primal, shadows, _]) = (context.analysis, split_up(context, b, returned));
+    let mut wanted: Vec<Value> = primal.iter().copied().filter(|_| analysis.request.primal_result).collect();
+    if analysis.request.result.has_shadow() {
+        let layout = analysis.program.top().results.first().map(|&result| analysis.cells.of_value(result));
+        let resting = || bits::resting(b, primal[0], &layout.clone().unwrap_or_default());
+        wanted.extend((0..context.width).map(|lane| shadows.get(lane).copied().unwrap_or_else(resting)));
     }
-    for (&parameter, _) in
-        parameters.iter().zip(&request.arguments).filter(|(_, activity)| **activity == Activity::Active)
-    {
-        let place = signature.adjoints.iter().position(|&active| active == parameter);
+    wanted
+}
+
+pub(super) fn adjoints(context: &Context<'_, '_>, b: &Builder, returned: Value) -> Vec<Value> {
+    let ([.., adjoints], width, mut wanted) = (split_up(context, b, returned), context.width, Vec::new());
+    for (parameter, _) in parameters(context).filter(|&(_, activity)| activity == Activity::Active) {
+        let place = context.signature(FunctionId::TOP).adjoints.iter().position(|&active| active == parameter);
         wanted
             .extend((0..width).map(|lane| place.map_or(parameter.ty().zero(), |place| adjoints[place * width + lane])));
     }
-    b.ret(pack(&b, &wanted));
-    function
-}
-
-fn declare(context: &Context<'_, '_>, parameters: &[Value], result: Type) -> Function {
-    let request = context.analysis.request;
-    let typed = || parameters.iter().map(|parameter| parameter.ty()).zip(&request.arguments);
-    let inputs =
-        typed().flat_map(|(ty, activity)| std::iter::once(ty).chain(context.lanes_of(ty, activity.has_shadow())));
-    let inputs: Vec<Type> = inputs.chain(context.lanes_of(result, request.result == Activity::Active)).collect();
-    let primal = Some(result).filter(|result| request.primal_result && !result.is_void());
-    let adjoints = typed().flat_map(|(ty, activity)| context.lanes_of(ty, *activity == Activity::Active));
-    let outputs: Vec<Type> =
-        primal.into_iter().chain(context.lanes_of(result, request.result.has_shadow())).chain(adjoints).collect();
-    let role = if context.is_reverse() { "gradient" } else { "derivative" };
-    let function = context.add_function(FunctionId::TOP, role, packed_type(context.module, &outputs).function(&inputs));
-    function.make_external();
-    function
+    wanted
 }
 
 /// For each argument, whether its shadow meets a guard, which would take an equal pair for constant memory.
@@ -107,28 +151,26 @@ fn clear_global_shadows(context: &Context<'_, '_>, b: &Builder) {
     }
 }
 
-fn call_sweeps(context: &Context<'_, '_>, b: &Builder, mut arguments: Vec<Value>) -> Value {
-    let (sweeps, tape) = (context.signature(FunctionId::TOP).forward, &context.tape);
-    if !tape.is_used() {
-        arguments.splice(..0, context.is_reverse().then(|| context.module.pointer().poison()));
-        return b.call(sweeps, &arguments);
-    }
+/// `state` is the tape's, if that is used. It is closed only if an exception passes.
+pub(super) fn call_sweeps(
+    context: &Context<'_, '_>,
+    b: &Builder,
+    sweeps: Function,
+    state: Option<Value>,
+    mut arguments: Vec<Value>,
+) -> Value {
+    arguments.splice(..0, context.is_reverse().then(|| state.unwrap_or(context.module.pointer().poison())));
+    let Some(state) = state else { return b.call(sweeps, &arguments) };
     // The sweeps promise that their tape memory is theirs alone, which holds only until it is released.
     sweeps.value().mark(Place::Function, &["noinline"]);
-    let state = tape.open(b);
-    arguments.insert(0, state);
     let may_unwind = !sweeps.value().has_attribute(Place::Function, "nounwind");
-    let result = match context.module.functions().find(|function| may_unwind && function.has_personality()) {
-        Some(model) => {
-            let [done, unwound] = ["done", "unwound"].map(|name| b.function().add_block(name));
-            b.function().copy_personality(model);
-            let result = b.invoke(sweeps, &arguments, done, unwound);
-            b.at_end(unwound).clean_up(|| tape.close(b, state, true));
-            b.at_end(done);
-            result
-        }
-        None => b.call(sweeps, &arguments),
+    let Some(model) = context.module.functions().find(|function| may_unwind && function.has_personality()) else {
+        return b.call(sweeps, &arguments);
     };
-    tape.close(b, state, false);
+    let [done, unwound] = ["done", "unwound"].map(|name| b.function().add_block(name));
+    b.function().copy_personality(model);
+    let result = b.invoke(sweeps, &arguments, done, unwound);
+    b.at_end(unwound).clean_up(|| context.tape.close(b, state, true));
+    b.at_end(done);
     result
 }

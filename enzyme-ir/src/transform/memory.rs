@@ -9,11 +9,11 @@ use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::Layout;
-use crate::analysis::externals::External;
+use crate::analysis::externals::{ALLOCATOR, External};
 use crate::analysis::origins::FOREIGN;
 use crate::analysis::overwrites::Reload;
 use crate::analysis::program::FunctionId;
-use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
+use crate::llvm::{Builder, IntPredicate, Op, Place, Type, Value};
 use crate::plan::Source;
 use crate::runtime;
 
@@ -34,7 +34,7 @@ impl Access {
 }
 
 impl Sweep<'_, '_> {
-    fn access(&self, pointer: Value) -> Option<Access> {
+    pub(super) fn access(&self, pointer: Value) -> Option<Access> {
         let shadowing = Some(self.analysis.shadowing(pointer)).filter(|&shadowing| shadowing != Shadowing::Never)?;
         let shadows = self.lanes(|lane| self.shadow(pointer, lane));
         let is_constant = (shadowing == Shadowing::Guarded).then(|| self.b.equal(shadows[0], self.copy_of(pointer)));
@@ -104,8 +104,10 @@ impl Sweep<'_, '_> {
             self.context.scopes.mark_primal(old);
             self.add_step(store, Step::Undo { group, old, address });
         }
-        let copy = self.place(store);
-        self.context.scopes.mark_primal(copy);
+        if !self.context.unneeded.contains(&store) {
+            let copy = self.place(store);
+            self.context.scopes.mark_primal(copy);
+        }
         let Some(access) = self.access(pointer) else { return };
         let (_, layout) = analysis.written_layout(store);
         let is_active = analysis.leads_to_active(pointer) && (layout.has_float() || analysis.is_active(value));
@@ -237,6 +239,7 @@ impl Sweep<'_, '_> {
         // The C library's blocks may be used to their full size, as `realloc` does.
         if self.analysis.program.asks_block_sizes
             && call.called_function().is_some_and(|callee| !callee.name().starts_with('_'))
+            && call.string_attribute(Place::Function, ALLOCATOR).is_none()
         {
             factors.iter().for_each(|&index| arguments[index] = arguments[index].ty().int(1));
             arguments[factors[0]] = b.call_symbol("malloc_usable_size", arguments[factors[0]].ty(), &[block]);
@@ -253,7 +256,10 @@ impl Sweep<'_, '_> {
             let shadow = b.call_as(block.call_type(), block.callee(), &arguments);
             let has_failed = b.binary(Op::And, b.equal(shadow, shadow.ty().zero()), b.unequal(bytes, b.i64(0)));
             b.when(has_failed, || runtime::fail(b, runtime::OUT_OF_MEMORY));
-            b.clear(shadow, bytes).operand(0)
+            if self.analysis.request.split && !self.analysis.is_visible(call) {
+                context.tape.note_shadow(b, self.tape(), shadow, bytes);
+            }
+            runtime::zero_shadow(b, shadow, bytes)
         })
     }
 

@@ -7,15 +7,20 @@
 mod bits;
 mod calls;
 mod entry;
+mod estimate;
+mod hooks;
 mod memory;
 mod moves;
 mod ranges;
 mod reverse;
 mod scopes;
+mod split;
 mod sweep;
+mod unneeded;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::hooks::{finish, misfitting_hook};
 use self::scopes::Scopes;
 use self::sweep::Sweep;
 use crate::analysis::Analysis;
@@ -24,9 +29,11 @@ use crate::analysis::graph::Classes;
 use crate::analysis::origins::Object;
 use crate::analysis::overwrites::Overwrites;
 use crate::analysis::program::FunctionId;
+use crate::driver::Split;
 use crate::error::{Diagnostic, Error};
 use crate::llvm::{Builder, Function, Module, Place, Type, Value};
 use crate::request::{Activity, Mode};
+use crate::runtime::settings;
 use crate::runtime::tape::Tape;
 
 /// Attributes of a function that say nothing true about its derivative.
@@ -57,6 +64,8 @@ struct Context<'a, 'r> {
     global_shadows: FxHashMap<Value, Vec<Value>>,
     /// By object: whether its shadow comes from the program's own allocator and is freed with it.
     is_paired: Vec<bool>,
+    /// The stores of which only the shadow's is made.
+    unneeded: FxHashSet<Value>,
 }
 
 /// A forward sweep takes the tape in reverse mode, then each parameter with its shadows. The top
@@ -71,6 +80,7 @@ struct Signature {
 
 pub(crate) struct Emitted {
     pub entry: Function,
+    pub split: Option<Split<Function>>,
     /// The functions with derivative code, which want tidying.
     pub bodies: Vec<Function>,
     pub plan: Option<String>,
@@ -87,7 +97,12 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
         Mode::Reverse => reverse::emit(&context, sweeps, &mut bodies)?,
     };
     let plan = analysis.request.explain.then(|| crate::plan::explain::activity(analysis) + &details);
-    Ok(Emitted { entry: entry::emit(&context), bodies, plan })
+    bodies.iter().for_each(|&body| hooks::report_tape_stores(&context, body));
+    let (entry, split) = match analysis.request.split {
+        true => split::emit(&context, &mut bodies),
+        false => (entry::emit(&context), None),
+    };
+    Ok(Emitted { entry, split, bodies, plan })
 }
 
 fn fail_on(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Error> {
@@ -104,11 +119,12 @@ impl<'a, 'r> Context<'a, 'r> {
             module,
             width: request.width,
             overwrites: (request.mode == Mode::Reverse).then(|| Overwrites::new(analysis)),
-            tape: Tape::new(!request.differentiable),
+            tape: Tape::new(!request.differentiable && request.hooks.allocate.is_none()),
             scopes: Scopes::new(module),
             signatures: Vec::new(),
             global_shadows: FxHashMap::default(),
             is_paired: paired_objects(analysis),
+            unneeded: unneeded::stores(analysis),
         };
         context.signatures =
             analysis.program.ids().map(|id| analysis.needs_derivative(id).then(|| context.declare(id))).collect();
@@ -189,6 +205,7 @@ impl<'a, 'r> Context<'a, 'r> {
         ["enzyme_math", "alloc-family"]
             .into_iter()
             .for_each(|key| function.value().remove_string_attribute(Place::Function, key));
+        settings::attach(function, self.analysis.request);
         function
     }
 }
@@ -219,7 +236,7 @@ fn paired_objects(analysis: &Analysis<'_>) -> Vec<bool> {
 }
 
 /// Several values travel as a struct, one bare, and none as `void`.
-fn packed_type(module: Module, members: &[Type]) -> Type {
+pub(crate) fn packed_type(module: Module, members: &[Type]) -> Type {
     match members {
         [] => module.void(),
         [only] => *only,
@@ -227,7 +244,7 @@ fn packed_type(module: Module, members: &[Type]) -> Type {
     }
 }
 
-fn pack(b: &Builder, members: &[Value]) -> Option<Value> {
+pub(crate) fn pack(b: &Builder, members: &[Value]) -> Option<Value> {
     let types: Vec<Type> = members.iter().map(|member| member.ty()).collect();
     if members.len() > 1 { Some(b.assemble(packed_type(b.module, &types), members)) } else { members.first().copied() }
 }

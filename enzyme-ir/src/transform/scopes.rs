@@ -55,6 +55,10 @@ impl Scopes {
         access.set_metadata("noalias", array.map(|array| array.others));
     }
 
+    pub fn is_on_tape(&self, access: Value) -> bool {
+        access.metadata("alias.scope").is_some_and(|list| list.operands().contains(&Some(self.tape)))
+    }
+
     /// Scopes for the arrays that one loop fills.
     pub fn arrays(&self, count: usize) -> Vec<Option<ArrayScope>> {
         if !(2..=MOST_ARRAYS).contains(&count) {

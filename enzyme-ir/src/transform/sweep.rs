@@ -243,7 +243,10 @@ impl<'a, 'r> Sweep<'a, 'r> {
     fn visit(&mut self, instruction: Value) {
         let analysis = self.analysis;
         if let Some(message) = analysis.deferred.get(&instruction) {
-            crate::runtime::fail(&self.b, message);
+            self.context.stop_for_missing(&self.b, message);
+        }
+        if instruction.is_terminator() {
+            self.check_tangents(instruction.block());
         }
         match (instruction.op(), analysis.program.operation(instruction)) {
             (Some(Op::Phi), _) => self.visit_phi(instruction),
@@ -256,7 +259,10 @@ impl<'a, 'r> Sweep<'a, 'r> {
                 self.visit_call(instruction, *callee)
             }
             (_, Some(Operation::Rule(applied))) if analysis.applies_rule(instruction) => {
-                self.visit_rule(instruction, applied)
+                match analysis.request.error_estimate {
+                    true => self.estimate_error(instruction, applied),
+                    false => self.visit_rule(instruction, applied),
+                }
             }
             (_, Some(Operation::External(External::Allocate { .. }))) => self.visit_allocation(instruction),
             (_, Some(Operation::External(External::Free))) => self.visit_free(instruction),

@@ -34,7 +34,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Replace the __enzyme_autodiff and __enzyme_fwddiff calls of a module with derivatives
+    /// Replace the __enzyme_* requests of a module, such as __enzyme_autodiff, with derivatives
     Opt(opt::Options),
     /// List the rules with their symbols and formulas
     Rules {

@@ -19,6 +19,21 @@ pub(super) struct Options {
     /// Print to standard error what each derivative keeps, recomputes and tapes
     #[arg(long)]
     explain: bool,
+    /// Treat a pointer that equals its shadow as constant
+    #[arg(long)]
+    runtime_activity: bool,
+    /// Make a zero derivative times an infinity or a NaN zero
+    #[arg(long)]
+    strong_zero: bool,
+    /// Stop the program, and name the source line, where a derivative first becomes NaN
+    #[arg(long)]
+    nan_check: bool,
+    /// Report a missing derivative only if the program reaches it
+    #[arg(long)]
+    deferred_errors: bool,
+    /// Do not let the compiler fuse or reorder derivative arithmetic
+    #[arg(long)]
+    strict_math: bool,
 }
 
 pub(super) fn run(options: &Options, rules: &Rules) -> Result<(), Failure> {
@@ -33,6 +48,11 @@ pub(super) fn run(options: &Options, rules: &Rules) -> Result<(), Failure> {
 
     let mut lower = LowerOptions::default();
     lower.explain = options.explain;
+    lower.runtime_activity = options.runtime_activity;
+    lower.strong_zero = options.strong_zero;
+    lower.nan_check = options.nan_check;
+    lower.deferred_errors = options.deferred_errors;
+    lower.strict_math = options.strict_math;
     let lowered = crate::lower_requests(&module, rules, &lower)?;
     lowered.warnings.iter().for_each(|warning| tell(format_args!("warning: {warning}")));
     lowered.plans.iter().for_each(|plan| tell(plan.trim_end()));

@@ -77,9 +77,16 @@ const PRELUDE: &str = "
 @enzyme_primal_return = external global i32
 @enzyme_noret = external global i32
 @enzyme_tape = external global i32
+@enzyme_allocated = external global i32
+@enzyme_nofree = external global i32
+@enzyme_scalar = external global i32
 @enzyme_other = external global i32
 declare void @__enzyme_autodiff(...)
 declare void @__enzyme_fwddiff(...)
+declare void @__enzyme_augmentfwd(...)
+declare void @__enzyme_reverse(...)
+declare void @__enzyme_error_estimate(...)
+declare void @__enzyme_batch(...)
 declare double @absent(double)
 define void @none() { ret void }
 define double @real(double %x) { ret double %x }
@@ -102,10 +109,10 @@ const MARKERS: &str = "const out dup dupnoneed dupv interleave width const_retur
 const RESULTS: &str =
     "void; void; double; float; bfloat; i64; ptr; <2 x float>; { double, double }; [2 x double]; {}; %small";
 
-fn random_request(random: &mut fastrand::Rng) -> String {
+fn random_request(random: &mut fastrand::Rng, entries: &'static str, markers: &'static str) -> String {
     let mut pick =
         |list: &'static str, separator| random.choice(list.split(separator).collect::<Vec<_>>()).unwrap().trim();
-    let (entry, result) = (pick("autodiff fwddiff", ' '), pick(RESULTS, ';'));
+    let (entry, result) = (pick(entries, ' '), pick(RESULTS, ';'));
     let mut arguments = vec![pick(TARGETS, ';').to_owned()];
     if result == "void" && pick("memory nothing", ' ') == "memory" {
         arguments.insert(0, format!("ptr sret({}) %p", pick("%big; %small; [2 x %big]; [100000 x double]", ';')));
@@ -113,7 +120,7 @@ fn random_request(random: &mut fastrand::Rng) -> String {
     while pick("more more more stop", ' ') == "more" {
         let is_marker = pick("marker value value", ' ') == "marker";
         arguments.push(if is_marker {
-            format!("ptr @enzyme_{}", pick(MARKERS, ' '))
+            format!("ptr @enzyme_{}", pick(markers, ' '))
         } else {
             pick(VALUES, ';').into()
         });
@@ -132,13 +139,22 @@ fn random_request(random: &mut fastrand::Rng) -> String {
     )
 }
 
-/// `FUZZ_REQUESTS` sets the number of seeds.
 #[test]
 fn random_requests_give_a_valid_module_or_a_short_error() {
-    let count = std::env::var("FUZZ_REQUESTS").map_or(4000, |count| count.parse().unwrap());
+    fuzz("autodiff fwddiff", MARKERS, 4000);
+}
+
+#[test]
+fn random_requests_of_the_other_kinds_do_too() {
+    fuzz("augmentfwd reverse error_estimate batch", "const dup out width noret tape allocated nofree scalar", 1500);
+}
+
+/// `FUZZ_REQUESTS` sets another number of seeds.
+fn fuzz(entries: &'static str, markers: &'static str, seeds: u64) {
+    let count = std::env::var("FUZZ_REQUESTS").map_or(seeds, |count| count.parse().unwrap());
     let (rules, mut accepted) = (Rules::builtin(), 0);
     for seed in 0..count {
-        let holder = random_request(&mut fastrand::Rng::with_seed(seed));
+        let holder = random_request(&mut fastrand::Rng::with_seed(seed), entries, markers);
         let outcome =
             std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| lower(&format!("{PRELUDE}{holder}"), &rules)));
         match outcome.unwrap_or_else(|_| panic!("seed {seed}:\n{holder}")) {

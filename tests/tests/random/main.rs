@@ -29,7 +29,9 @@ typedef float single;
 static single narrowed(real x) { return x; }
 double sin(double), cos(double), exp(double), sqrt(double), tanh(double);
 double __enzyme_autodiff(void *, ...), __enzyme_fwddiff(void *, ...);
-extern int enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;
+typedef struct { void *tape; double value; } Recorded;
+Recorded __enzyme_augmentfwd(void *, ...);
+extern int enzyme_nofree, enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;
 double point[25], shadows[3][25], data[12];
 int length = 8;
 ";
@@ -50,6 +52,35 @@ fn y_offset(seed: u64) -> usize {
 
 fn is_nested(seed: u64) -> bool {
     seed % 3 == 1
+}
+
+fn is_split(seed: u64) -> bool {
+    seed % 3 == 2
+}
+
+/// The tape is used twice, while the arguments hold NaNs.
+fn split_request(seed: u64) -> String {
+    let (lanes, offset) = (lanes(seed), y_offset(seed));
+    let arguments = format!(
+        "f{seed}, enzyme_width, {lanes}, enzyme_dupv, 200, point, shadows[0], enzyme_dupv, 200, point + {offset}, shadows[0] + {offset},
+        enzyme_const, data, s, length"
+    );
+    let seeds = "1.0, ".repeat(lanes);
+    format!(
+        "struct Lanes{seed} {{ double of[{lanes}]; }} __enzyme_reverse{seed}(void *, ...);
+void split{seed}(void) {{
+    double s = point[24], saved[25 + 12 + 75];
+    Recorded recorded = __enzyme_augmentfwd({arguments});
+    point[24] = recorded.value;
+    __builtin_memcpy(saved, point, 200), __builtin_memcpy(saved + 25, data, 96), __builtin_memcpy(saved + 37, shadows, 600);
+    __builtin_memset(point, 255, 200), __builtin_memset(data, 255, 96);
+    __enzyme_reverse{seed}({arguments}, enzyme_nofree, {seeds}recorded.tape);
+    __builtin_memcpy(shadows, saved + 37, 600);
+    struct Lanes{seed} r = __enzyme_reverse{seed}({arguments}, {seeds}recorded.tape);
+    __builtin_memcpy(point, saved, 200), __builtin_memcpy(data, saved + 25, 96);
+    for (int lane = 0; lane < {lanes}; lane++) shadows[lane][24] = r.of[lane];
+}}\n"
+    )
 }
 
 fn nested_request(seed: u64) -> String {
@@ -80,7 +111,8 @@ void {name}{seed}(void) {{
     };
     let result = format!("typedef struct {{ double value, lanes[{lanes}]; }} Result{seed};\n");
     let nested = if is_nested(seed) { nested_request(seed) } else { String::new() };
-    result + &request("forward", "fwddiff", &tangents) + &request("reverse", "autodiff", "") + &nested
+    let split = if is_split(seed) { split_request(seed) } else { String::new() };
+    result + &request("forward", "fwddiff", &tangents) + &request("reverse", "autodiff", "") + &nested + &split
 }
 
 fn subject(programs: &[(u64, Node)]) -> String {
@@ -91,12 +123,16 @@ fn subject(programs: &[(u64, Node)]) -> String {
 fn reference(programs: &[(u64, Node)]) -> String {
     let (mut functions, mut checks) = (String::new(), String::new());
     for &(seed, ref program) in programs {
-        functions +=
-            &format!("{}extern \"C\" void forward{seed}(), reverse{seed}(), nested{seed}();\n", program.render(0));
+        functions += &format!(
+            "{}extern \"C\" void forward{seed}(), reverse{seed}(), split{seed}(), nested{seed}();\n",
+            program.render(0)
+        );
         let nested = if is_nested(seed) { format!("nested{seed}") } else { "0".into() };
+        let split = if is_split(seed) { format!("split{seed}") } else { "0".into() };
         let (lanes, offset) = (lanes(seed), y_offset(seed));
-        checks +=
-            &format!("if (!check(f{seed}, forward{seed}, reverse{seed}, {nested}, {lanes}, {offset})) return 1;\n");
+        checks += &format!(
+            "if (!check(f{seed}, forward{seed}, reverse{seed}, {split}, {nested}, {lanes}, {offset})) return 1;\n"
+        );
     }
     format!("{}{PRELUDE}{functions}int main() {{\n{checks}}}\n", include_str!("oracle.h"))
 }

@@ -1,5 +1,6 @@
 //! Registrations: globals by which a C program gives rules for its own functions.
 
+mod allocators;
 mod custom;
 mod usage;
 
@@ -9,6 +10,7 @@ use super::address::Address;
 use super::{Job, Report, shown};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{self, Attribute, Function, Module, Op, Place, TypeKind, Value, ValueKind};
+use crate::prepare::marks::INACTIVE;
 use crate::request::Mode;
 use crate::rule::Rules;
 
@@ -28,9 +30,14 @@ impl Registered {
     /// Takes in every `__enzyme_*` global of the module, or refuses it by name.
     pub fn collect(module: Module, rules: &Rules, report: &mut Report) -> Registered {
         let mut registered = Registered { forward: rules.clone(), reverse: rules.clone(), hidden: Vec::new() };
+        let is_inactive = |function: &Function| {
+            let value = function.value();
+            value.string_attribute(Place::Function, INACTIVE).is_some() || value.metadata(INACTIVE).is_some()
+        };
+        module.functions().filter(is_inactive).collect::<Vec<_>>().into_iter().for_each(mark_what_is_only_read);
         let is_present = |global: &Value| global.initializer().is_some() || global.is_used();
         for global in module.globals().filter(|global| global.name().contains("__enzyme_")).filter(is_present) {
-            if let Err(why) = registered.add(global) {
+            if let Err(why) = registered.add(module, global) {
                 let name = llvm::clipped(&global.name(), 200);
                 report.error(Diagnostic::new(Problem::Unsupported, format!("`{name}` is not supported: {why}")));
             }
@@ -41,7 +48,7 @@ impl Registered {
         registered
     }
 
-    fn add(&mut self, global: Value) -> Result<(), String> {
+    fn add(&mut self, module: Module, global: Value) -> Result<(), String> {
         let (name, entries) = (global.name(), global.initializer().map(entries).unwrap_or_default());
         let functions: Vec<_> = entries.iter().map_while(|entry| entry.as_function()).collect();
         let shape = |form: &str| Err(format!("it must be initialised with `{form}`"));
@@ -65,8 +72,26 @@ impl Registered {
             }
             functions.iter().copied().try_for_each(make_inactive)?;
             self.hidden.extend(&functions);
+        } else if name.contains("__enzyme_inactive_global") {
+            if entries.is_empty() || entries.iter().any(|entry| entry.kind() != ValueKind::Global) {
+                return shape("&variable");
+            }
+            entries.iter().for_each(|variable| variable.tag_global(module, INACTIVE));
+            return Ok(());
+        } else if name.contains("__enzyme_nofree") {
+            if functions.is_empty() || functions.len() != entries.len() {
+                return shape("function");
+            }
+            functions.iter().for_each(|function| _ = function.value().mark(Place::Function, &["nofree"]));
+            return Ok(());
+        } else if name.contains("__enzyme_allocation_like") {
+            let Some((allocate, size, places, release)) = allocators::read(&entries) else {
+                return shape("{allocate, (void *)size_argument, \"arguments of release\", release}");
+            };
+            allocators::register(allocate, size, &places, release)?;
+            self.hidden.push(release);
         } else {
-            return Err("only derivatives, gradients, `function_like` and `inactivefn` can be registered".into());
+            return Err("there is no such registration".into());
         }
         self.hidden.push(functions[0]);
         Ok(())
@@ -74,7 +99,7 @@ impl Registered {
 
     /// The core does not know what a hidden body writes, and might read that again in the reverse sweep.
     pub fn check_globals(&self, job: &Job) -> Result<(), Diagnostic> {
-        if self.hidden.is_empty() || job.call.mode == Mode::Forward {
+        if self.hidden.is_empty() || job.call.kind.mode() == Mode::Forward {
             return Ok(());
         }
         let (inside, visible): (Vec<_>, Vec<_>) =
@@ -99,6 +124,12 @@ fn make_inactive(function: Function) -> Result<(), String> {
     if function.ty().result().has_pointer() {
         return Err(format!("`{}` returns a pointer, which may lead to active memory", shown(function)));
     }
+    mark_what_is_only_read(function);
+    label(function, INACTIVE, "");
+    Ok(())
+}
+
+fn mark_what_is_only_read(function: Function) {
     for (index, (usage, ty)) in usage::of(function).into_iter().zip(function.ty().parameters()).enumerate() {
         let has = |name| function.value().has_attribute(Place::Parameter(index), name);
         let leads_further = usage.accessed.iter().any(|kind| !matches!(kind, TypeKind::Float(_) | TypeKind::Int(_)));
@@ -110,8 +141,6 @@ fn make_inactive(function: Function) -> Result<(), String> {
             function.value().mark(Place::Parameter(index), &["readonly"]);
         }
     }
-    label(function, "enzyme_inactive", "");
-    Ok(())
 }
 
 fn label(function: Function, key: &str, value: &str) {

@@ -74,6 +74,7 @@ impl Draft<'_, '_> {
                 let (condition, zero) = (self.sweep.copy_of(condition), term.ty().zero());
                 term = if wanted { self.b.select(condition, term, zero) } else { self.b.select(condition, zero, term) };
             }
+            let term = self.sweep.context.screened_adjoint(&self.b, instruction, term);
             self.adjoints.add(&self.b, analysis, (operand, lane), term);
         }
     }
