@@ -134,8 +134,10 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
         return Err(llvm::with_excerpt(diagnostic, &function.module().verify().err().unwrap_or_default()).into());
     }
     emitted.bodies.iter().for_each(|body| body.run_passes(TIDY));
+    emitted.gather_scatters();
     functions.into_iter().for_each(|function| transform::finish(function, request));
-    Ok(Generated { function: emitted.entry, split: emitted.split, plan: emitted.plan, warnings: findings.warnings })
+    let warnings = [findings.warnings, emitted.warnings].concat();
+    Ok(Generated { function: emitted.entry, split: emitted.split, plan: emitted.plan, warnings })
 }
 
 fn entries(first: Function, split: Option<Split<Function>>) -> Vec<Function> {

@@ -146,6 +146,9 @@ pub struct Request {
     /// Set this if the derivative will itself be differentiated. Its tape is then made of plain
     /// heap blocks, which is slower.
     pub differentiable: bool,
+    /// Reverse mode: the bytes that each long loop may spend on checkpoints, in place of taping all
+    /// its iterations (`enzyme_checkpoint`). A loop of N steps always gets room for log₂ N of them.
+    pub memory_budget: Option<u64>,
     /// Whether to describe the plan in [`Derivative::plan`](crate::Derivative::plan).
     pub explain: bool,
     /// The types of memory that the function only copies.
@@ -171,6 +174,7 @@ impl Request {
             split: false,
             error_estimate: false,
             differentiable: false,
+            memory_budget: None,
             explain: false,
             hints: Vec::new(),
             hooks: Hooks::default(),

@@ -7,6 +7,8 @@
 //! - `// valgrind`: the unoptimised build runs under valgrind, and may not leak;
 //! - `// error: TEXT`: lowering must fail, with one error for each such line, which contains the text;
 //! - `// warning: TEXT`: the same for warnings, of which there must be no others;
+//! - `// may warn: TEXT`: warnings that contain the text are ignored;
+//! - `// plan: TEXT`: the plan of some derivative contains the text;
 //! - `// aborts: TEXT`: the program must fail and print the text.
 //!
 //! In Fortran they begin with `!`. Such a file has no main program, but `! check: NAMES`, which puts
@@ -152,7 +154,15 @@ impl Program {
         match self.lower(level, rules)? {
             Err(error) => return expect(error.diagnostics(), &errors).map(|()| String::new()),
             Ok(_) if !errors.is_empty() => return Err("the program is accepted, but must be refused".into()),
-            Ok(lowered) => expect(&lowered.warnings, &self.directives("warning:"))?,
+            Ok(mut lowered) => {
+                let ignored = self.directives("may warn:");
+                lowered.warnings.retain(|warning| !ignored.iter().any(|text| warning.message.contains(text)));
+                expect(&lowered.warnings, &self.directives("warning:"))?;
+                let plans = lowered.plans.concat();
+                if let Some(text) = self.directives("plan:").into_iter().find(|text| !plans.contains(text)) {
+                    return Err(format!("no plan says `{text}`:\n{plans}"));
+                }
+            }
         }
         let executable = self.folder.path().join("program");
         let mut link = self.driver(level);

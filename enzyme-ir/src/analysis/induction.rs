@@ -103,6 +103,14 @@ impl Evolution {
         self.lasts[id.0].map(|last| last as u64 + 1)
     }
 
+    /// The bound of a loop that counts up from zero. It runs at least that often.
+    pub fn count_from_zero(&self, id: LoopId) -> Option<Value> {
+        use IntPredicate::*;
+        let trip = self.trips[id.0].filter(|trip| trip.start.is_zero() && (trip.offset, trip.step) == (1, 1))?;
+        (matches!(trip.goes_on, LLVMIntNE | LLVMIntULT | LLVMIntSLT) && !trip.bound.ty().is_pointer())
+            .then_some(trip.bound)
+    }
+
     fn find_trip_count(&self, cfg: &Cfg, id: LoopId) -> Option<TripCount> {
         use IntPredicate::*;
         let (_, latch) = cfg.preheader_and_latch(id)?;

@@ -1,6 +1,7 @@
 //! The analyses. Each is a value with queries, and leaves the IR alone.
 
 pub(crate) mod activity;
+pub(crate) mod addresses;
 pub(crate) mod carriers;
 pub(crate) mod cells;
 pub(crate) mod cfg;

@@ -183,6 +183,13 @@ impl Parser {
                     };
                     width.replace(lanes as usize).is_some_and(|old| old != lanes as usize)
                 }
+                Some(Marker::Checkpoint) => {
+                    let given = rest.next().and_then(|(index, _)| self.arguments[index].as_int());
+                    let Some(bytes) = given.and_then(|bytes| u64::try_from(bytes).ok()) else {
+                        return Err(self.error("`enzyme_checkpoint` takes a constant number of bytes".into()));
+                    };
+                    self.request.memory_budget.replace(bytes).is_some_and(|old| old != bytes)
+                }
                 other => {
                     match other {
                         Some(Marker::RuntimeActivity) => self.request.runtime_activity = true,

@@ -16,6 +16,7 @@ pub(super) enum Marker {
     PrimalResult(bool),
     RuntimeActivity,
     StrongZero,
+    Checkpoint,
     NanCheck,
     DeferredErrors,
     StrictMath,
@@ -25,7 +26,7 @@ pub(super) enum Marker {
     Batched(Batched),
 }
 
-const NAMES: [(&str, Marker); 23] = [
+const NAMES: [(&str, Marker); 24] = [
     ("enzyme_const", Marker::Argument(Activity::Const)),
     ("enzyme_out", Marker::Argument(Activity::Active)),
     ("enzyme_dup", Marker::Argument(Activity::Duplicated)),
@@ -41,6 +42,7 @@ const NAMES: [(&str, Marker); 23] = [
     ("enzyme_noret", Marker::PrimalResult(false)),
     ("enzyme_runtime_activity", Marker::RuntimeActivity),
     ("enzyme_strong_zero", Marker::StrongZero),
+    ("enzyme_checkpoint", Marker::Checkpoint),
     ("enzyme_nan_check", Marker::NanCheck),
     ("enzyme_deferred_errors", Marker::DeferredErrors),
     ("enzyme_strict_math", Marker::StrictMath),

@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::loops::Shape;
+use super::replay::Verdict;
 use super::{Choice, Definitions, Plan, Source};
 use crate::analysis::Analysis;
 use crate::analysis::activity::Shadowing;
@@ -77,6 +78,7 @@ pub(crate) fn reversal(
     definitions: &Definitions,
     plan: &Plan,
     shapes: &[(FunctionId, Vec<Option<Shape>>)],
+    verdicts: &[Verdict],
 ) -> String {
     let mut text = String::new();
     for &group in &plan.undone {
@@ -96,7 +98,9 @@ pub(crate) fn reversal(
         for scope in std::iter::once(None).chain(loops.map(|id| Some(LoopId(id)))) {
             let indent = "  ".repeat(2 + scope.map_or(0, |id| body.cfg[id].depth.min(16) as usize));
             if let Some(id) = scope {
+                let verdict = verdicts.iter().find(|(of, _)| *of == id && *function == FunctionId::TOP);
                 let shape = match shapes[id.0] {
+                    _ if let Some((_, Ok(strategy))) = verdict => strategy.reason(),
                     Some(Shape::Ascending) => "independent iterations, reversed in ascending order",
                     Some(Shape::Descending) => "counted, tape reserved on entry",
                     _ => "trip count unknown, tape pushed and popped",
@@ -108,6 +112,9 @@ pub(crate) fn reversal(
                     id.0 + 1,
                     line_of(body.cfg.terminator(body.cfg[id].end - 1))
                 );
+                if let Some((_, Err(obstacle))) = verdict {
+                    _ = writeln!(text, "{indent}not replayed, because {obstacle}");
+                }
             }
             let mut values = by_scope.remove(&(*function, scope)).unwrap_or_default();
             values.sort_by_key(|&value| definitions[value].site.position);

@@ -1,10 +1,11 @@
 //! The order in which the reverse sweep runs a loop's iterations.
 
+use super::sums::Sum;
 use crate::analysis::Analysis;
 use crate::analysis::cfg::LoopId;
 use crate::analysis::overwrites::may_alias;
 use crate::analysis::program::{Body, Operation};
-use crate::llvm::{Function, Op, Value};
+use crate::llvm::{Op, Value};
 use crate::rule::Role;
 
 /// A loop with more accesses than this is not compared pair by pair.
@@ -39,7 +40,8 @@ fn is_independent(analysis: &Analysis<'_>, body: &Body, id: LoopId) -> bool {
         return false;
     }
     let active_phis = |block: usize| cfg.blocks[block].phis().filter(|&phi| analysis.is_active(phi));
-    let Some(sums) = active_phis(span.header).map(|phi| final_sum(body, id, phi)).collect::<Option<Vec<Value>>>()
+    let Some(sums) =
+        active_phis(span.header).map(|phi| Some(Sum::find(body, id, phi)?.last)).collect::<Option<Vec<Value>>>()
     else {
         return false;
     };
@@ -78,25 +80,4 @@ fn is_independent(analysis: &Analysis<'_>, body: &Body, id: LoopId) -> bool {
                 .all(|&(other, ty, _)| other == pointer && size(ty) <= stride || !may_alias(analysis, pointer, other))
     };
     accesses.len() <= MOST_ACCESSES && accesses.iter().filter(|(.., is_store)| *is_store).all(is_private)
-}
-
-/// If the loop only ever adds to the phi, the value that it passes to the next iteration.
-fn final_sum(body: &Body, id: LoopId, phi: Value) -> Option<Value> {
-    let mut sum = phi;
-    loop {
-        let mut inside =
-            sum.users().filter(|&user| body.cfg.find(user.block()).is_some_and(|block| body.cfg[id].contains(block)));
-        let (user, None) = (inside.next()?, inside.next()) else { return None };
-        if user == phi {
-            return Some(sum);
-        }
-        let is_fused = user
-            .called_function()
-            .and_then(Function::intrinsic_name)
-            .is_some_and(|name| name == "llvm.fmuladd" || name == "llvm.fma");
-        if !(user.is(Op::FAdd) || user.is(Op::FSub) && user.operand(0) == sum || is_fused && user.operand(2) == sum) {
-            return None;
-        }
-        sum = user;
-    }
 }

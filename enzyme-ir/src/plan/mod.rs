@@ -8,7 +8,10 @@ mod cut;
 pub(crate) mod explain;
 pub(crate) mod loops;
 pub(crate) mod masks;
+pub(crate) mod replay;
 pub(crate) mod routes;
+mod scratch;
+pub(crate) mod sums;
 mod values;
 
 use rustc_hash::FxHashMap;

@@ -10,15 +10,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cut::{Network, SINK, SOURCE, UNCUTTABLE};
 use super::{Definitions, Site, Source};
 use crate::analysis::Analysis;
+use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::overwrites::{Group, Reload};
-use crate::analysis::program::FunctionId;
+use crate::analysis::program::{Body, FunctionId};
 use crate::llvm::{FastMath, Function, MemoryEffects, Op, Place, Value};
 
 /// Costs, in simple instructions. A byte of tape is written and read again, mostly past the caches.
-const TAPE_BYTE: u128 = 3;
+pub(super) const TAPE_BYTE: u128 = 3;
 const LOAD: u128 = 2;
 const DIVISION: u128 = 6;
-const LIBRARY_CALL: u128 = 50;
+pub(super) const LIBRARY_CALL: u128 = 50;
+/// For one that may be vectorised, in a loop whose tape would be as long as the problem is large.
+const STREAMED_CALL: u128 = 16;
 /// The guess for a trip count that is not a constant, and for the calls that recursion makes.
 const TRIPS: u128 = 32;
 const MOST_RUNS: u128 = 1 << 80;
@@ -44,6 +47,8 @@ pub(crate) struct Needs {
     pub passing: FxHashMap<(FunctionId, usize), Vec<Need>>,
     /// The position at which each block of the top function ends.
     pub top_ends: Vec<u32>,
+    /// Loops of the top function whose iterations the reverse sweep runs again.
+    pub replayed: Vec<LoopId>,
 }
 
 impl Needs {
@@ -57,6 +62,7 @@ pub(crate) struct Plan {
     pub values: Vec<Value>,
     pub choices: FxHashMap<Value, Choice>,
     pub undone: Vec<Group>,
+    pub replayed: Vec<LoopId>,
 }
 
 struct Planner<'a, 'r> {
@@ -112,17 +118,14 @@ impl Planner<'_, '_> {
 
     /// How often a site is guessed to run.
     fn runs(&self, site: Site) -> u128 {
-        let body = &self.analysis.program[site.function];
-        let trips = body
-            .cfg
-            .loops_around(site.block)
-            .map(|id| body.evolution.constant_trips(id).map_or(TRIPS, |trips| trips.min(1 << 20).into()));
-        trips.fold(self.calls[site.function.0], |runs, trips| (runs * trips).min(MOST_RUNS))
+        let per_call = runs_in(&self.analysis.program[site.function], site.block);
+        per_call.saturating_mul(self.calls[site.function.0]).min(MOST_RUNS)
     }
 
     fn is_kept(&self, value: Value) -> bool {
         let site = self.definitions[value].site;
-        site.function == FunctionId::TOP && self.analysis.program.top().cfg.loop_of(site.block).is_none()
+        site.function == FunctionId::TOP
+            && self.analysis.program.top().cfg.loop_of(site.block).is_none_or(|id| self.needs.replayed.contains(&id))
     }
 
     /// Says that `value` is needed at `site` if the node `from` is chosen.
@@ -182,8 +185,21 @@ impl Planner<'_, '_> {
             Source::Induction { .. } | Source::Parameter(_) => Some(1),
             // A branch or an index that came out differently the second time would derail the sweep.
             Source::Computed if !value.ty().has_float() && !self.has_exact_inputs(value) => None,
-            Source::Computed => computing_cost(value),
+            Source::Computed => {
+                computing_cost(value).map(|cost| if self.is_streamed(value) { cost.min(STREAMED_CALL) } else { cost })
+            }
         }
+    }
+
+    /// Whether it is a call that vector libraries have, in a loop of one block that is inside no other.
+    fn is_streamed(&self, call: Value) -> bool {
+        let (site, cfg) = (self.definitions[call].site, &self.analysis.program.top().cfg);
+        let is_alone = |id: LoopId| cfg[id].parent.is_none() && cfg[id].end == cfg[id].header + 1;
+        let name = call.called_function().and_then(Function::intrinsic_name);
+        matches!(name.as_deref(), Some("llvm.exp" | "llvm.log" | "llvm.sin" | "llvm.cos"))
+            && call.fast_math() & FastMath::KEEPING_SPECIAL_VALUES == FastMath::KEEPING_SPECIAL_VALUES
+            && site.function == FunctionId::TOP
+            && cfg.loop_of(site.block).is_some_and(is_alone)
     }
 
     /// Whether the floats that go into a value are the same to the last bit however they are compiled.
@@ -253,7 +269,8 @@ impl Planner<'_, '_> {
 
     fn decide(mut self) -> Plan {
         let side = std::mem::replace(&mut self.network, Network::new()).source_side();
-        let mut plan = Plan { values: Vec::new(), choices: FxHashMap::default(), undone: Vec::new() };
+        let replayed = self.needs.replayed.clone();
+        let mut plan = Plan { values: Vec::new(), choices: FxHashMap::default(), undone: Vec::new(), replayed };
         let mut undone = FxHashSet::default();
         let mut stack: Vec<Value> = self.needs.certain.iter().rev().map(|&(value, _)| value).collect();
         while let Some(value) = stack.pop() {
@@ -279,6 +296,12 @@ impl Planner<'_, '_> {
         }
         plan
     }
+}
+
+/// How often a block is guessed to run in one call of its function.
+pub(super) fn runs_in(body: &Body, block: BlockId) -> u128 {
+    let trips = |id| body.evolution.constant_trips(id).map_or(TRIPS, |trips| trips.min(1 << 24).into());
+    body.cfg.loops_around(block).map(trips).fold(1, |runs, trips| (runs * trips).min(MOST_RUNS))
 }
 
 /// A property that follows from that of a value's inputs, which form no cycle. It is remembered in `known`.

@@ -7,6 +7,7 @@
 mod copy;
 mod dispatch;
 mod library;
+mod loops;
 pub(crate) mod marks;
 mod rewrite;
 mod routines;
@@ -162,6 +163,9 @@ impl Prepared {
             copy.run_passes("lower-switch,fix-irreducible");
         }
         copy.run_passes("loop-simplify,lcssa");
+        if mode == Mode::Reverse {
+            loops::improve(copy);
+        }
         rewrite::define_lanes(copy);
     }
 

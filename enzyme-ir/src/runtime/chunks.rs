@@ -49,11 +49,16 @@ fn exceeds(b: &Builder, first: Value, second: Value) -> Value {
 
 /// Runs `body` on each record of a list that is linked through its first word. It may free the record.
 pub(super) fn walk(b: &Builder, first: Value, body: impl FnOnce(Value)) {
+    walk_until(b, first, first.ty().zero(), body);
+}
+
+/// As `walk`, but stops before the record `end`.
+pub(super) fn walk_until(b: &Builder, first: Value, end: Value, body: impl FnOnce(Value)) {
     let (before, [test, turn, done]) =
         (b.block(), ["walk", "record", "walked"].map(|name| b.function().add_block(name)));
     b.close(test);
     let record = b.phi(first.ty());
-    b.branch(is_set(b, record), turn, done);
+    b.branch(b.unequal(record, end), turn, done);
     let next = get(b.at_end(turn), record, NEXT);
     body(record);
     record.add_incoming(first, before);
@@ -158,6 +163,13 @@ pub(super) fn give_back(builder: &Builder, region: Value, bytes: Value) -> Value
         },
     );
     builder.call(function, &[region, bytes])
+}
+
+/// Gives back all that was taken since the state was copied to `earlier`.
+pub(super) fn rewind(b: &Builder, region: Value, earlier: Value) {
+    [END, BEGIN, CHUNK].into_iter().for_each(|field| set(b, region, field, get(b, earlier, field)));
+    // LLVM is told that the blocks are distinct, so no access may move past the point where they are reused.
+    b.exchange(b.offset(region, b.i64(TOP)), get(b, earlier, TOP));
 }
 
 pub(super) fn kept_chain(module: Module, name: &str) -> Value {

@@ -1,5 +1,6 @@
 //! Helpers that derivatives call. They are emitted as IR, so users link no library of ours.
 
+pub(crate) mod checkpoints;
 mod chunks;
 pub(crate) mod settings;
 mod snapshot;

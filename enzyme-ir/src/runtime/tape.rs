@@ -35,6 +35,22 @@ enum List {
     },
 }
 
+impl List {
+    /// Makes the call that a record stands for, if any.
+    fn call(&self, b: &Builder, record: Value) {
+        if let List::Calls { callee, ty } = *self {
+            let layout = b.module.structure(&ty.parameters());
+            let field = |index| {
+                b.load(
+                    layout.member(index),
+                    b.offset(record, b.i64(LINK_BYTES + b.module.offset_of(layout, index) as i64)),
+                )
+            };
+            b.call_as(ty, callee, &(0..layout.count()).map(field).collect::<Vec<_>>());
+        }
+    }
+}
+
 pub(crate) struct Tape {
     is_kept: bool,
     used_regions: Cell<[bool; 2]>,
@@ -147,6 +163,25 @@ impl Tape {
         }
     }
 
+    /// A copy of the state, to rewind to. All that puts calls off must have been emitted.
+    pub fn mark(&self, b: &Builder, state: Value) -> Value {
+        let bytes = self.state_bytes();
+        let mark = b.slot(b.module.pointer().array(bytes as u64 / 8)).named("mark");
+        b.copy_bytes(mark, state, b.i64(bytes));
+        mark
+    }
+
+    /// Makes the calls that were put off since the mark, and gives back what was reserved.
+    pub fn rewind(&self, b: &Builder, state: Value, mark: Value) {
+        for (index, list) in self.lists.borrow().iter().enumerate() {
+            let [head, marked] = [state, mark].map(|base| b.offset(base, b.i64(self.head_offset(index))));
+            let [first, end] = [head, marked].map(|address| b.load(b.module.pointer(), address));
+            chunks::walk_until(b, first, end, |record| list.call(b, record));
+            b.store(end, head);
+        }
+        chunks::rewind(b, self.region(b, state, ARENA), self.region(b, mark, ARENA));
+    }
+
     /// Makes the state. All other code must have been emitted, since its size depends on that.
     pub fn open(&self, b: &Builder) -> Value {
         let bytes = self.head_offset(self.lists.borrow().len());
@@ -168,16 +203,7 @@ impl Tape {
             .filter(|(_, list)| is_unwinding || matches!(list, List::Calls { .. }))
         {
             chunks::walk(b, b.load(b.module.pointer(), b.offset(state, b.i64(self.head_offset(index)))), |record| {
-                if let List::Calls { callee, ty } = *list {
-                    let layout = b.module.structure(&ty.parameters());
-                    let field = |index| {
-                        b.load(
-                            layout.member(index),
-                            b.offset(record, b.i64(LINK_BYTES + b.module.offset_of(layout, index) as i64)),
-                        )
-                    };
-                    b.call_as(ty, callee, &(0..layout.count()).map(field).collect::<Vec<_>>());
-                }
+                list.call(b, record);
                 if !self.is_kept {
                     free(b, record);
                 }

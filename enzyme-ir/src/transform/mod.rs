@@ -13,6 +13,7 @@ mod memory;
 mod moves;
 mod ranges;
 mod reverse;
+mod scatters;
 mod scopes;
 mod split;
 mod sweep;
@@ -31,7 +32,7 @@ use crate::analysis::overwrites::Overwrites;
 use crate::analysis::program::FunctionId;
 use crate::driver::Split;
 use crate::error::{Diagnostic, Error};
-use crate::llvm::{Builder, Function, Module, Place, Type, Value};
+use crate::llvm::{Builder, Function, Metadata, Module, Place, Type, Value};
 use crate::request::{Activity, Mode};
 use crate::runtime::settings;
 use crate::runtime::tape::Tape;
@@ -84,6 +85,18 @@ pub(crate) struct Emitted {
     /// The functions with derivative code, which want tidying.
     pub bodies: Vec<Function>,
     pub plan: Option<String>,
+    pub warnings: Vec<Diagnostic>,
+    /// The alias scope of shadow memory, if the bodies are gradients that will not be differentiated again.
+    shadow_scope: Option<Metadata>,
+}
+
+impl Emitted {
+    /// The bodies must have been tidied.
+    pub fn gather_scatters(&self) {
+        self.shadow_scope
+            .into_iter()
+            .for_each(|scope| self.bodies.iter().for_each(|&body| scatters::gather(body, scope)));
+    }
 }
 
 pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
@@ -92,9 +105,10 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
     let mut sweeps: Vec<Sweep<'_, '_>> = differentiated.map(|id| Sweep::run(&context, id)).collect();
     let mut bodies: Vec<Function> = sweeps.iter().map(|sweep| sweep.function).collect();
     fail_on(sweeps.iter_mut().flat_map(|sweep| std::mem::take(&mut sweep.errors)))?;
+    let mut warnings = Vec::new();
     let details = match analysis.request.mode {
         Mode::Forward => String::new(),
-        Mode::Reverse => reverse::emit(&context, sweeps, &mut bodies)?,
+        Mode::Reverse => reverse::emit(&context, sweeps, &mut bodies, &mut warnings)?,
     };
     let plan = analysis.request.explain.then(|| crate::plan::explain::activity(analysis) + &details);
     bodies.iter().for_each(|&body| hooks::report_tape_stores(&context, body));
@@ -102,7 +116,8 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
         true => split::emit(&context, &mut bodies),
         false => (entry::emit(&context), None),
     };
-    Ok(Emitted { entry, split, bodies, plan })
+    let shadow_scope = (context.is_reverse() && !analysis.request.differentiable).then_some(context.scopes.shadow);
+    Ok(Emitted { entry, split, bodies, plan, warnings, shadow_scope })
 }
 
 fn fail_on(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Error> {

@@ -7,7 +7,7 @@ const MOST_ARRAYS: usize = 48;
 
 pub(super) struct Scopes {
     module: Module,
-    shadow: Metadata,
+    pub shadow: Metadata,
     tape: Metadata,
 }
 
@@ -52,7 +52,7 @@ impl Scopes {
 
     pub fn mark_tape(&self, access: Value, array: Option<ArrayScope>) {
         access.set_metadata("alias.scope", Some(array.map_or_else(|| self.list(&[self.tape]), |array| array.own)));
-        access.set_metadata("noalias", array.map(|array| array.others));
+        access.set_metadata("noalias", Some(array.map_or_else(|| self.list(&[self.shadow]), |array| array.others)));
     }
 
     pub fn is_on_tape(&self, access: Value) -> bool {
@@ -65,7 +65,8 @@ impl Scopes {
             return vec![None; count];
         }
         let all = scopes(self.module, count);
-        let others = |own: Metadata| all.iter().copied().filter(|&other| other != own).collect::<Vec<_>>();
+        let others =
+            |own: Metadata| all.iter().copied().filter(|&other| other != own).chain([self.shadow]).collect::<Vec<_>>();
         all.iter()
             .map(|&own| Some(ArrayScope { own: self.list(&[self.tape, own]), others: self.list(&others(own)) }))
             .collect()

@@ -4,6 +4,8 @@
 //! at least `VIEW` initialised numbers that outlive it. Each program uses only some of the kinds
 //! of statement, so that rare combinations are not drowned.
 
+pub mod shapes;
+
 use fastrand::Rng;
 
 use crate::tree::Node;

@@ -16,6 +16,9 @@ use libtest_mimic::{Arguments, Trial};
 use crate::tree::Node;
 
 const SEEDS: Range<u64> = 0..240;
+/// From this seed on, programs are built around the loops that the planner has special shapes for.
+const FIRST_SHAPED: u64 = 1_000_000;
+const SHAPED_SEEDS: Range<u64> = FIRST_SHAPED..FIRST_SHAPED + 80;
 /// Programs share a module, because starting the compiler costs more than compiling one.
 const BATCH: u64 = 20;
 
@@ -24,6 +27,7 @@ const KNOWN_REFUSAL: &str = "hold floats and pointers in turn";
 
 const SUBJECT_HEAD: &str = "\
 // flags: -w -ffp-contract=off
+// may warn: the memory budget does not hold
 typedef double real;
 typedef float single;
 static single narrowed(real x) { return x; }
@@ -31,11 +35,20 @@ double sin(double), cos(double), exp(double), sqrt(double), tanh(double);
 double __enzyme_autodiff(void *, ...), __enzyme_fwddiff(void *, ...);
 typedef struct { void *tape; double value; } Recorded;
 Recorded __enzyme_augmentfwd(void *, ...);
-extern int enzyme_nofree, enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;
+extern int enzyme_checkpoint, enzyme_nofree, enzyme_const, enzyme_dupv, enzyme_width, enzyme_primal_return;
 double point[25], shadows[3][25], data[12];
 int length = 8;
 ";
 const PRELUDE: &str = include_str!("prelude.h");
+
+fn generate(seed: u64) -> Node {
+    if seed < FIRST_SHAPED { generator::generate(seed) } else { generator::shapes::generate(seed) }
+}
+
+/// A budget of nothing forces replay or checkpoints wherever they are legal.
+fn budget(seed: u64) -> &'static str {
+    if seed % 2 == 1 { "enzyme_checkpoint, 0, " } else { "" }
+}
 
 fn level(seed: u64) -> Level {
     [Level::O0, Level::O2, Level::O0, Level::Debug][(seed / BATCH % 4) as usize]
@@ -96,13 +109,13 @@ void nested{seed}(void) {{
 }
 
 fn requests(seed: u64) -> String {
-    let (lanes, offset) = (lanes(seed), y_offset(seed));
+    let (lanes, offset, budget) = (lanes(seed), y_offset(seed), budget(seed));
     let tangents: String = (0..lanes).map(|lane| format!("shadows[{lane}][24], ")).collect();
     let request = |name: &str, entry: &str, tangents: &str| {
         format!(
             "Result{seed} __enzyme_{entry}{seed}(void *, ...);
 void {name}{seed}(void) {{
-    Result{seed} r = __enzyme_{entry}{seed}(f{seed}, enzyme_width, {lanes}, enzyme_primal_return, enzyme_dupv, 200, point, shadows[0],
+    Result{seed} r = __enzyme_{entry}{seed}(f{seed}, {budget}enzyme_width, {lanes}, enzyme_primal_return, enzyme_dupv, 200, point, shadows[0],
         enzyme_dupv, 200, point + {offset}, shadows[0] + {offset}, enzyme_const, data, point[24], {tangents}length);
     point[24] = r.value;
     for (int lane = 0; lane < {lanes}; lane++) shadows[lane][24] = r.lanes[lane];
@@ -151,7 +164,7 @@ fn attempt(programs: &[(u64, Node)]) -> Result<Result<usize, String>, String> {
 }
 
 fn check_batch(seeds: Range<u64>) -> Result<(), String> {
-    let mut programs: Vec<_> = seeds.map(|seed| (seed, generator::generate(seed))).collect();
+    let mut programs: Vec<_> = seeds.map(|seed| (seed, generate(seed))).collect();
     let mut outcome = attempt(&programs)?;
     if let Some(refusals) = outcome.as_ref().err().filter(|failure| failure.contains(KNOWN_REFUSAL)) {
         let is_known = |seed: u64, program: &Node| {
@@ -180,7 +193,7 @@ fn blame(programs: &[(u64, Node)], failure: String) -> String {
 }
 
 fn replay(seed: u64) -> Result<(), String> {
-    let program = generator::generate(seed);
+    let program = generate(seed);
     let failure = |program: &Node| attempt(&[(seed, program.clone())]).map(Result::err);
     let Some(first) = failure(&program)? else { return Ok(()) };
     // A cut must keep the kind of failure, which its first words tell.
@@ -191,14 +204,17 @@ fn replay(seed: u64) -> Result<(), String> {
 }
 
 fn main() -> ExitCode {
-    let chosen = std::env::var("RANDOM_SEEDS").unwrap_or_else(|_| format!("{SEEDS:?}"));
+    let chosen = std::env::var("RANDOM_SEEDS").unwrap_or_else(|_| format!("{SEEDS:?},{SHAPED_SEEDS:?}"));
     let number = |text: &str| text.parse::<u64>().expect("RANDOM_SEEDS is a number, or two with `..` between them");
-    let trials = match chosen.split_once("..").map(|(first, end)| (number(first), number(end))) {
+    let trials_of = |chosen: &str| match chosen.split_once("..").map(|(first, end)| (number(first), number(end))) {
         Some((first, end)) => (first / BATCH..end.div_ceil(BATCH))
             .map(|batch| (batch * BATCH).max(first)..(batch * BATCH + BATCH).min(end))
             .map(|seeds| Trial::test(format!("seeds {seeds:?}"), move || Ok(check_batch(seeds)?)))
             .collect(),
-        None => vec![Trial::test(format!("seed {chosen}"), move || Ok(replay(number(&chosen))?))],
+        None => {
+            let seed = number(chosen);
+            vec![Trial::test(format!("seed {seed}"), move || Ok(replay(seed)?))]
+        }
     };
-    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+    libtest_mimic::run(&Arguments::from_args(), chosen.split(',').flat_map(trials_of).collect()).exit_code()
 }

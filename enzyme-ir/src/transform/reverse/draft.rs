@@ -4,6 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::adjoints::Adjoints;
+use super::replay::Accumulator;
 use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::overwrites::Group;
 use crate::analysis::program::FunctionId;
@@ -65,12 +66,13 @@ pub(super) struct Draft<'a, 'r> {
     pub unused: Vec<Value>,
     pub undoing: Vec<Undo>,
     pub calls: Vec<ReverseCall>,
+    pub accumulators: Vec<Accumulator>,
     /// What the top function's forward sweep would return.
     outputs: Vec<Value>,
 }
 
 impl<'a, 'r> Draft<'a, 'r> {
-    pub fn new(sweep: Sweep<'a, 'r>, reverses: &[Option<Function>]) -> Self {
+    pub fn new(sweep: Sweep<'a, 'r>, reverses: &[Option<Function>], accumulators: Vec<Accumulator>) -> Self {
         let (body, reverse) = (sweep.body, reverses[sweep.id.0]);
         let function = reverse.unwrap_or(sweep.function);
         let mut draft = Draft {
@@ -84,6 +86,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             unused: Vec::new(),
             undoing: Vec::new(),
             calls: Vec::new(),
+            accumulators,
             outputs: Vec::new(),
             sweep,
         };
@@ -122,6 +125,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             for (instruction, site, step) in std::mem::take(&mut steps[block]).into_iter().rev() {
                 self.locate(instruction);
                 self.reverse_step(instruction, site, step, &masks, reverses);
+                self.accumulate(instruction, site);
                 self.log(site);
             }
             self.leave(block, routes.of(block, has_active_phi[block]));
@@ -354,7 +358,8 @@ impl<'a, 'r> Draft<'a, 'r> {
 
     /// Lists the forward values that the sweep uses, and sets aside the instructions that have no effect.
     pub fn list_needs(&mut self, needs: &mut Needs) {
-        let optional: FxHashSet<Value> = self.undoing.iter().map(|undo| undo.store).collect();
+        let additions = self.accumulators.iter().flat_map(|accumulator| &accumulator.copies).map(|&(copy, _)| copy);
+        let optional: FxHashSet<Value> = self.undoing.iter().map(|undo| undo.store).chain(additions).collect();
         // Only the phis of loops inside a step refer forwards, and those count as effects.
         let phis = self.instructions.iter().filter(|(instruction, _)| instruction.is(Op::Phi));
         let mut used: FxHashSet<Value> = phis.flat_map(|(phi, _)| phi.operands()).collect();

@@ -5,17 +5,19 @@
 
 mod adjoints;
 mod draft;
+mod replay;
 mod steps;
 mod storage;
 mod supply;
 
 use self::draft::Draft;
+use self::replay::{Accumulator, Schedule};
 use super::sweep::{Step, Sweep};
 use super::{Context, fail_on, packed_type};
 use crate::analysis::graph;
 use crate::analysis::overwrites::has_aliases;
 use crate::analysis::program::FunctionId;
-use crate::error::Error;
+use crate::error::{Diagnostic, Error};
 use crate::llvm::{Function, Place, Type, Value};
 use crate::plan::{Choice, Definitions, Needs, Plan, Source, explain};
 
@@ -24,11 +26,16 @@ pub(super) fn emit<'a, 'r>(
     context: &Context<'a, 'r>,
     sweeps: Vec<Sweep<'a, 'r>>,
     bodies: &mut Vec<Function>,
+    warnings: &mut Vec<Diagnostic>,
 ) -> Result<String, Error> {
     let reverses = declare(context, &sweeps);
     bodies.extend(reverses.iter().skip(1).flatten());
     let (mut needs, mut definitions) = (Needs::default(), Definitions::default());
-    let mut drafts: Vec<Draft<'_, '_>> = sweeps.into_iter().map(|sweep| Draft::new(sweep, &reverses)).collect();
+    let candidates = replay::candidates(context);
+    // The top function comes first.
+    let mut accumulators = Accumulator::list(&candidates);
+    let mut drafts: Vec<Draft<'_, '_>> =
+        sweeps.into_iter().map(|sweep| Draft::new(sweep, &reverses, std::mem::take(&mut accumulators))).collect();
     fail_on(drafts.iter_mut().flat_map(|draft| std::mem::take(&mut draft.sweep.errors)))?;
     for draft in &mut drafts {
         draft.list_needs(&mut needs);
@@ -36,9 +43,14 @@ pub(super) fn emit<'a, 'r>(
     }
 
     let mut plan = Plan::new(context.analysis, &definitions, &needs);
+    let mut schedule = Schedule::new(&mut drafts[0], candidates, &definitions, &mut needs, &plan);
+    if !schedule.chosen.is_empty() {
+        plan = Plan::new(context.analysis, &definitions, &needs);
+    }
+    warnings.append(&mut schedule.warnings);
     let shapes: Vec<_> = drafts.iter().map(|draft| (draft.sweep.id, draft.shapes())).collect();
     let text = if context.analysis.request.explain {
-        explain::reversal(context.analysis, &definitions, &plan, &shapes)
+        explain::reversal(context.analysis, &definitions, &plan, &shapes, &schedule.verdicts())
     } else {
         String::new()
     };
@@ -50,11 +62,15 @@ pub(super) fn emit<'a, 'r>(
         .iter()
         .filter(|value| plan.choices[value] == Choice::Tape)
         .for_each(|&value| taped[definitions[value].site.function.0].push(value));
-    for draft in drafts {
+    for draft in &mut drafts {
         let taped = std::mem::take(&mut taped[draft.sweep.id.0]);
         obsolete.extend(supply::supply(draft, &mut definitions, &mut plan, taped));
     }
-    obsolete.into_iter().for_each(Value::erase);
+    // Later loops go first, since moving a loop replaces the values that it passes on.
+    for (found, strategy) in &schedule.chosen {
+        obsolete.extend(replay::relocate(&drafts[0], found, *strategy));
+    }
+    obsolete.into_iter().chain(schedule.obsolete).for_each(Value::erase);
     Ok(text)
 }
 

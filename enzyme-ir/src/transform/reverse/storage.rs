@@ -113,9 +113,10 @@ impl Storage {
                 (base, starts)
             });
             definitions.absorb(std::mem::take(&mut draft.sweep.definitions));
-            let is_kept = draft.sweep.id == FunctionId::TOP && cfg[id].parent.is_none();
+            let is_kept = draft.sweep.id == FunctionId::TOP
+                && cfg[id].parent.is_none_or(|parent| plan.replayed.contains(&parent));
             plan.choices.insert(base, if is_kept { Choice::Keep } else { Choice::Tape });
-            cfg[id].parent.into_iter().for_each(|parent| by_loop[parent.0].push(base));
+            cfg[id].parent.into_iter().filter(|_| !is_kept).for_each(|parent| by_loop[parent.0].push(base));
 
             let scopes = context.scopes.arrays(values.len());
             for ((value, start), scope) in values.into_iter().zip(starts).zip(scopes) {

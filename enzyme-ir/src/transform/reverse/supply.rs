@@ -6,7 +6,7 @@ use super::draft::{Draft, Place};
 use super::storage::Storage;
 use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::graph::Tree;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Builder, Op, Value};
 use crate::plan::{Choice, Definitions, Plan, Source};
 
 struct Supplier<'s, 'a, 'r> {
@@ -21,12 +21,12 @@ struct Supplier<'s, 'a, 'r> {
 
 /// Returns the instructions of the draft that must go.
 pub(super) fn supply(
-    mut draft: Draft<'_, '_>,
+    draft: &mut Draft<'_, '_>,
     definitions: &mut Definitions,
     plan: &mut Plan,
     taped: Vec<Value>,
 ) -> Vec<Value> {
-    let (context, storage) = (draft.sweep.context, Storage::new(&mut draft, definitions, plan, taped));
+    let (context, storage) = (draft.sweep.context, Storage::new(draft, definitions, plan, taped));
     for call in &draft.calls {
         let parameters = context.signature(call.callee).forward.parameters();
         let passed =
@@ -37,16 +37,29 @@ pub(super) fn supply(
         draft.undoing.iter().filter(|undo| !plan.undone.contains(&undo.group)).map(|undo| undo.store).collect();
 
     let post_dominators = draft.sweep.body.cfg.post_dominators();
-    let mut supplier =
-        Supplier { draft: &draft, definitions, plan, storage, post_dominators, copies: FxHashMap::default() };
+    let mut supplier = Supplier { draft, definitions, plan, storage, post_dominators, copies: FxHashMap::default() };
     for &(instruction, place) in draft.instructions.iter().filter(|(instruction, _)| !unwanted.contains(instruction)) {
         for (index, operand) in instruction.operands().enumerate().filter(|&(_, operand)| definitions.contains(operand))
         {
             instruction.set_operand(index, supplier.obtain(operand, place));
         }
     }
-    supplier.storage.finish(&draft, &supplier.post_dominators);
-    draft.undoing.iter().map(|undo| undo.store).filter(|store| unwanted.contains(store)).chain(draft.unused).collect()
+    supplier.storage.finish(draft, &supplier.post_dominators);
+    draft
+        .undoing
+        .iter()
+        .map(|undo| undo.store)
+        .filter(|store| unwanted.contains(store))
+        .chain(draft.unused.drain(..))
+        .collect()
+}
+
+/// `start + scale * step * iteration`.
+pub(super) fn induction_value(b: &Builder, start: Value, step: Option<Value>, scale: i64, iteration: Value) -> Value {
+    let ty = if start.ty().is_pointer() { b.module.int(64) } else { start.ty() };
+    let steps = b.mul(b.resize(iteration, ty, false), ty.int(scale));
+    let distance = step.map_or(steps, |step| b.mul(steps, b.resize(step, ty, true)));
+    if start.ty().is_pointer() { b.offset(start, distance) } else { b.add(start, distance) }
 }
 
 impl Supplier<'_, '_, '_> {
@@ -115,10 +128,7 @@ impl Supplier<'_, '_, '_> {
             }
             (_, Source::Parameter(index)) => draft.function.parameters()[index],
             (_, Source::Induction { of, start, step, scale }) => {
-                let ty = if value.ty().is_pointer() { b.module.int(64) } else { value.ty() };
-                let steps = b.mul(b.resize(draft.iteration(of), ty, false), ty.int(scale));
-                let distance = step.map_or(steps, |step| b.mul(steps, b.resize(input(step), ty, true)));
-                if value.ty().is_pointer() { b.offset(input(start), distance) } else { b.add(input(start), distance) }
+                induction_value(b, input(start), step.map(input), scale, draft.iteration(of))
             }
             _ => {
                 let copy = b.insert(value.duplicate());
