@@ -271,7 +271,8 @@ mod tests {
                 let latches: Vec<usize> = (0..count)
                     .filter(|&from| successors[from].contains(&cut) && (from == cut || reached[from].is_none()))
                     .collect();
-                let leads_to_latch = graph::reach(&graph::reversed(&without), latches.iter().copied());
+                let leads_to_latch =
+                    graph::reach(&graph::reversed(&without), latches.iter().copied().filter(|&latch| latch != cut));
                 assert_eq!(nesting[cut].is_header, !latches.is_empty(), "seed {seed}");
                 for block in (0..count).filter(|&block| block != cut) {
                     assert_eq!(dominators.is_above(cut, block), reached[block].is_none(), "seed {seed}");
