@@ -158,6 +158,9 @@ impl Prepared {
         }
         routines::expose_addresses(copy, rules);
         routines::expose_constants(copy, rules);
+        if rewrite::picks_lanes(copy) {
+            copy.run_passes("scalarizer<load-store>");
+        }
         copy.run_passes(CANONICALISE);
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
             copy.run_passes("lower-switch,fix-irreducible");

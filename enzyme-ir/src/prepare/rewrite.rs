@@ -106,7 +106,17 @@ pub(super) fn assume_no_unwinding(function: Function, has_rule: impl Fn(Function
     }
 }
 
-/// Gives poison lanes the value of a real one. Nobody reads them, but their zero adjoints get multiplied by them.
+/// Whether some lanes of a vector of floats may go unused. Such a lane can be infinite, and its zero
+/// adjoint times that is a NaN, so the vectors are taken apart and the unused lanes dropped.
+pub(super) fn picks_lanes(function: Function) -> bool {
+    let is_splat = |shuffle: Value| {
+        shuffle.shuffle_mask().iter().all(|&lane| lane == Some(0)) && shuffle.operand(0).is(Op::InsertElement)
+    };
+    let picks = |value: Value| value.is(Op::ExtractElement) || value.is(Op::Shuffle) && !is_splat(value);
+    function.instructions().any(|instruction| instruction.ty().has_float() && picks(instruction))
+}
+
+/// Gives poison lanes the value of a real one, for the target's own intrinsics, which cannot be taken apart.
 pub(super) fn define_lanes(function: Function) {
     let b = Builder::new(function.module());
     let is_undefined = |value: &Value| value.kind() == ValueKind::Undefined;
