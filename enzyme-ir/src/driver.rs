@@ -5,14 +5,11 @@ use inkwell::values::FunctionValue;
 use crate::analysis::Analysis;
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, TypeKind, Value};
-use crate::prepare::{Prepared, has_rule};
+use crate::prepare::{Prepared, has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
 use crate::runtime::tape;
 use crate::transform;
-
-/// Enough to make a derivative fit to read and to differentiate again. The user's compiler does the rest.
-const TIDY: &str = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
 /// A derivative that has been added to a module.
 #[derive(Debug)]
@@ -133,7 +130,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
             .help("this is a fault of enzyme-rules or of a rule; please report it");
         return Err(llvm::with_excerpt(diagnostic, &function.module().verify().err().unwrap_or_default()).into());
     }
-    emitted.bodies.iter().for_each(|body| body.run_passes(TIDY));
+    emitted.bodies.iter().copied().for_each(passes::finish);
     emitted.gather_scatters();
     functions.into_iter().for_each(|function| transform::finish(function, request));
     let warnings = [findings.warnings, emitted.warnings].concat();

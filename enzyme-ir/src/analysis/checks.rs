@@ -336,10 +336,26 @@ impl Checker<'_, '_> {
         }
     }
 
+    fn refuse_bits(&mut self, culprit: Value) {
+        let message = format!("no derivative for `{}` on the bits of a float", culprit.op().map_or("", Op::name));
+        self.refuse(Problem::NoDerivative, message, culprit, "move the bit trick into a function and give that a rule");
+    }
+
+    /// Whether both operands are active floats, and neither has been masked or moved out of the other's way.
+    fn mixes_digits(&self, instruction: Value) -> bool {
+        let is_whole = |operand: Value| {
+            self.analysis.is_active(operand) && !matches!(operand.op(), Some(Op::And | Op::Shl | Op::LShr | Op::ZExt))
+        };
+        instruction.operands().all(is_whole) && self.analysis.cells.of_value(instruction).has_float()
+    }
+
     /// Follows a float that is made from an integer back, in case the digits of an active float went
     /// into it through arithmetic that we do not differentiate.
     fn bit_tricks(&mut self, instruction: Value) {
         let analysis = self.analysis;
+        if instruction.is(Op::Xor) && analysis.is_active(instruction) && self.mixes_digits(instruction) {
+            return self.refuse_bits(instruction);
+        }
         if !(instruction.is(Op::BitCast) && instruction.ty().has_float() && analysis.activity.matters(instruction)) {
             return;
         }
@@ -356,14 +372,10 @@ impl Checker<'_, '_> {
                 }
             };
             if let Some(culprit) = culprit.filter(|_| is_from_float || is_loaded()) {
-                let message =
-                    format!("no derivative for `{}` on the bits of a float", Value::op(culprit).map_or("", Op::name));
-                return self.refuse(
-                    Problem::NoDerivative,
-                    message,
-                    culprit,
-                    "move the bit trick into a function and give that a rule",
-                );
+                return self.refuse_bits(culprit);
+            }
+            if matches!(value.op(), Some(Op::Add | Op::Or | Op::And)) && self.mixes_digits(value) {
+                return self.refuse_bits(value);
             }
             let is_integer = value.is_instruction() && value.ty().scalar().int_bits().is_some();
             if !is_integer || drops_digits(value) || !self.seen_bits.insert(value) {

@@ -72,16 +72,14 @@ impl Tree {
         self.parent[node]
     }
 
+    /// The numbers of a node's subtree; its own is the last.
+    pub fn span(&self, node: usize) -> std::ops::Range<usize> {
+        self.span[node].0..self.span[node].1 + 1
+    }
+
     /// True for `above == below` too.
     pub fn is_above(&self, above: usize, below: usize) -> bool {
         (self.span[above].0..=self.span[above].1).contains(&self.span[below].1)
-    }
-
-    pub fn common_ancestor(&self, mut first: usize, second: usize) -> usize {
-        while !self.is_above(first, second) {
-            first = self.parent[first];
-        }
-        first
     }
 }
 

@@ -3,11 +3,14 @@
 //! An object is an allocation site, a global, or what the caller passes. Sets of objects flow along
 //! moves of values and through the cells that hold pointers. The sets only grow and are finite.
 
+use std::collections::VecDeque;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carriers::moved_operands;
 use super::cells::{CellId, Cells, NodeId};
 use super::externals::External;
+use super::graph;
 use super::program::{Operation, Program};
 use crate::llvm::{Function, Op, Place, Value, ValueKind};
 use crate::request::Request;
@@ -58,6 +61,10 @@ struct Flows<'a, 'r> {
     edges: Vec<Vec<SetId>>,
     /// Sets whose objects escape, and whether they are published too.
     exposed: Vec<(SetId, bool)>,
+    /// Addresses that are read, each with the set that gets the pointers found there.
+    reads: Vec<(SetId, SetId)>,
+    /// Addresses that are written, each with the set of pointers that are put there.
+    writes: Vec<(SetId, SetId)>,
 }
 
 impl Origins {
@@ -77,6 +84,8 @@ impl Origins {
             object_ids: FxHashMap::default(),
             edges: vec![Vec::new(); count],
             exposed: Vec::new(),
+            reads: Vec::new(),
+            writes: Vec::new(),
         };
         flows.object(Object::Foreign);
         flows.enter(request);
@@ -84,9 +93,10 @@ impl Origins {
         program.instructions().for_each(|instruction| flows.visit(instruction, &mut unseen));
         let is_written_outside = |global: &&Value| !global.is_read_only_global() || global.initializer().is_none();
         unseen.extend(cells.globals.iter().filter(is_written_outside).flat_map(|&global| cells.nodes_behind(global)));
-        flows.expose(unseen, Some(FOREIGN), false);
+        flows.expose(unseen);
         cells.initial_pointers().for_each(|(cell, address)| flows.connect_to(address, cell));
-        flows.solve()
+        flows.solve();
+        flows.find_escapes(request)
     }
 
     /// None for a value that cannot hold a pointer into any object.
@@ -100,8 +110,12 @@ impl Origins {
 
     /// The objects that a pointer leads into, directly or through other pointers.
     pub fn reachable(&self, cells: &Cells, value: Value) -> Vec<ObjectId> {
-        let held = cells_reached(cells, cells.nodes_behind(value)).into_iter().flat_map(|cell| &self.sets[cell]);
+        let links = cells_reached(cells, cells.nodes_behind(value));
+        let held = links.iter().flat_map(|&cell| &self.sets[cell]);
         let mut objects: Vec<ObjectId> = self.of(value).iter().chain(held).copied().collect();
+        // What an argument points to in turn has the next id. No cell lists it, since only a load finds it.
+        let arguments = objects.iter().filter(|&&object| matches!(self.objects[object], Object::Argument(_)));
+        objects.extend(arguments.filter(|_| !links.is_empty()).map(|object| object + 1).collect::<Vec<_>>());
         objects.sort_unstable();
         objects.dedup();
         objects
@@ -186,11 +200,11 @@ impl Flows<'_, '_> {
         }
     }
 
-    /// Others can read the pointers reachable from these nodes, and may have put `found` there.
-    fn expose(&mut self, nodes: Vec<NodeId>, found: Option<ObjectId>, is_published: bool) {
+    /// Others can read and replace the pointers that can be reached from these nodes.
+    fn expose(&mut self, nodes: Vec<NodeId>) {
         for cell in cells_reached(self.cells, nodes) {
-            found.into_iter().for_each(|object| self.add(cell, object));
-            self.exposed.push((cell, is_published));
+            self.add(cell, FOREIGN);
+            self.exposed.push((cell, false));
         }
     }
 
@@ -198,13 +212,11 @@ impl Flows<'_, '_> {
         let top = self.program.top();
         for (index, parameter) in top.function.parameters().into_iter().enumerate() {
             self.seed(parameter, Object::Argument(index));
-            let beyond = self.object(Object::Beyond(index));
-            self.expose(self.cells.nodes_behind(parameter), Some(beyond), request.arguments[index].has_shadow());
+            self.object(Object::Beyond(index));
         }
         for &result in &top.results {
             let set = self.set(result);
             self.exposed.extend(set.map(|set| (set, request.result.has_shadow())));
-            self.expose(self.cells.nodes_behind(result), None, request.result.has_shadow());
         }
     }
 
@@ -216,6 +228,7 @@ impl Flows<'_, '_> {
             (Some(Op::Alloca), _) => self.seed(instruction, Object::Stack(instruction)),
             (Some(Op::Load), _) => {
                 if let Some(set) = self.set(instruction) {
+                    self.reads.extend(self.origins.set_of(instruction.operand(0)).map(|address| (address, set)));
                     self.cells
                         .pointer_cells(instruction.operand(0), size(instruction))
                         .into_iter()
@@ -224,7 +237,8 @@ impl Flows<'_, '_> {
             }
             (Some(Op::Store), _) => {
                 let value = instruction.operand(0);
-                if self.set(value).is_some() {
+                if let Some(set) = self.set(value) {
+                    self.writes.extend(self.origins.set_of(instruction.operand(1)).map(|address| (address, set)));
                     self.cells
                         .pointer_cells(instruction.operand(1), size(value))
                         .into_iter()
@@ -241,7 +255,15 @@ impl Flows<'_, '_> {
             (_, Some(Operation::External(External::Allocate { .. }))) => {
                 self.seed(instruction, Object::Heap(instruction))
             }
-            (_, Some(Operation::External(External::Forward | External::Copy { .. } | External::Fill))) => {
+            (_, Some(Operation::External(External::Copy { .. }))) => {
+                let (to, from) = (instruction.operand(0), instruction.operand(1));
+                for cell in self.cells.pointer_cells(to, instruction.operand(2).as_int().map(|bytes| bytes as u64)) {
+                    self.reads.extend(self.origins.set_of(from).map(|address| (address, cell)));
+                    self.writes.extend(self.origins.set_of(to).map(|address| (address, cell)));
+                }
+                self.connect(to, instruction);
+            }
+            (_, Some(Operation::External(External::Forward | External::Fill))) => {
                 self.connect(instruction.operand(0), instruction);
             }
             (_, Some(Operation::External(External::Manage { is_open, .. }))) => {
@@ -298,33 +320,62 @@ impl Flows<'_, '_> {
         }
     }
 
-    fn solve(self) -> Origins {
-        let Flows { mut origins, edges, exposed, .. } = self;
+    fn solve(&mut self) {
+        let beyond = |object: &Object| match *object {
+            Object::Argument(index) | Object::Beyond(index) => Some(self.object_ids[&Object::Beyond(index)]),
+            _ => None,
+        };
+        let beyond: Vec<Option<ObjectId>> = self.origins.objects.iter().map(beyond).collect();
+        let mut readers = vec![Vec::new(); self.edges.len()];
+        self.reads.iter().for_each(|&(address, found)| readers[address].push(found));
+
         // Only what is new in a set is passed on, so each object crosses each edge once.
-        let mut news = origins.sets.clone();
-        let mut queue: std::collections::VecDeque<SetId> =
-            (0..edges.len()).filter(|&set| !news[set].is_empty()).collect();
+        let (sets, mut news) = (&mut self.origins.sets, Vec::new());
+        news.clone_from(sets);
+        let mut queue: VecDeque<SetId> = (0..news.len()).filter(|&set| !news[set].is_empty()).collect();
         while let Some(from) = queue.pop_front() {
             let arrived = std::mem::take(&mut news[from]);
-            for &to in &edges[from] {
+            let found: Vec<ObjectId> = arrived.iter().filter_map(|&object| beyond[object]).collect();
+            for (&to, objects) in
+                self.edges[from].iter().map(|to| (to, &arrived)).chain(readers[from].iter().map(|to| (to, &found)))
+            {
                 let was_queued = !news[to].is_empty();
-                for &object in &arrived {
-                    if let Err(at) = origins.sets[to].binary_search(&object) {
-                        origins.sets[to].insert(at, object);
+                for &object in objects {
+                    if let Err(at) = sets[to].binary_search(&object) {
+                        sets[to].insert(at, object);
                         news[to].push(object);
                     }
                 }
                 queue.extend((!was_queued && !news[to].is_empty()).then_some(to));
             }
         }
-        origins.escapes = vec![false; origins.objects.len()];
-        origins.is_published = origins.escapes.clone();
-        for (set, is_published) in exposed {
-            for &object in &origins.sets[set] {
-                origins.escapes[object] = true;
-                origins.is_published[object] |= is_published;
-            }
+    }
+
+    /// Whoever can see an object can see those whose addresses are stored in it.
+    fn find_escapes(self, request: &Request) -> Origins {
+        let Flows { mut origins, exposed, writes, .. } = self;
+        let (objects, sets) = (origins.objects.len(), origins.sets.len());
+        let (seen, contents, held, holder) = (0, objects, 2 * objects, 2 * objects + sets);
+        let mut shows = vec![Vec::new(); 2 * (objects + sets)];
+        (0..objects).for_each(|object| shows[seen + object].push(contents + object));
+        for (set, members) in origins.sets.iter().enumerate() {
+            members.iter().for_each(|&object| shows[contents + object].push(holder + set));
+            shows[held + set].extend(members.iter().map(|&object| seen + object));
         }
+        writes.into_iter().for_each(|(address, pointers)| shows[holder + address].push(held + pointers));
+        let reach = |must_have_shadow: bool| -> Vec<bool> {
+            let is_outside = |&object: &ObjectId| match origins.objects[object] {
+                Object::Argument(index) | Object::Beyond(index) => {
+                    !must_have_shadow || request.arguments[index].has_shadow()
+                }
+                other => !must_have_shadow && !other.is_own(),
+            };
+            let given =
+                exposed.iter().filter(|(_, has_shadow)| *has_shadow || !must_have_shadow).map(|&(set, _)| held + set);
+            let roots = (0..objects).filter(is_outside).map(|object| contents + object).chain(given);
+            graph::reach(&shows, roots)[seen..contents].iter().map(Option::is_some).collect()
+        };
+        (origins.escapes, origins.is_published) = (reach(false), reach(true));
         origins
     }
 }

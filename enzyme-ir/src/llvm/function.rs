@@ -108,6 +108,11 @@ impl Function {
         call.is_call() && unsafe { LLVMGetFunctionCallConv(self.0) == LLVMGetInstructionCallConv(call.0) }
     }
 
+    /// A declaration's debug information does not fit a definition.
+    pub fn clear_metadata(self) {
+        unsafe { LLVMGlobalClearMetadata(self.0) }
+    }
+
     pub fn make_internal(self) {
         unsafe { LLVMSetLinkage(self.0, LLVMLinkage::LLVMInternalLinkage) }
     }

@@ -66,14 +66,15 @@ impl Dispatcher {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
         let before = self.targets.len();
-        for object in &objects {
-            if let Object::Function(target) = *object {
-                self.add_case(target, false);
-            }
-        }
         let is_from_outside =
             |object: &Object| matches!(object, Object::Foreign | Object::Argument(_) | Object::Beyond(_));
-        if objects.iter().any(is_from_outside) && !std::mem::replace(&mut self.is_open, true) {
+        let may_be_any = objects.iter().any(is_from_outside);
+        for object in &objects {
+            if let Object::Function(target) = *object {
+                self.add_case(target, may_be_any);
+            }
+        }
+        if may_be_any && !std::mem::replace(&mut self.is_open, true) {
             let ty = self.model.call_type();
             let guesses = self
                 .function

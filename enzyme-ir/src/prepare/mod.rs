@@ -9,6 +9,8 @@ mod dispatch;
 mod library;
 mod loops;
 pub(crate) mod marks;
+pub(crate) mod passes;
+mod promote;
 mod rewrite;
 mod routines;
 
@@ -36,13 +38,10 @@ pub(crate) const INLINED_FROM: &str = "enzyme.origin";
 const SMALL: usize = 40;
 /// Or if all its inlined copies together have at most this many. Both keep the growth linear.
 const BUDGET: usize = 4000;
+/// LLVM inlines from the bottom up, which copies the deepest callee once for each level.
+const LEVELS_PER_ROUND: usize = 10;
 /// Simplifying can turn an indirect call into a direct one, whose target then gets its turn.
-const ROUNDS: usize = 4;
-
-const TIDY: &str = "sroa,early-cse,simplifycfg";
-const SIMPLIFY: &str = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa,\
-    loop-mssa(loop-rotate,licm),gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg";
-const CANONICALISE: &str = "loop(indvars),adce,simplifycfg,mergereturn";
+const ROUNDS: usize = 5;
 
 /// The copies. Dropping this removes them from the module.
 pub(crate) struct Prepared {
@@ -111,10 +110,7 @@ impl Prepared {
                 self.inline(mode);
             }
             let untidy = std::mem::take(&mut self.untidy);
-            self.reachable()
-                .into_iter()
-                .filter(|copy| untidy.contains(copy))
-                .for_each(|copy| copy.run_passes(SIMPLIFY));
+            self.reachable().into_iter().filter(|copy| untidy.contains(copy)).for_each(passes::simplify);
         }
     }
 
@@ -161,7 +157,7 @@ impl Prepared {
         if rewrite::picks_lanes(copy) {
             copy.run_passes("scalarizer<load-store>");
         }
-        copy.run_passes(CANONICALISE);
+        passes::canonicalise(copy);
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
             copy.run_passes("lower-switch,fix-irreducible");
         }
@@ -170,6 +166,7 @@ impl Prepared {
             loops::improve(copy);
         }
         rewrite::define_lanes(copy);
+        rewrite::expand_masked_merges(copy);
     }
 
     pub fn top(&self) -> Function {
@@ -202,7 +199,7 @@ impl Prepared {
                 rewrite::expand_allocators(caller, rules);
                 library::hide_inert_fields(caller);
                 routines::describe_calls(caller, rules);
-                caller.run_passes(TIDY);
+                passes::tidy(caller);
             }
             for call in caller.instructions() {
                 let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else {
@@ -261,16 +258,18 @@ impl Prepared {
         let (order, recursive) = (graph::postorder(&calls, 0), graph::on_cycle(&calls, 0));
         let mut sites = vec![0; calls.len()];
         order.iter().flat_map(|&caller| &calls[caller]).for_each(|&callee| sites[callee] += 1);
-        let (mut sizes, mut chosen) = (vec![0; calls.len()], FxHashMap::default());
+        let (mut sizes, mut levels, mut chosen) = (vec![0; calls.len()], vec![0; calls.len()], FxHashMap::default());
         for &place in &order {
             let copy = self.copies[place];
             let size = copy.instructions().count() + calls[place].iter().map(|&callee| sizes[callee]).sum::<usize>();
+            let level = 1 + calls[place].iter().map(|&callee| levels[callee]).max().unwrap_or(0);
             // A catch is cut off in reverse mode, which an inactive function is spared if it stays a call.
             let is_inlined = (size <= SMALL || size * sites[place] <= BUDGET)
+                && level <= LEVELS_PER_ROUND
                 && !recursive[place]
                 && !self.dispatchers.contains(&copy)
                 && !(mode == Mode::Reverse && rewrite::catches(copy));
-            sizes[place] = if is_inlined { size } else { 0 };
+            (sizes[place], levels[place]) = if is_inlined { (size, level) } else { (0, 0) };
             chosen.insert(copy, is_inlined);
         }
         let is_chosen = |call: &Value| {

@@ -149,3 +149,23 @@ pub(super) fn define_lanes(function: Function) {
         }
     }
 }
+
+/// LLVM writes `a & mask | b & ~mask` as `(a ^ b) & mask ^ b`, in which no bit belongs to one float.
+pub(super) fn expand_masked_merges(function: Function) {
+    let b = Builder::new(function.module());
+    let both_orders = |value: Value, op: Op| {
+        let operands = (value.is_instruction() && value.is(op)).then(|| (value.operand(0), value.operand(1)));
+        operands.into_iter().flat_map(|(first, second)| [(first, second), (second, first)])
+    };
+    for merge in function.instructions().filter(|instruction| instruction.is(Op::Xor)).collect::<Vec<_>>() {
+        let mut readings = both_orders(merge, Op::Xor).flat_map(|(masked, other)| {
+            let parts = both_orders(masked, Op::And)
+                .flat_map(move |(mixed, mask)| both_orders(mixed, Op::Xor).map(move |pair| (pair, mask)));
+            parts.filter(move |&((_, second), _)| second == other)
+        });
+        if let Some(((chosen, other), mask)) = readings.next() {
+            let kept = b.before(merge).binary(Op::And, other, b.not(mask));
+            merge.replace_uses(b.binary(Op::Or, b.binary(Op::And, chosen, mask), kept));
+        }
+    }
+}

@@ -293,6 +293,7 @@ pub(crate) fn define_release(module: Module) {
     let function = if is_kept { Some(module.declare(RELEASE, ty)) } else { module.function(RELEASE) };
     if let Some(function) = function.filter(|function| !function.has_body() && function.ty().result().is_void()) {
         function.value().make_shared();
+        function.clear_metadata();
         let b = Builder::new(module);
         b.at_end(function.add_block("entry"));
         KEPT_CHAINS.iter().for_each(|name| {

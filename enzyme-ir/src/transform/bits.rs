@@ -140,12 +140,12 @@ pub(super) fn through_arithmetic(
         if !is_blank(other, offset, precision.bytes()) && !passed.is_zero() {
             let [before, after] = [own, result].map(|value| part(b, value, offset, word));
             let (digits, width) = (digits_of(precision), word.int_bits().map_or(0, i64::from));
+            // Digits whose exponent has been masked off are on their way to a new one. They count
+            // as a number near 1, since the derivative of a subnormal would leave the range.
             let exponent = |bits| {
-                b.resize(
-                    b.binary(Op::LShr, b.binary(Op::Shl, bits, word.int(1)), word.int(digits + 1)),
-                    b.module.int(32),
-                    false,
-                )
+                let field = b.binary(Op::LShr, b.binary(Op::Shl, bits, word.int(1)), word.int(digits + 1));
+                let bias = word.int((1 << (width - digits - 2)) - 1);
+                b.resize(b.select(b.equal(field, word.zero()), bias, field), b.module.int(32), false)
             };
             let scaled = b.call_intrinsic(
                 "llvm.ldexp",

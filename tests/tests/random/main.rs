@@ -22,9 +22,6 @@ const SHAPED_SEEDS: Range<u64> = FIRST_SHAPED..FIRST_SHAPED + 80;
 /// Programs share a module, because starting the compiler costs more than compiling one.
 const BATCH: u64 = 20;
 
-/// A known gap: a union that holds a pointer to the caller's numbers can lend them its type.
-const KNOWN_REFUSAL: &str = "hold floats and pointers in turn";
-
 const SUBJECT_HEAD: &str = "\
 // flags: -w -ffp-contract=off
 // may warn: the memory budget does not hold
@@ -164,17 +161,8 @@ fn attempt(programs: &[(u64, Node)]) -> Result<Result<usize, String>, String> {
 }
 
 fn check_batch(seeds: Range<u64>) -> Result<(), String> {
-    let mut programs: Vec<_> = seeds.map(|seed| (seed, generate(seed))).collect();
-    let mut outcome = attempt(&programs)?;
-    if let Some(refusals) = outcome.as_ref().err().filter(|failure| failure.contains(KNOWN_REFUSAL)) {
-        let is_known = |seed: u64, program: &Node| {
-            let places = refusals.split(KNOWN_REFUSAL).skip(1).filter_map(|rest| rest.split("help:").next());
-            places.collect::<String>().contains(&format!("`f{seed}`")) && program.render(0).contains("Either")
-        };
-        programs.retain(|(seed, program)| !is_known(*seed, program));
-        outcome = if programs.is_empty() { Ok(0) } else { attempt(&programs)? };
-    }
-    let together = match outcome {
+    let programs: Vec<_> = seeds.map(|seed| (seed, generate(seed))).collect();
+    let together = match attempt(&programs)? {
         Ok(compared) if 2 * compared >= programs.len() => return Ok(()),
         Ok(compared) => return Err(format!("only {compared} programs were tame enough to compare")),
         Err(failure) => failure,

@@ -404,6 +404,12 @@ impl Constraints<'_, '_> {
         let Some((&source, op)) = moved.first().zip(result.op()) else { return };
         match op {
             Op::Gep | Op::AddrSpaceCast | Op::Freeze | Op::BitCast if result.ty().is_pointer() => {}
+            // Reading a float from one place or another says nothing about the rest of either.
+            Op::Select | Op::Phi if is_only_read_as_float(result) => {
+                for load in result.users().collect::<Vec<_>>() {
+                    moved.iter().for_each(|&arm| self.access(load, load, arm));
+                }
+            }
             Op::ExtractValue => self.bind_within(result, source, path_offset(module, source.ty(), result)),
             Op::InsertValue => {
                 self.equate(result, source);
@@ -508,6 +514,12 @@ impl Constraints<'_, '_> {
         }
         self.graph.solve();
     }
+}
+
+pub(super) fn is_only_read_as_float(pointer: Value) -> bool {
+    let is_choice =
+        pointer.is_instruction() && pointer.ty().is_pointer() && (pointer.is(Op::Select) || pointer.is(Op::Phi));
+    is_choice && pointer.users().all(|user| user.is(Op::Load) && user.ty().precision().is_some())
 }
 
 /// As a float, such a constant would be a subnormal or a NaN; zero could be anything.

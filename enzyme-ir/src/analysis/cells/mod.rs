@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::graph::{CellId, NodeId};
 use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
 pub(crate) use self::layout::{Field, Layout, Run};
+use super::carriers::moved_operands;
 use super::program::Program;
 use crate::llvm::{Module, Type, TypeKind, Value};
 use crate::request::TypeHint;
@@ -120,6 +121,9 @@ impl Cells {
     /// The nodes that the pointers in a value lead into.
     pub fn nodes_behind(&self, value: Value) -> Vec<NodeId> {
         match self.addresses.get(&value.unaliased()) {
+            Some(_) if build::is_only_read_as_float(value) => {
+                moved_operands(value).into_iter().flat_map(|arm| self.nodes_behind(arm)).collect()
+            }
             Some(address) => vec![self.graph.resolve(address.spot).node],
             None => self
                 .pointer_cells_of_value(value)

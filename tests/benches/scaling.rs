@@ -1,0 +1,111 @@
+//! How the time and memory to differentiate grow with the code: `cargo bench --bench scaling`.
+//!
+//! Each kind of program is generated at two sizes and compiled at `-O0`. A process of its own then
+//! lowers its one reverse-mode request, so that peak memory is that run's alone.
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use enzyme_rules::inkwell::context::Context;
+use enzyme_rules::{LowerOptions, Rules, lower_requests, parse_module};
+use enzyme_rules_tests::{clang, run};
+
+const SIZES: [usize; 2] = [1000, 10_000];
+const LOWER: &str = "--lower";
+
+/// `line` gives about ten instructions of simplified code, and is repeated between `open` and `close`.
+struct Kind {
+    name: &'static str,
+    open: &'static str,
+    line: fn(usize) -> String,
+    close: fn(usize) -> String,
+}
+
+const HEAD: &str = "double f(double *x, int n) { double a = x[0], b = x[1];";
+const LOOP: &str = "double f(double *x, int n) { double a = x[0], b = x[1]; for (int k = 0; k < n; k++) {";
+
+const KINDS: [Kind; 5] = [
+    Kind {
+        name: "instructions",
+        open: HEAD,
+        line: |i| format!("a = a * b + x[{}]; b = b * {i} - a * x[{}];", i % 50, i % 37),
+        close: |_| "return a * b; }".into(),
+    },
+    Kind {
+        name: "blocks",
+        open: LOOP,
+        line: |i| format!("if (a > x[{}]) a = sin(a) * b; else b = cos(b) * a + {i};", i % 50),
+        close: |_| "} return a * b; }".into(),
+    },
+    Kind {
+        name: "loops",
+        open: HEAD,
+        line: |i| format!("for (int k = 0; k < n; k++) a = a * x[k] + {i};"),
+        close: |_| "return a; }".into(),
+    },
+    Kind {
+        name: "call depth",
+        open: "double g0(double *x, double a) { return a; }",
+        line: |i| format!("double g{}(double *x, double a) {{ return g{i}(x, a * x[{}]) * a + {i}; }}", i + 1, i % 50),
+        close: |count| format!("{HEAD} return g{count}(x, b); }}"),
+    },
+    Kind {
+        name: "functions",
+        open: "",
+        line: |i| format!("double g{i}(double *x, double a) {{ return sin(a * x[{}]) * a + {i}; }}", i % 50),
+        close: |count| {
+            format!("{HEAD} {} return a; }}", (0..count).map(|i| format!("a = g{i}(x, a);")).collect::<String>())
+        },
+    },
+];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if let [_, flag, path] = &env::args().collect::<Vec<_>>()[..]
+        && flag == LOWER
+    {
+        return lower(Path::new(path));
+    }
+    let folder = tempfile::tempdir()?;
+    println!("{:14}{:>24}{:>28}", "", "seconds: 1x, 10x, ratio", "peak MiB: 1x, 10x, ratio");
+    for kind in KINDS {
+        let [(seconds, memory), (more_seconds, more_memory)] =
+            [measure(&kind, SIZES[0], folder.path())?, measure(&kind, SIZES[1], folder.path())?];
+        let (slower, larger) = (more_seconds / seconds, more_memory / memory);
+        println!(
+            "{:14}{seconds:10.2}{more_seconds:7.2}{slower:7.1}{memory:14.0}{more_memory:7.0}{larger:7.1}",
+            kind.name
+        );
+    }
+    Ok(())
+}
+
+/// Processor seconds and peak MiB.
+fn measure(kind: &Kind, count: usize, folder: &Path) -> Result<(f64, f64), Box<dyn std::error::Error>> {
+    let (source, bitcode) = (folder.join("program.c"), folder.join("program.bc"));
+    let lines: Vec<String> = (0..count).map(kind.line).collect();
+    let request = "void gradient(double *x, double *dx, int n) { __enzyme_autodiff(f, x, dx, n); }";
+    let declarations = "double sin(double), cos(double), __enzyme_autodiff(void *, ...);";
+    fs::write(&source, [declarations, kind.open, &lines.join("\n"), &(kind.close)(count), request].join("\n"))?;
+    run(clang().args(["-O0", "-c", "-emit-llvm"]).arg(&source).arg("-o").arg(&bitcode))?;
+    let printed = run(Command::new(env::current_exe()?).arg(LOWER).arg(&bitcode))?;
+    let (nanoseconds, kibibytes) = printed.trim().split_once(' ').ok_or("no figures")?;
+    Ok((nanoseconds.parse::<f64>()? / 1e9, kibibytes.parse::<f64>()? / 1024.0))
+}
+
+fn lower(path: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    let on_processor =
+        || -> Option<u64> { fs::read_to_string("/proc/thread-self/schedstat").ok()?.split(' ').next()?.parse().ok() };
+    let (context, rules) = (Context::create(), Rules::builtin());
+    let module = parse_module(&context, &fs::read(path)?, "program.bc")?;
+    let before = on_processor();
+    lower_requests(&module, &rules, &LowerOptions::default())?;
+    let (after, before) = on_processor().zip(before).ok_or("this needs Linux's /proc")?;
+    let status = fs::read_to_string("/proc/self/status")?;
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next())
+        .ok_or("no peak memory")?;
+    println!("{} {peak}", after - before);
+    Ok(())
+}

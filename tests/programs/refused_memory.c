@@ -1,0 +1,31 @@
+// What would silently lose a derivative.
+// error: no derivative for `sub` on the bits of a float
+// error: an active value is stored in memory that has no shadow
+// error: nothing shows what type it holds
+#include "check.h"
+
+static double rough_inverse_root(double *x, int n) {
+    uint64_t word;
+    double guess, square = x[0] * x[n - 1];
+    memcpy(&word, &square, sizeof word);
+    word = 0x5fe6eb50c7b537a9 - (word >> 1);
+    memcpy(&guess, &word, sizeof word);
+    return guess;
+}
+
+double *workspace;
+
+static double through_a_global_pointer(double *x, int n) {
+    for (int i = 0; i < n; i++) workspace[i] = x[i] * x[i];
+    return workspace[n / 2];
+}
+
+static void copy_bytes(void *to, const void *from, size_t bytes) { memcpy(to, from, bytes); }
+
+void request(double *x, double *dx, void *to, void *d_to, void *from, void *d_from, size_t bytes) {
+    __enzyme_autodiff((void *)rough_inverse_root, x, dx, SIZE);
+    __enzyme_autodiff((void *)through_a_global_pointer, x, dx, SIZE);
+    __enzyme_autodiff((void *)copy_bytes, to, d_to, from, d_from, bytes);
+}
+
+int main(void) {}
