@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cfg::{Cfg, LoopId};
+use super::cfg::{BlockId, Cfg, LoopId};
 use crate::llvm::{Builder, IntPredicate, Module, Op, Type, TypeKind, Value};
 
 /// How far expressions are followed. It keeps each query's cost constant.
@@ -158,6 +158,28 @@ impl Evolution {
     /// The least and the greatest value of an integer, each if it is known.
     pub fn range(&self, value: Value) -> (Option<i64>, Option<i64>) {
         self.range_within(value, DEPTH)
+    }
+
+    /// The same, within a block that a bounds check may guard.
+    pub fn range_in(&self, cfg: &Cfg, value: Value, block: BlockId) -> (Option<i64>, Option<i64>) {
+        let limit_of = |guarded: BlockId| {
+            let [before] = cfg.predecessors[guarded][..] else { return None };
+            let branch = cfg.terminator(before);
+            let test =
+                branch.condition().filter(|test| branch.is(Op::Br) && test.is(Op::ICmp) && test.operand(0) == value)?;
+            let (limit, taken) = (test.operand(1).as_int().filter(|&limit| limit > 0)?, branch.successors());
+            match (test.int_predicate(), taken[0] == cfg.blocks[guarded], taken[1] == cfg.blocks[guarded]) {
+                (IntPredicate::LLVMIntULT, true, false) => Some(limit - 1),
+                (IntPredicate::LLVMIntUGT, false, true) => Some(limit),
+                _ => None,
+            }
+        };
+        let dominators = std::iter::successors(Some(block), |&block| Some(cfg.dominators.parent(block)));
+        let (low, high) = self.range(value);
+        match dominators.take(DEPTH as usize).find_map(limit_of) {
+            Some(limit) => (low.max(Some(0)), Some(high.map_or(limit, |high| high.min(limit)))),
+            None => (low, high),
+        }
     }
 
     fn range_within(&self, value: Value, depth: u32) -> (Option<i64>, Option<i64>) {

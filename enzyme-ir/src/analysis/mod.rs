@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 
 use crate::llvm::{Op, Value};
 use crate::prepare::{Prepared, is_guess};
-use crate::request::{Mode, Request};
+use crate::request::{Content, Mode, Request, TypeHint};
 use crate::rule::{Element, Role, Rules};
 
 /// All that both modes need to know about a request.
@@ -149,12 +149,33 @@ impl<'r> Analysis<'r> {
             }
             _ => (instruction.operand(0), instruction.operand(2).as_int().map(|bytes| bytes as u64)),
         };
-        let layout = self.cells.behind(pointer, bytes);
+        let mut layout = self.cells.behind(pointer, bytes);
+        let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
+        if is_copy
+            && layout.has_union()
+            && [0, 1].into_iter().any(|side| self.is_array_of_floats(instruction.operand(side)))
+        {
+            layout = layout.with_unions_as_floats();
+        }
         let is_zeroed = match instruction.op() {
             Some(Op::Store) => instruction.operand(0).is_zero(),
             _ => self.program.external(instruction) == Some(External::Fill) && instruction.operand(1).is_zero(),
         };
         (pointer, if is_zeroed { layout.with_all_gaps_filled() } else { layout.with_short_gaps_filled() })
+    }
+
+    /// Whether the pointer leads only into arguments of which the request says that they hold nothing else.
+    fn is_array_of_floats(&self, pointer: Value) -> bool {
+        self.origins.of(pointer).iter().all(|&object| {
+            let hints = self
+                .request
+                .hints
+                .iter()
+                .filter(|hint| self.origins.objects[object] == Object::Argument(hint.argument));
+            let is_floats =
+                |hint: &TypeHint| matches!(hint.content, Content::Real(precision) if precision.bytes() == hint.stride);
+            hints.clone().any(|hint| hint.count != Some(1)) && hints.clone().all(is_floats)
+        })
     }
 
     /// Whether a rule computes each lane of the result from that lane of its operands, and does no more.

@@ -34,6 +34,9 @@ use crate::rule::{Rules, Site};
 /// Metadata on a call that names the function in which it was written, for modules without debug info.
 pub(crate) const INLINED_FROM: &str = "enzyme.origin";
 
+/// Metadata on a load or store of an element of an array that is a member of a record.
+pub(crate) const IN_MEMBER_ARRAY: &str = "enzyme.member";
+
 /// A callee is inlined if it has at most this many instructions, its own inlined callees included.
 const SMALL: usize = 40;
 /// Or if all its inlined copies together have at most this many. Both keep the growth linear.
@@ -195,6 +198,7 @@ impl Prepared {
         let (mut pending, mut found, mut opaque) = (self.reachable(), false, FxHashMap::default());
         while let Some(caller) = pending.pop() {
             if self.untidy.contains(&caller) {
+                rewrite::mark_member_arrays(caller);
                 rewrite::drop_lifetimes(caller);
                 rewrite::expand_allocators(caller, rules);
                 library::hide_inert_fields(caller);
@@ -208,7 +212,7 @@ impl Prepared {
                 let is_opaque = || {
                     let never_returns = callee.value().has_attribute(Place::Function, "noreturn");
                     !callee.has_body()
-                        || callee.ty().is_variadic()
+                        || rewrite::reads_variable_arguments(callee)
                         || never_returns
                         || has_rule(rules, callee)
                         || externals::look_up(rules, callee).is_some()
@@ -245,7 +249,7 @@ impl Prepared {
         let calls: Vec<Value> = functions.iter().flat_map(|copy| copy.instructions()).filter(lacks_body).collect();
         let bodies = self.library.supply(&calls, &functions);
         for &(body, declared) in &bodies {
-            body.run_passes(TIDY);
+            passes::tidy(body);
             self.copies.push(body);
             self.originals.insert(body, declared);
             self.untidy.insert(body);

@@ -3,7 +3,7 @@
 use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
 use crate::analysis::graph;
-use crate::llvm::{Builder, Function, IntPredicate, Op, Place, Value, ValueKind};
+use crate::llvm::{Builder, Function, IntPredicate, Metadata, Op, Place, Type, TypeKind, Value, ValueKind};
 use crate::rule::Rules;
 use crate::runtime;
 
@@ -166,6 +166,36 @@ pub(super) fn expand_masked_merges(function: Function) {
         if let Some(((chosen, other), mask)) = readings.next() {
             let kept = b.before(merge).binary(Op::And, other, b.not(mask));
             merge.replace_uses(b.binary(Op::Or, b.binary(Op::And, chosen, mask), kept));
+        }
+    }
+}
+
+pub(super) fn reads_variable_arguments(function: Function) -> bool {
+    let starts = |call: Value| {
+        call.called_function().and_then(Function::intrinsic_name).is_some_and(|name| name == "llvm.va_start")
+    };
+    function.ty().is_variadic() && function.instructions().any(starts)
+}
+
+/// Unoptimised code has no alias information, but its addresses show the members of records, until they are simplified.
+pub(super) fn mark_member_arrays(function: Function) {
+    let is_member = |access: Value, ty: Type| {
+        let element = access.operand(access.operand_count() - 1);
+        let Some(member) = (element.is(Op::Gep) && element.operand_count() == 3).then(|| element.operand(0)) else {
+            return false;
+        };
+        let field = (member.is(Op::Gep) && member.operand_count() == 3 && member.gep_type().kind() == TypeKind::Struct)
+            .then(|| Some(member.gep_type().member(member.operand(2).as_int()? as u64)));
+        field == Some(Some(element.gep_type()))
+            && element.gep_type().kind() == TypeKind::Array
+            && element.gep_type().member(0) == ty
+    };
+    let mark = Metadata::node(function.module(), &[]);
+    for access in function.instructions() {
+        if access.is(Op::Load) && is_member(access, access.ty())
+            || access.is(Op::Store) && is_member(access, access.operand(0).ty())
+        {
+            access.set_metadata(super::IN_MEMBER_ARRAY, Some(mark));
         }
     }
 }

@@ -187,7 +187,11 @@ impl Sweep<'_, '_> {
         {
             let shadow = to.shadows[lane];
             to.unless_constant(b, || match &from {
-                _ if has_seeds => copy_all_but_floats(b, &range, shadow, from.as_ref().map(|from| from.shadows[lane])),
+                _ if has_seeds => {
+                    // The floats may lie where a pointer was before.
+                    (layout.meets_pointer && !analysis.leads_to_caller(pointer)).then(|| range.clear_floats(b, shadow));
+                    copy_all_but_floats(b, &range, shadow, from.as_ref().map(|from| from.shadows[lane]));
+                }
                 Some(from) => {
                     b.copy_bytes(shadow, from.shadows[lane], bytes);
                     from.is_constant

@@ -15,7 +15,7 @@ use crate::analysis::program::{Body, FunctionId, Operation};
 use crate::error::Diagnostic;
 use crate::llvm::{Block, Builder, Function, Op, Relocator, Value, ValueKind};
 use crate::plan::{Definition, Definitions, Site, Source};
-use crate::prepare::INLINED_FROM;
+use crate::prepare::{IN_MEMBER_ARRAY, INLINED_FROM};
 use crate::rule::{Pullback, Session};
 
 /// The shadows of a pointer that is read or written through.
@@ -213,7 +213,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             copy.set_operand(index, new);
         }
         // A loop's metadata holds locations in the original's scope, and bans on vectorising that were meant for before now.
-        ["llvm.loop", "DIAssignID", "heapallocsite", INLINED_FROM]
+        ["llvm.loop", "DIAssignID", "heapallocsite", INLINED_FROM, IN_MEMBER_ARRAY]
             .into_iter()
             .for_each(|name| copy.set_metadata(name, None));
         copy

@@ -7,9 +7,10 @@ use super::{Cells, for_each_scalar};
 use crate::analysis::carriers::{self, moved_operands, shifted_bytes};
 use crate::analysis::externals::External;
 use crate::analysis::induction::{gcd, gep_offset};
-use crate::analysis::program::{Operation, Program};
+use crate::analysis::program::{Body, Operation, Program};
 use crate::analysis::tbaa::{self, Scalar};
 use crate::llvm::{Module, Op, Type, TypeKind, Value, ValueKind};
+use crate::prepare::IN_MEMBER_ARRAY;
 use crate::request::{Content, TypeHint};
 use crate::rule::{Element, Role};
 
@@ -154,9 +155,10 @@ impl Constraints<'_, '_> {
         }
         address.spot = address.spot.plus(constant);
         for (index, size) in indices.into_iter().filter(|&(_, size)| size > 0) {
-            let evolution = gep.is_instruction().then(|| &self.program[self.program.owner(gep)].evolution);
-            let (divisor, (low, high)) =
-                evolution.map_or((1, (None, None)), |known| (known.divisor(index), known.range(index)));
+            let body = gep.is_instruction().then(|| &self.program[self.program.owner(gep)]);
+            let (divisor, (low, high)) = body.map_or((1, (None, None)), |Body { cfg, evolution, .. }| {
+                (evolution.divisor(index), evolution.range_in(cfg, index, cfg.block_of(gep)))
+            });
             // A power of two survives wrapping and signs; other divisors matter only for records in bytes.
             let divisor = if size == 1 && divisor < 1 << 20 { divisor } else { 1 };
             let first =
@@ -286,7 +288,8 @@ impl Constraints<'_, '_> {
         };
         match terms[..] {
             [Term { stride, reach }] if is_scalar => {
-                self.sweep(Sweep { first: spot, stride, reach, uses, is_strictly_typed: declared.is_some() })
+                let is_strictly_typed = declared.is_some() || instruction.metadata(IN_MEMBER_ARRAY).is_some();
+                self.sweep(Sweep { first: spot, stride, reach, uses, is_strictly_typed })
             }
             _ => _ = self.spot(pointer),
         }

@@ -83,6 +83,12 @@ impl Layout {
         }
     }
 
+    /// For bytes that come from, or go to, memory that is known to hold floats.
+    pub fn with_unions_as_floats(mut self) -> Layout {
+        self.runs.iter_mut().filter(|run| run.field.is_union()).for_each(|run| run.field.pointer = false);
+        self
+    }
+
     /// Takes gaps of four bytes for floats. If they are padding or integers, no derivative is changed
     /// by that; a longer gap might hold a pointer or a double, and stays unknown.
     pub fn with_short_gaps_filled(self) -> Layout {
