@@ -56,6 +56,31 @@ fn error(output: Output) -> String {
 }
 
 #[test]
+fn each_option_reaches_the_derivative() {
+    let plain = stdout(run(&folder_with(SLOPE), "opt in.ll -o -"));
+    for (option, sign) in [("strong-zero", "fcmp oeq"), ("nan-check", "is NaN at")] {
+        let lowered = stdout(run(&folder_with(SLOPE), &format!("opt in.ll -o - --{option}")));
+        assert!(lowered.contains(sign) && !plain.contains(sign), "{lowered}");
+    }
+    let strict = stdout(run(&folder_with(SLOPE), "opt in.ll -o - --strict-math"));
+    assert!(plain.contains(" nsz ") && !strict.contains(" nsz "), "{strict}");
+
+    let unknown = folder_with(
+        SLOPE.replace("fmul double %x, %x", "call double @other(double %x)") + "declare double @other(double)",
+    );
+    assert!(error(run(&unknown, "opt in.ll -o -")).contains("no derivative"));
+    assert!(stdout(run(&unknown, "opt in.ll -o - --deferred-errors")).contains("no derivative"));
+
+    let pointer = folder_with(
+        "declare void @__enzyme_autodiff(...)
+        define double @get(ptr %p) { %x = load double, ptr %p  ret double %x }
+        define void @f(ptr %p, ptr %d) { call void (...) @__enzyme_autodiff(ptr @get, ptr %p, ptr %d)  ret void }",
+    );
+    assert!(!stdout(run(&pointer, "opt in.ll -o -")).contains("icmp eq ptr"));
+    assert!(stdout(run(&pointer, "opt in.ll -o - --runtime-activity")).contains("icmp eq ptr"));
+}
+
+#[test]
 fn leaves_no_request_and_no_marker() {
     let lowered = stdout(run(&folder_with(SLOPE), "opt in.ll -o -"));
     assert!(lowered.contains("define double @slope") && lowered.contains("define internal"), "{lowered}");

@@ -17,6 +17,8 @@ mod pages {
     mod blas {}
     #[doc = include_str!("../../docs/externals.md")]
     mod externals {}
+    #[doc = include_str!("../../docs/modes.md")]
+    mod modes {}
     #[doc = include_str!("../../docs/requests.md")]
     mod requests {}
     #[doc = include_str!("../../docs/rules.md")]

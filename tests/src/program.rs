@@ -54,6 +54,7 @@ pub struct Program {
     text: String,
     folder: TempDir,
     objects: Vec<PathBuf>,
+    options: LowerOptions,
 }
 
 impl Program {
@@ -65,6 +66,7 @@ impl Program {
             text,
             folder: TempDir::new().expect("a temporary folder"),
             objects: Vec::new(),
+            options: LowerOptions::default(),
         }
     }
 
@@ -73,13 +75,20 @@ impl Program {
         let folder = TempDir::new().expect("a temporary folder");
         let source = folder.path().join("program.c");
         fs::write(&source, text).expect("a temporary file");
-        Program { source, text: text.to_owned(), folder, objects: Vec::new() }
+        Program { source, text: text.to_owned(), folder, objects: Vec::new(), options: LowerOptions::default() }
     }
 
     /// Adds an object file to the link.
     #[must_use]
     pub fn linked_with(mut self, object: &Path) -> Program {
         self.objects.push(object.to_owned());
+        self
+    }
+
+    /// Changes the options with which the requests are lowered.
+    #[must_use]
+    pub fn with_options(mut self, change: impl FnOnce(&mut LowerOptions)) -> Program {
+        change(&mut self.options);
         self
     }
 
@@ -138,7 +147,7 @@ impl Program {
     pub fn lower(&self, level: Level, rules: &Rules) -> Result<Result<Lowered, Error>, String> {
         let context = Context::create();
         let module = parse_module(&context, &self.compile(level)?, "in.bc").map_err(|error| error.to_string())?;
-        let mut options = LowerOptions::default();
+        let mut options = self.options.clone();
         options.explain = true;
         let lowered = lower_requests(&module, rules, &options);
         if lowered.is_ok() {

@@ -63,6 +63,7 @@ fn absorb(request: &mut Request, other: &Request) {
     request.nan_check |= other.nan_check;
     request.deferred_errors |= other.deferred_errors;
     request.strict_math |= other.strict_math;
+    request.memory_budget = request.memory_budget.or(other.memory_budget);
     request.differentiable |= other.differentiable;
     request.hints.extend(&other.hints);
 }

@@ -1,10 +1,12 @@
 //! Tests for rules: each check compiles a rule, runs it against the real function, and compares forward and
 //! reverse mode with finite differences and with each other, for every subset of active arguments.
+//! With all of them active it also tries three lanes, split mode, and forward over reverse.
 //!
 //! A check calls the function with the signature that the rule declares. As with an `extern` block, that
 //! signature must be the true one.
 
 mod blas;
+mod requests;
 mod scalar;
 
 use std::fmt;
@@ -20,6 +22,9 @@ pub struct Report {
     pub symbols: Vec<String>,
     /// How many derivatives were compared with finite differences.
     pub comparisons: usize,
+    /// Whether forward over reverse was tried too. That takes a symbol in double precision, and a rule
+    /// for each function that the rule calls.
+    pub second_order: bool,
 }
 
 /// Why a check failed. `Debug` prints the message too, so that `unwrap` shows it as it is.

@@ -102,3 +102,10 @@ fn several_blocks() {
     passes(check(blas::potrf, "zpotrf_").size("n", 150).library(OPENBLAS).quick());
     passes(check(blas::syrk, "cblas_dsyrk").size("n", 130).size("k", 2).flag("trans", "N").library(OPENBLAS).quick());
 }
+
+#[test]
+fn second_derivatives_are_checked() {
+    for (rule, symbol) in [(blas::gemv, "dgemv_"), (blas::potrf, "dpotrf_")] {
+        assert!(on_reference(check(rule, symbol)).quick().run().unwrap().second_order, "{symbol}");
+    }
+}

@@ -1,6 +1,9 @@
 //! Loading LLVM, reading modules, the JIT, requests and the command line.
 
+mod hooks;
 mod jit;
 mod manual;
+mod modes;
+mod options;
 mod reading;
 mod requests;

@@ -114,6 +114,12 @@ fn random_request(random: &mut fastrand::Rng, entries: &'static str, markers: &'
         |list: &'static str, separator| random.choice(list.split(separator).collect::<Vec<_>>()).unwrap().trim();
     let (entry, result) = (pick(entries, ' '), pick(RESULTS, ';'));
     let mut arguments = vec![pick(TARGETS, ';').to_owned()];
+    // The other kinds take more, so that a wholly random list would seldom get past the first argument.
+    if !entry.ends_with("diff") && pick("fitting any", ' ') == "fitting" {
+        arguments = vec![
+            pick("ptr @real, double %x; ptr @pointer, ptr %p, ptr %p; ptr @returned, ptr %p, double %x", ';').into(),
+        ];
+    }
     if result == "void" && pick("memory nothing", ' ') == "memory" {
         arguments.insert(0, format!("ptr sret({}) %p", pick("%big; %small; [2 x %big]; [100000 x double]", ';')));
     }
@@ -125,6 +131,7 @@ fn random_request(random: &mut fastrand::Rng, entries: &'static str, markers: &'
             pick(VALUES, ';').into()
         });
     }
+    arguments.extend((entry == "reverse").then(|| "ptr %p".to_owned()));
     let fixed = if arguments[0].contains("sret") { "ptr, " } else { "" };
     let call = format!("call {result} ({fixed}...) @__enzyme_{entry}({})", arguments.join(", "));
     let body = if result == "void" { format!("{call}\n ret void") } else { format!("%r = {call}\n ret {result} %r") };
@@ -146,7 +153,8 @@ fn random_requests_give_a_valid_module_or_a_short_error() {
 
 #[test]
 fn random_requests_of_the_other_kinds_do_too() {
-    fuzz("augmentfwd reverse error_estimate batch", "const dup out width noret tape allocated nofree scalar", 1500);
+    let entries = "augmentfwd augmentfwd reverse reverse error_estimate batch";
+    fuzz(entries, "const dup width noret noret noret tape allocated nofree nofree scalar", 1500);
 }
 
 /// `FUZZ_REQUESTS` sets another number of seeds.

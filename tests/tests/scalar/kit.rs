@@ -89,5 +89,16 @@ fn it_never_passes_without_comparing() {
     expect_failure(ScalarCheck::new(right).at([0.0]), &["not finite and smooth"]);
     expect_failure(ScalarCheck::new(right).at([1.0, 2.0]), &["must have length 1"]);
     let report = ScalarCheck::new(right).at([-1.5]).run().unwrap();
-    assert_eq!((report.symbols, report.comparisons), (vec!["`fabs` (double)".to_owned()], 8));
+    assert_eq!((report.symbols, report.comparisons), (vec!["`fabs` (double)".to_owned()], 9));
+}
+
+#[test]
+fn it_catches_a_wrong_second_derivative() {
+    // The slope is right to twelve digits, but a staircase.
+    patterns! { stepped(x) => floor(1e13 * x) / 5e12 * d(x); }
+    extern "C" fn square(x: f64) -> f64 {
+        x * x
+    }
+    let failure = ScalarCheck::new(stepped).function("stepped", square as *const ()).run().unwrap_err();
+    assert!(failure.to_string().contains("the second derivative by x and x is wrong"), "{failure}");
 }

@@ -1,10 +1,18 @@
 //! One case: both modes, for each subset of active operands, against finite differences.
 
+use super::super::requests::WIDE;
 use super::case::{Case, Numbers, State};
-use super::program::{PRIMAL, Program, derivative};
+use super::program::{PRIMAL, Program, SECOND_ORDER, SPLIT, derivative, in_lanes};
 use super::{Failure, Subject};
-use crate::Mode;
 use crate::rule::Precision;
+use crate::{Mode, Rules};
+
+/// The offsets and weights of a central difference over five points.
+const STENCIL: [(f64, f64); 4] = [(1.0, 8.0 / 12.0), (-1.0, -8.0 / 12.0), (2.0, -1.0 / 12.0), (-2.0, 1.0 / 12.0)];
+
+fn add_scaled(sum: &mut State, factor: f64, term: &State) {
+    sum.iter_mut().flatten().zip(term.iter().flatten()).for_each(|(sum, term)| *sum += factor * term);
+}
 
 struct Trial<'a> {
     subject: &'a Subject<'a>,
@@ -19,12 +27,29 @@ struct Trial<'a> {
     tolerance: f64,
 }
 
-/// Gives the number of derivatives that it has compared.
+/// Three lanes, split mode, and forward over reverse.
+pub(super) struct OtherModes {
+    first_order: Program,
+    pub second_order: Option<Program>,
+}
+
+impl OtherModes {
+    pub fn compile(subject: &Subject, rules: &Rules) -> Result<OtherModes, Failure> {
+        let is_precise = subject.field.precision() == Precision::Double;
+        Ok(OtherModes {
+            first_order: Program::compile_other_modes(subject, rules)?,
+            second_order: if is_precise { Program::compile_second_order(subject, rules)? } else { None },
+        })
+    }
+}
+
+/// The first subset has all operands. Gives the number of derivatives that it has compared.
 pub(super) fn compare(
     subject: &Subject,
     case: &Case,
     program: &Program,
     subsets: &[Vec<bool>],
+    others: Option<&OtherModes>,
 ) -> Result<usize, Failure> {
     let (step, tolerance) =
         if subject.field.precision() == Precision::Single { (1.0 / 64.0, 1e-3) } else { (1.0 / 2048.0, 1e-8) };
@@ -46,6 +71,10 @@ pub(super) fn compare(
             comparisons += 2;
         }
     }
+    if let Some(others) = others {
+        trial.check_lanes_and_split(&others.first_order)?;
+        others.second_order.iter().try_for_each(|program| trial.check_second_order(program, step))?;
+    }
     Ok(comparisons)
 }
 
@@ -58,18 +87,13 @@ impl Trial<'_> {
         self.directions.iter().enumerate().map(scaled).collect()
     }
 
-    /// By a central stencil of five points.
     fn differences(&self, operand: usize, step: f64) -> Result<State, Failure> {
         let mut slope = self.along(operand, 0.0);
-        for (offset, weight) in [(1.0, 8.0), (-1.0, -8.0), (2.0, -1.0), (-2.0, 1.0)] {
+        for (offset, weight) in STENCIL {
             let mut point = self.along(operand, offset * step);
-            point.iter_mut().flatten().zip(self.case.point.iter().flatten()).for_each(|(moved, start)| *moved += start);
+            add_scaled(&mut point, 1.0, &self.case.point);
             let outcome = self.program.run(PRIMAL, self.case, &point, &slope)?.0;
-            slope
-                .iter_mut()
-                .flatten()
-                .zip(outcome.iter().flatten())
-                .for_each(|(sum, real)| *sum += weight * real / (12.0 * step));
+            add_scaled(&mut slope, weight / step, &outcome);
         }
         Ok(slope)
     }
@@ -119,6 +143,54 @@ impl Trial<'_> {
             }
         }
         Ok(())
+    }
+
+    fn expect_same(&self, mode: Mode, what: &str, got: &State, wanted: &State) -> Result<(), Failure> {
+        for (operand, (got, wanted)) in got.iter().zip(wanted).enumerate() {
+            if let Some(at) = self.difference(operand, got, wanted) {
+                let name = self.subject.name(operand);
+                let what = format!("{what}, real {at} of `{name}` gets {}, not {}", got[at], wanted[at]);
+                return Err(self.failure(mode, &vec![true; self.directions.len()], what));
+            }
+        }
+        Ok(())
+    }
+
+    /// The plain derivative with all operands active, which has been checked.
+    fn plain(&self, mode: Mode, point: &State, shadows: &State) -> Result<State, Failure> {
+        Ok(self.program.run(&derivative(mode, 0), self.case, point, shadows)?.1)
+    }
+
+    fn check_lanes_and_split(&self, program: &Program) -> Result<(), Failure> {
+        let (point, last) = (&self.case.point, self.directions.len() - 1);
+        let lanes: [State; WIDE] = [self.along(0, 0.5), self.directions.clone(), self.along(last, -0.75)];
+        for mode in [Mode::Forward, Mode::Reverse] {
+            let states: Vec<&State> = std::iter::once(point).chain(&lanes).collect();
+            let got = program.run_all(&[&in_lanes(mode)], self.case, &states)?;
+            for (got, given) in got[1..].iter().zip(&lanes) {
+                self.expect_same(mode, "in one of three lanes", got, &self.plain(mode, point, given)?)?;
+            }
+        }
+        let got = program.run_all(&SPLIT, self.case, &[point, &self.directions])?;
+        self.expect_same(
+            Mode::Reverse,
+            "with split sweeps",
+            &got[1],
+            &self.plain(Mode::Reverse, point, &self.directions)?,
+        )
+    }
+
+    /// Against finite differences of the adjoints, along the direction of all operands.
+    fn check_second_order(&self, program: &Program, step: f64) -> Result<(), Failure> {
+        let (seeds, zeros) = (&self.directions, self.along(0, 0.0));
+        let mut wanted = zeros.clone();
+        for (offset, weight) in STENCIL {
+            let mut point = self.case.point.clone();
+            add_scaled(&mut point, offset * step, &self.directions);
+            add_scaled(&mut wanted, weight / step, &self.plain(Mode::Reverse, &point, seeds)?);
+        }
+        let got = program.run_all(&[SECOND_ORDER], self.case, &[&self.case.point, &self.directions, seeds, &zeros])?;
+        self.expect_same(Mode::Reverse, "differentiated again in forward mode", &got[3], &wanted)
     }
 
     /// The adjoint times the direction must equal the seeds times the slopes.

@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use enzyme_ir::blas::{Family, Field, Kind, Pattern, Returns};
 
 use super::{Failure, Report};
-use crate::rule::{Effects, Emitter, Pullback, Rule, RuleError, RuleInfo, Site};
+use crate::rule::{Effects, Emitter, Precision, Pullback, Rule, RuleError, RuleInfo, Site};
 use crate::{BlasPattern, JitOptions, Rules};
 
 /// Checks a rule of [`blas_pattern`](crate::blas_pattern).
@@ -119,11 +119,17 @@ impl BlasCheck {
         self.check_names(pattern)?;
         let rules = Rules::builtin().with(Overriding(self.rule));
         let mut report = Report::default();
-        for subject in self.subjects(pattern)? {
+        let subjects = self.subjects(pattern)?;
+        let precise = subjects.iter().position(|subject| subject.field.precision() == Precision::Double);
+        for (place, subject) in subjects.into_iter().enumerate() {
             let subsets = subject.subsets();
             let program = program::Program::compile(&subject, &subsets, &rules)?;
+            // These modes use the same handlers in the same way for every symbol, so one is enough.
+            let others =
+                (place == precise.unwrap_or(0)).then(|| compare::OtherModes::compile(&subject, &rules)).transpose()?;
+            report.second_order |= others.as_ref().is_some_and(|others| others.second_order.is_some());
             for case in subject.cases() {
-                report.comparisons += compare::compare(&subject, &case, &program, &subsets)?;
+                report.comparisons += compare::compare(&subject, &case, &program, &subsets, others.as_ref())?;
             }
             report.symbols.push(subject.symbol);
         }

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::super::Failure;
+use super::super::requests::WIDE;
+use super::super::{Failure, Report};
 use super::ScalarCheck;
 use super::differences::{Estimate, estimate};
 use super::form::{Form, Number, point_length};
-use super::program::{Buffers, Derivatives, Function, Variant, WIDE};
+use super::program::{Buffers, Derivatives, Function, SecondOrder, Variant};
 use crate::Mode;
 use crate::rule::Precision;
 
@@ -35,8 +36,8 @@ struct Comparison<'a> {
     largest: f64,
 }
 
-/// Gives the number of derivatives that were compared.
-pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function) -> Result<usize, Failure> {
+/// Adds what was compared to the report.
+pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function, report: &mut Report) -> Result<(), Failure> {
     let (inputs, outputs) = (form.inputs(&check.subject), form.outputs(&check.subject));
     let epsilon = coarsest_epsilon(inputs.iter().chain(&outputs));
     let largest = match inputs.iter().chain(&outputs).map(|number| number.precision).min() {
@@ -47,7 +48,7 @@ pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function) -> Res
     let comparison = Comparison { check, inputs, outputs, epsilon, largest };
     let derivatives = Derivatives::compile(&check.subject, form, comparison.variants(), &check.options)?;
     let mut unchecked: BTreeSet<_> = derivatives.variants.iter().flat_map(|variant| variant.active.clone()).collect();
-    let mut count = 0;
+    let (mut count, mut smooth) = (0, Vec::new());
     for point in comparison.points()? {
         let columns = comparison.differences(function, &point)?;
         let mut forward = HashMap::new();
@@ -67,6 +68,9 @@ pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function) -> Res
             }
             unchecked.retain(|argument| !variant.active.contains(argument));
         }
+        if comparison.inputs.iter().zip(&columns).all(|(input, column)| !input.is_float || column.is_some()) {
+            smooth.push(point.clone());
+        }
         if count == before && !check.points.is_empty() {
             let at = comparison.describe(&point);
             return Err(Failure::new(format_args!(
@@ -79,7 +83,11 @@ pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function) -> Res
             "at none of the points is the function finite and smooth in `{name}`; give one where it is with `.at([..])`"
         ))),
         None if count == 0 => Err(Failure::new("it has no argument that may be active")),
-        None => Ok(count),
+        None => {
+            report.comparisons += count;
+            report.second_order |= comparison.check_second_order(form, &derivatives.variants, &smooth)?;
+            Ok(())
+        }
     }
 }
 
@@ -111,11 +119,13 @@ impl Comparison<'_> {
             all.iter().map(|&argument| vec![argument]).chain([all.clone()]).collect()
         };
         sets.sort_by_key(Vec::len);
+        let split =
+            (!all.is_empty()).then(|| Variant { mode: Mode::Reverse, active: all.clone(), width: 1, is_split: true });
         let widths = sets.into_iter().map(|set| (set, 1)).chain((!all.is_empty()).then_some((all, WIDE)));
         let both = |(active, width): (Vec<_>, _)| {
-            [Mode::Forward, Mode::Reverse].map(|mode| Variant { mode, active: active.clone(), width })
+            [Mode::Forward, Mode::Reverse].map(|mode| Variant { mode, active: active.clone(), width, is_split: false })
         };
-        widths.flat_map(both).collect()
+        widths.flat_map(both).chain(split).collect()
     }
 
     fn varied<'s>(&'s self, variant: &'s Variant) -> impl Iterator<Item = usize> + 's {
@@ -235,7 +245,11 @@ impl Comparison<'_> {
                 if let Some((witness, value, _)) = witnesses.into_iter().find(differs) {
                     let names =
                         variant.active.iter().map(|&argument| self.check.subject.arguments[argument].name.as_str());
-                    let mode = if variant.mode == Mode::Forward { "forward" } else { "reverse" };
+                    let mode = match variant.mode {
+                        Mode::Forward => "forward",
+                        _ if variant.is_split => "split",
+                        _ => "reverse",
+                    };
                     let width = if variant.width > 1 { format!(" at width {}", variant.width) } else { String::new() };
                     return Err(Failure::new(format_args!(
                         "the derivative of {} by {} is wrong\n  at {}, with {} active\n  \
@@ -249,6 +263,56 @@ impl Comparison<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Forward over reverse against finite differences of the gradient, for scalars in double precision.
+    /// Says whether it could be tried.
+    fn check_second_order(&self, form: &Form, variants: &[Variant], points: &[Vec<f64>]) -> Result<bool, Failure> {
+        const MOST_POINTS: usize = 3;
+        let is_plain = |number: &Number| !number.is_float || number.precision == Precision::Double && number.lane == 0;
+        let widest = variants.iter().max_by_key(|variant| variant.active.len());
+        let Some(variant) = widest.filter(|_| self.inputs.iter().all(is_plain) && self.epsilon == f64::EPSILON) else {
+            return Ok(false);
+        };
+        let Some(second) = SecondOrder::compile(&self.check.subject, form, &variant.active, &self.check.options)?
+        else {
+            return Ok(false);
+        };
+        let (zeros, outputs) = (vec![0.0; self.inputs.len()], self.outputs.len());
+        // The gradient of a weighted sum of the outputs, and its derivative by one input.
+        let run = |point: &[f64], input: usize| {
+            let direction: Vec<f64> = (0..point.len()).map(|at| f64::from(at == input)).collect();
+            let weights = (0..outputs).map(|output| REALS[output % REALS.len()]).collect();
+            let plain = |inputs: &[f64]| self.buffers(inputs, vec![0.0; outputs]);
+            let mut all = [plain(point), self.buffers(&zeros, weights), plain(&direction), plain(&zeros)];
+            second.run(&mut all).map(|()| (all[1].concat(), all[3].concat()))
+        };
+        for point in points.iter().step_by(points.len().div_ceil(MOST_POINTS).max(1)) {
+            for input in self.varied(variant) {
+                let ((gradient, found), mut known) = (run(point, input)?, HashMap::new());
+                let size = self.varied(variant).fold(0.0, |size: f64, at| size.max(gradient[at].abs()));
+                for other in self.varied(variant) {
+                    let slope = |x: f64| {
+                        let moved = || run(&[&point[..input], &[x], &point[input + 1..]].concat(), input);
+                        known.entry(x.to_bits()).or_insert_with(moved).as_ref().map_or(f64::NAN, |moved| moved.0[other])
+                    };
+                    let Some(expected) = estimate(slope, point[input], f64::EPSILON) else { continue };
+                    let allowed = 8.0 * expected.error + 1e-6 * (size + expected.slope.abs());
+                    if found[other].is_nan() || (found[other] - expected.slope).abs() > allowed {
+                        return Err(Failure::new(format_args!(
+                            "the second derivative by {} and {} is wrong\n  at {}\n  \
+                             forward over reverse gives {:?}\n  finite differences give {:?}",
+                            self.inputs[other].name,
+                            self.inputs[input].name,
+                            self.describe(point),
+                            found[other],
+                            expected.slope,
+                        )));
+                    }
+                }
+            }
+        }
+        Ok(!points.is_empty())
     }
 
     fn describe(&self, point: &[f64]) -> String {

@@ -152,7 +152,7 @@ impl ScalarCheck {
                 }
                 Err(missing) => return Err(context(missing)),
             };
-            report.comparisons += compare::form(&self, form, &function).map_err(context)?;
+            compare::form(&self, form, &function, &mut report).map_err(context)?;
             report.symbols.push(form.to_string());
         }
         if report.symbols.is_empty() {

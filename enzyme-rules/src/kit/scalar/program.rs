@@ -4,15 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::super::Failure;
+use super::super::requests::{DECLARATIONS, TAPE, lacks_second_derivative};
 use super::Subject;
 use super::form::Form;
 use super::kernel::kernel;
 use crate::inkwell::context::Context;
 use crate::rule::{Effects, Emitter, Pullback, Rule, RuleError, RuleInfo, Site};
 use crate::{Jit, JitOptions, LowerOptions, Mode, Rules, lower_requests, parse_module};
-
-/// The width at which each rule is tried once more, to see that it keeps the lanes apart.
-pub(super) const WIDE: usize = 3;
 
 /// The numbers of each argument, and last the outputs.
 pub(super) type Buffers = Vec<Vec<f64>>;
@@ -23,6 +21,7 @@ pub(super) struct Variant {
     pub mode: Mode,
     pub active: Vec<usize>,
     pub width: usize,
+    pub is_split: bool,
 }
 
 /// The real function.
@@ -70,7 +69,7 @@ impl Derivatives {
     ) -> Result<Derivatives, Failure> {
         let watched = Watched { rule: subject.rule.clone(), seen: Arc::default() };
         let (seen, rules) = (watched.seen.clone(), Rules::builtin().with(watched));
-        let (context, kernel) = (Context::create(), kernel(subject, form)? + REQUESTS);
+        let (context, kernel) = (Context::create(), kernel(subject, form)? + DECLARATIONS);
         let lower = |variants: &[Variant]| {
             let buffers = subject.arguments.len() + 1;
             let entries = variants.iter().enumerate().map(|(at, it)| entry(&at.to_string(), buffers, Some(it)));
@@ -95,35 +94,92 @@ impl Derivatives {
 
     /// `shadows` has one set of buffers for each lane.
     pub fn run(&self, variant: usize, buffers: &mut Buffers, shadows: &mut [Buffers]) -> Result<(), Failure> {
-        call(&self.jit, &variant.to_string(), buffers.iter_mut().chain(shadows.iter_mut().flatten()))
+        call(&self.jit, &variant.to_string(), buffers.iter_mut().chain(shadows.iter_mut().flatten()))?;
+        if self.variants[variant].is_split {
+            buffers.iter_mut().for_each(|buffer| buffer.fill(f64::NAN));
+            call(&self.jit, &format!("{variant}.back"), buffers.iter_mut().chain(shadows.iter_mut().flatten()))?;
+        }
+        Ok(())
     }
 }
 
-const REQUESTS: &str = "\
-    @enzyme_const = external global i32\n@enzyme_dup = external global i32\n@enzyme_width = external global i32\n\
-    declare void @__enzyme_fwddiff(...)\ndeclare void @__enzyme_autodiff(...)\n";
+/// Forward over reverse, with the arguments in `active` active in both.
+pub(super) struct SecondOrder(Jit);
 
-/// A function that takes a table of buffers, and calls the kernel or one of its derivatives.
+impl SecondOrder {
+    /// None if the rule has no second derivative.
+    pub fn compile(
+        subject: &Subject,
+        form: &Form,
+        active: &[usize],
+        options: &JitOptions,
+    ) -> Result<Option<Self>, Failure> {
+        let buffers = subject.arguments.len() + 1;
+        let is_active = |buffer: usize| buffer + 1 == buffers || active.contains(&buffer);
+        let gradient = Variant { mode: Mode::Reverse, active: active.to_vec(), width: 1, is_split: false };
+        let parameters: Vec<_> = (0..2 * buffers).map(|at| format!("ptr %p{at}")).collect();
+        let outer = |at: usize| match is_active(at % buffers) {
+            true => format!(", ptr @enzyme_dup, ptr %p{at}, ptr %p{}", 2 * buffers + at),
+            false => format!(", ptr @enzyme_const, ptr %p{at}"),
+        };
+        let outer =
+            format!("(...) @__enzyme_fwddiff(ptr @kit.gradient{})", (0..2 * buffers).map(outer).collect::<String>());
+        let text = format!(
+            "{}{DECLARATIONS}define internal void @kit.gradient({}) {{\n  call void {}\n  ret void\n}}\n{}",
+            kernel(subject, form)?,
+            parameters.join(", "),
+            request("autodiff", buffers, &gradient),
+            table_function("second", 4 * buffers, &outer)
+        );
+        let (context, watched) = (Context::create(), Watched { rule: subject.rule.clone(), seen: Arc::default() });
+        let module = parse_module(&context, text.as_bytes(), "the kit's call")?;
+        match lower_requests(&module, &Rules::builtin().with(watched), &LowerOptions::default()) {
+            Err(error) if lacks_second_derivative(&error) => Ok(None),
+            outcome => Ok(Some(SecondOrder(outcome.and_then(|_| Jit::new(&module, options))?))),
+        }
+    }
+
+    /// Takes the point, its adjoints, and the tangents of both.
+    pub fn run(&self, all: &mut [Buffers; 4]) -> Result<(), Failure> {
+        call(&self.0, "second", all.iter_mut().flatten())
+    }
+}
+
+/// The functions that call the kernel or one of its derivatives.
 fn entry(name: &str, buffers: usize, variant: Option<&Variant>) -> String {
-    let width = variant.map_or(0, |variant| variant.width);
-    let load = |at| format!("  %at{at} = getelementptr ptr, ptr %table, i64 {at}\n  %p{at} = load ptr, ptr %at{at}\n");
-    let loads: String = (0..buffers * (1 + width)).map(load).collect();
-    let argument = |buffer: usize| match variant {
-        None => format!("ptr %p{buffer}"),
-        Some(variant) if buffer + 1 == buffers || variant.active.contains(&buffer) => {
-            let pointers = (0..=width).map(|lane| format!(", ptr %p{}", lane * buffers + buffer));
+    let Some(variant) = variant else {
+        let arguments: Vec<_> = (0..buffers).map(|buffer| format!("ptr %p{buffer}")).collect();
+        return table_function(name, buffers, &format!("@kit.kernel({})", arguments.join(", ")));
+    };
+    let define =
+        |name: &str, kind| table_function(name, buffers * (1 + variant.width), &request(kind, buffers, variant));
+    match variant.mode {
+        Mode::Forward => define(name, "fwddiff"),
+        _ if variant.is_split => define(name, "augmentfwd") + &define(&format!("{name}.back"), "reverse"),
+        _ => define(name, "autodiff"),
+    }
+}
+
+fn request(kind: &str, buffers: usize, variant: &Variant) -> String {
+    let argument = |buffer: usize| match buffer + 1 == buffers || variant.active.contains(&buffer) {
+        true => {
+            let pointers = (0..=variant.width).map(|lane| format!(", ptr %p{}", lane * buffers + buffer));
             format!("ptr @enzyme_dup{}", pointers.collect::<String>())
         }
-        Some(_) => format!("ptr @enzyme_const, ptr %p{buffer}"),
+        false => format!("ptr @enzyme_const, ptr %p{buffer}"),
     };
-    let arguments = (0..buffers).map(argument).collect::<Vec<_>>().join(", ");
-    let call = match variant {
-        None => format!("@kit.kernel({arguments})"),
-        Some(variant) => {
-            let request = if variant.mode == Mode::Forward { "fwddiff" } else { "autodiff" };
-            format!("(...) @__enzyme_{request}(ptr @kit.kernel, ptr @enzyme_width, i32 {width}, {arguments})")
-        }
-    };
+    let arguments: Vec<_> = (0..buffers).map(argument).chain(variant.is_split.then(|| TAPE.to_owned())).collect();
+    format!(
+        "(...) @__enzyme_{kind}(ptr @kit.kernel, ptr @enzyme_width, i32 {}, {})",
+        variant.width,
+        arguments.join(", ")
+    )
+}
+
+/// A function that takes a table of `count` buffers, and makes a call.
+fn table_function(name: &str, count: usize, call: &str) -> String {
+    let load = |at| format!("  %at{at} = getelementptr ptr, ptr %table, i64 {at}\n  %p{at} = load ptr, ptr %at{at}\n");
+    let loads: String = (0..count).map(load).collect();
     format!("define void @kit.{name}(ptr %table) {{\n{loads}  call void {call}\n  ret void\n}}\n")
 }
 
