@@ -5,7 +5,6 @@
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
 
 mod analysis;
 mod batch;

@@ -58,7 +58,7 @@ pub struct Program {
 }
 
 impl Program {
-    /// A `.c`, `.cpp` or `.f90` file.
+    /// A `.c`, `.cpp`, `.f90` or `.rs` file.
     pub fn open(source: &Path) -> Program {
         let text = fs::read_to_string(source).unwrap_or_else(|error| panic!("{}: {error}", source.display()));
         Program {
@@ -101,12 +101,33 @@ impl Program {
         self.source.extension().is_some_and(|ending| ending == "f90")
     }
 
-    /// The Fortran functions, linked with a main program in C that checks them.
-    fn compile_fortran(&self, level: Level) -> Result<Vec<u8>, String> {
+    fn is_rust(&self) -> bool {
+        self.source.extension().is_some_and(|ending| ending == "rs")
+    }
+
+    fn rust_archive(&self) -> PathBuf {
+        self.folder.path().join("rust.a")
+    }
+
+    /// Fortran or Rust functions, linked with a main program in C that checks them.
+    fn compile_with_main(&self, level: Level) -> Result<Vec<u8>, String> {
         let bitcode = self.folder.path().join("in.bc");
-        let mut command = flang();
-        command.args(level.flags()).args(["-c", "-emit-llvm", "-J"]).arg(self.folder.path());
-        run(command.args(self.words("flags:")).arg(&self.source).arg("-o").arg(&bitcode))?;
+        let mut command = if self.is_rust() { Command::new("rustc") } else { flang() };
+        if self.is_rust() {
+            // rustc merges the standard library into the module only when it links too.
+            command.args(level.flags().iter().map(|flag| flag.replace("-O", "-Copt-level=")));
+            command.args(["--edition=2024", "--crate-type=staticlib", "-Clto=fat", "-Ccodegen-units=1"]);
+            command.arg(format!("--emit=llvm-bc={},link={}", bitcode.display(), self.rust_archive().display()));
+            command.arg("--out-dir").arg(self.folder.path());
+        } else {
+            command
+                .args(level.flags())
+                .args(["-c", "-emit-llvm", "-J"])
+                .arg(self.folder.path())
+                .arg("-o")
+                .arg(&bitcode);
+        }
+        run(command.args(self.words("flags:")).arg(&self.source))?;
         let checks: String = self
             .words("check:")
             .map(|name| format!("extern Subject {name}; puts(\"{name}\"); fflush(stdout); CHECK({name});\n"))
@@ -133,8 +154,8 @@ impl Program {
 
     /// The program's bitcode.
     pub fn compile(&self, level: Level) -> Result<Vec<u8>, String> {
-        if self.is_fortran() {
-            return self.compile_fortran(level);
+        if self.is_fortran() || self.is_rust() {
+            return self.compile_with_main(level);
         }
         let bitcode = self.folder.path().join("in.bc");
         let mut command = self.driver(level);
@@ -180,6 +201,7 @@ impl Program {
             .args(&self.objects)
             .args(self.words("libs:"))
             .args(self.is_fortran().then_some("-lflang_rt.runtime"))
+            .args(self.is_rust().then(|| ["-O0".into(), self.rust_archive()]).into_iter().flatten())
             .args(["-lm", "-o"])
             .arg(&executable))?;
 

@@ -133,6 +133,10 @@ impl Activity {
         self.source(Node::Value(value))
     }
 
+    pub fn is_varied(&self, object: ObjectId) -> bool {
+        self.source(Node::Object(object)).is_some()
+    }
+
     pub fn matters(&self, value: Value) -> bool {
         self.is_useful(Node::Value(value))
     }

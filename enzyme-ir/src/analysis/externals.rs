@@ -180,7 +180,10 @@ const TABLE: &[(External, &[&str])] = &[
         "alloc::fmt::format::format_inner", "<alloc::string::String as core::clone::Clone>::clone",
         "<std::time::Instant>::elapsed", "std::time::Instant::elapsed",
     ]),
-    (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt"]),
+    (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt", "core::fmt::write"]),
+    // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
+    (READS, &["std::sys::random::*hashmap_random_keys", "<std::sys::sync::mutex::*>::*"]),
+    (objects(&[0]), &["core::ptr::drop_in_place*<std::io::*"]),
 ];
 
 pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {

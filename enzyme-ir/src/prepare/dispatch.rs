@@ -20,6 +20,7 @@ pub(super) struct Dispatcher {
     model: Value,
     targets: FxHashSet<Function>,
     is_open: bool,
+    has_guessed: bool,
 }
 
 /// Whether the instruction calls what a pointer from outside may, or may not, name.
@@ -58,11 +59,11 @@ impl Dispatcher {
         };
         call.replace_uses(replacement);
         call.erase();
-        Dispatcher { function, model, targets: FxHashSet::default(), is_open: false }
+        Dispatcher { function, model, targets: FxHashSet::default(), is_open: false, has_guessed: false }
     }
 
     /// Adds a case for each new target, and says whether there was any.
-    pub fn extend(&mut self, origins: &Origins) -> bool {
+    pub fn extend(&mut self, origins: &Origins, may_guess: bool) -> bool {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
         let before = self.targets.len();
@@ -70,11 +71,12 @@ impl Dispatcher {
             |object: &Object| matches!(object, Object::Foreign | Object::Argument(_) | Object::Beyond(_));
         let may_be_any = objects.iter().any(is_from_outside);
         for object in &objects {
-            if let Object::Function(target) = *object {
+            if let (Object::Function(target), true) = (*object, may_guess || !may_be_any) {
                 self.add_case(target, may_be_any);
             }
         }
-        if may_be_any && !std::mem::replace(&mut self.is_open, true) {
+        self.is_open |= may_be_any;
+        if may_be_any && may_guess && !std::mem::replace(&mut self.has_guessed, true) {
             let ty = self.model.call_type();
             let guesses = self
                 .function

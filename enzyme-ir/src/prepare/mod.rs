@@ -21,6 +21,7 @@ pub(crate) use self::dispatch::is_guess;
 use self::library::Library;
 pub(crate) use self::library::obstacle;
 pub(crate) use self::routines::describe_declarations;
+use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
@@ -134,8 +135,28 @@ impl Prepared {
                 return;
             }
             let program = Program::new(self, rules);
-            let origins = Origins::new(&program, &Cells::new(&program, &request.hints), request);
-            if dispatchers.iter_mut().map(|dispatcher| dispatcher.extend(&origins)).filter(|&grew| grew).count() == 0 {
+            let cells = Cells::new(&program, &request.hints);
+            let origins = Origins::new(&program, &cells, request);
+            let activity = Activity::new(&program, &cells, &origins, request);
+            let is_varied = |value: Value| {
+                activity.varied_by(value).is_some()
+                    || origins.reachable(&cells, value).into_iter().any(|object| activity.is_varied(object))
+            };
+            let has_varied_global =
+                cells.globals.iter().flat_map(|&global| origins.of(global)).any(|&object| activity.is_varied(object));
+            // Guessing brings in much code, and is of no use for a call that can see nothing varied.
+            let extend = |dispatcher: &mut Dispatcher| {
+                dispatcher.extend(
+                    &origins,
+                    has_varied_global
+                        || dispatcher
+                            .function
+                            .parameters()
+                            .split_last()
+                            .is_some_and(|(_, arguments)| arguments.iter().copied().any(is_varied)),
+                )
+            };
+            if dispatchers.iter_mut().map(extend).filter(|&grew| grew).count() == 0 {
                 break;
             }
             self.gather(request.mode, rules);

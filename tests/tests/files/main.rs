@@ -22,7 +22,7 @@ fn main() -> ExitCode {
     for (name, path) in files("ir", &["ll"]) {
         trials.push(Trial::test(name, move || Ok(check_ir(&std::fs::read_to_string(path)?, &Rules::builtin())?)));
     }
-    for (name, path) in files("programs", &["c", "cpp", "f90"]) {
+    for (name, path) in files("programs", &["c", "cpp", "f90", "rs"]) {
         for level in Level::ALL {
             let path = path.clone();
             let check = move || Ok(Program::open(&path).check(level, &Rules::builtin()).map(drop)?);
