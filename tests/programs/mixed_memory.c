@@ -111,7 +111,21 @@ static double pivoted_rows(double *x, int count) {
     return det;
 }
 
+// The indices are gone by the time that the reverse sweep wants them.
+static double retyped(double *x, int n) {
+    void *block = malloc(n * sizeof(double));
+    long *order = block;
+    double sum = 0, *squares = block;
+    for (int i = 0; i < n; i++) order[i] = (5 * i + 2) % n;
+    for (int i = 0; i < n; i++) sum += sin(x[order[i]] + i);
+    for (int i = 0; i < n; i++) squares[i] = x[i] * sum;
+    for (int i = 0; i < n; i++) sum += squares[i] * squares[n - 1 - i];
+    free(block);
+    return sum;
+}
+
 int main(void) {
+    CHECK(retyped);
     CHECK(arrays_in_records);
     CHECK(arena);
     CHECK(pivoted_rows);

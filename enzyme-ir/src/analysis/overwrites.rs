@@ -165,7 +165,9 @@ impl Overwrites {
         if !load.is_plain_access() {
             return Reload::Impossible;
         }
-        if !self.is_written_from(analysis, pointer, tbaa::access_type(load), first) {
+        // Memory may be given a new type later, and alias information says nothing about that.
+        let is_reused = analysis.cells.behind(pointer, Some(analysis.program.module.store_size(load.ty()))).is_reused;
+        if !self.is_written_from(analysis, pointer, tbaa::access_type(load).filter(|_| !is_reused), first) {
             return Reload::Intact;
         }
         let group = self

@@ -89,10 +89,6 @@ impl MemoryEffects {
     pub fn writes_other(self) -> bool {
         self.0 & Self::OTHER & Self::WRITES != 0
     }
-
-    pub fn writes_anything(self) -> bool {
-        self.0 & Self::WRITES != 0
-    }
 }
 
 /// These work on a function, a call or an invoke.

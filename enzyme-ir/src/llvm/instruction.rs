@@ -111,12 +111,6 @@ impl Value {
         unsafe { LLVMDeleteInstruction(self.0) }
     }
 
-    /// Takes the instruction out of its block, to be inserted elsewhere.
-    pub fn detach(self) {
-        self.expect_instruction();
-        unsafe { LLVMInstructionRemoveFromParent(self.0) }
-    }
-
     /// Deletes the instruction. Whatever still uses it gets poison.
     pub fn erase(self) {
         self.expect_instruction();

@@ -17,10 +17,6 @@ impl Metadata {
         }))
     }
 
-    pub fn constant(module: Module, value: Value) -> Metadata {
-        Metadata(Value(unsafe { LLVMMetadataAsValue(module.context(), LLVMValueAsMetadata(value.0)) }))
-    }
-
     pub fn node(module: Module, operands: &[Metadata]) -> Metadata {
         let context = module.context();
         let mut raw: Vec<_> = operands.iter().map(|operand| unsafe { LLVMValueAsMetadata(operand.0.0) }).collect();

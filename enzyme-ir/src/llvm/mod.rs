@@ -26,7 +26,7 @@ mod value;
 pub(crate) use attributes::{Attribute, MemoryEffects, Place};
 pub(crate) use builder::{Builder, FastMath};
 pub use crash::exit_on_crash;
-pub(crate) use debug::{DebugScope, Frame, Location, Relocator};
+pub(crate) use debug::{Location, Relocator};
 pub(crate) use function::{Block, Function};
 pub(crate) use inkwell::llvm_sys::{LLVMIntPredicate as IntPredicate, LLVMRealPredicate as RealPredicate};
 pub(crate) use instruction::Op;

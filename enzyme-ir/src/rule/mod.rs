@@ -13,7 +13,7 @@ mod site;
 pub use crate::llvm::Precision;
 pub use effects::{Access, Effects, Element, Role};
 pub use emitter::{Emitter, Lane, Value, Variable};
-pub(crate) use emitter::{Operand, Outcome, Reserver, Session};
+pub(crate) use emitter::{Operand, Reserver, Session};
 pub use inactive::Inactive;
 pub use operations::{Comparison, Purity};
 pub use set::{Conflict, RuleGroup, Rules};

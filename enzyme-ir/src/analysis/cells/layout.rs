@@ -34,6 +34,8 @@ pub(crate) struct Layout {
     pub period: u64,
     /// How far the description goes: the range, one period, or 0 if it has no end.
     length: u64,
+    /// Whether some of its bytes are used as several types.
+    pub is_reused: bool,
     /// Whether some pointer overlaps the range, if only in part.
     pub meets_pointer: bool,
     /// The analysis has lost track of where in a record the range begins. It holds words that may
@@ -170,7 +172,8 @@ pub(super) fn describe(graph: &Graph, spot: Spot, bytes: Option<u64>) -> Layout 
     let cells: Vec<(i64, Uses)> = found.filter(|(_, uses)| !uses.is_empty()).collect();
     let is_typed = |field: Field| field.pointer || field.real.is_some();
     if cells.iter().any(|&(_, uses)| is_typed(field_of(uses)) && period != 0 && period < field_of(uses).bytes) {
-        return describe_collapsed(cells.iter().fold(Uses::default(), |all, &(_, uses)| all | uses), bytes);
+        let uses = cells.iter().fold(Uses::default(), |all, &(_, uses)| all | uses);
+        return Layout { is_reused: uses.is_mixed(), ..describe_collapsed(uses, bytes) };
     }
 
     let mut layout = Layout {
@@ -185,6 +188,7 @@ pub(super) fn describe(graph: &Graph, spot: Spot, bytes: Option<u64>) -> Layout 
             continue;
         }
         layout.meets_pointer |= field.pointer;
+        layout.is_reused |= uses.is_mixed() || offset < end;
         layout.longest_gap = layout.longest_gap.max((offset - end).max(0) as u64);
         end = end.max(offset + field.bytes as i64);
         if offset < 0 || offset + field.bytes as i64 > length {
