@@ -1,6 +1,6 @@
 // Memory in which floats lie among other things: arrays in records, an arena, and rows behind their own table.
 // valgrind
-// flags: -fno-vectorize
+// flags: -fno-vectorize -fno-unroll-loops
 #include "check.h"
 
 typedef struct {

@@ -318,7 +318,8 @@ impl Checker<'_, '_> {
     }
 
     fn moved_bytes(&mut self, instruction: Value, is_torn: bool, is_callers_union: bool) {
-        let help = "copy the members one by one, each as its own type, and compile with `-fno-vectorize`";
+        let help =
+            "copy the members one by one, each as its own type, and compile with `-fno-vectorize -fno-unroll-loops`";
         if is_torn {
             self.refuse(
                 Problem::UnknownType,
