@@ -242,6 +242,10 @@ impl<'r> Program<'r> {
                 None => break,
             }
         }
+        // The body of a loop may have been made a function of its own, which the user knows nothing of.
+        diagnostic.notes.dedup_by(|caller, callee| {
+            caller.split_once('`').map(|(_, place)| place) == callee.split_once('`').map(|(_, place)| place)
+        });
         const SHOWN: usize = 8;
         if diagnostic.notes.len() > SHOWN {
             let hidden = SHOWN / 2..diagnostic.notes.len() - SHOWN / 2;
