@@ -1,5 +1,5 @@
 ! The array intrinsics, which flang leaves to its run time when it does not optimise.
-! check: products reductions shifts selections reshapes complexes singles
+! check: products reductions shifts selections reshapes complexes singles foralls
 module subjects
   use iso_c_binding
   implicit none
@@ -75,5 +75,17 @@ contains
     real(4) :: w(n)
     w = [1.5, 2.0, -1.0, 0.25, 3.0, 1.0]
     singles = dot_product(w, x) * sum(w) * maxval(w) + weighted(matmul(reshape(w, [2, 3]), x(:3)))
+  end function
+
+  real(8) function foralls(x, n) bind(c)
+    integer(c_int), value :: n
+    real(8) :: x(n), b(n, n)
+    integer :: i
+    b = spread(x, 1, n)
+    forall (i=1:n, x(i) > 0) b(i, :i) = b(:i, i) * x(i)
+    forall (i=1:3)
+      where (b(i, :) > 0) b(i, :) = b(n + 1 - i, :) * b(:, i)
+    end forall
+    foralls = sum(sin(b))
   end function
 end module

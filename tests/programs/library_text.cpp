@@ -5,6 +5,7 @@
 #include <map>
 #include <sstream>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "check.h"
@@ -32,6 +33,24 @@ static double names(double *x, int n) {
         totals[item.name.substr(0, 20)] += sin(sum) * item.name.size();
     }
     return totals.begin()->second * sum;
+}
+
+// A `float` and a `double` in one record must not be confused, whatever the text between them does.
+static double tables(double *x, int n) {
+    std::unordered_map<std::string, double> table{{"a name too long to lie in the string", x[0]}};
+    table.max_load_factor(0.5);
+    for (int i = 1; i < n; i++) table[std::to_string(i % 3)] += sin(x[i] * x[0]);
+    struct Entry {
+        float weight;
+        std::string name;
+        double value;
+    };
+    std::vector<Entry> entries;
+    for (auto &[name, value] : decltype(table)(table)) entries.push_back({2, name, value});
+    std::swap(entries[0], entries[1]);
+    double sum = 0;
+    for (Entry &entry : entries) sum += entry.weight * entry.name.size() * sin(entry.value);
+    return sum;
 }
 
 static double streams(double *x, int n) {
@@ -73,6 +92,7 @@ static double casts(double *x, int n) {
 
 int main() {
     CHECK(names);
+    CHECK(tables);
     CHECK(streams);
     CHECK(casts);
 }

@@ -11,7 +11,7 @@
 //! - `// plan: TEXT`: the plan of some derivative contains the text;
 //! - `// aborts: TEXT`: the program must fail and print the text.
 //!
-//! In Fortran they begin with `!`. Such a file has no main program, but `! check: NAMES`, which puts
+//! In Fortran they begin with `!`. In place of a main program there may be `! check: NAMES`, which puts
 //! these `bind(c)` functions through `CHECK`.
 
 use std::fs;
@@ -128,6 +128,10 @@ impl Program {
                 .arg(&bitcode);
         }
         run(command.args(self.words("flags:")).arg(&self.source))?;
+        let functions = fs::read(bitcode).map_err(|error| error.to_string())?;
+        if self.directives("check:").is_empty() {
+            return Ok(functions);
+        }
         let checks: String = self
             .words("check:")
             .map(|name| format!("extern Subject {name}; puts(\"{name}\"); fflush(stdout); CHECK({name});\n"))
@@ -136,8 +140,7 @@ impl Program {
         let context = Context::create();
         let parse = |bytes: &[u8]| parse_module(&context, bytes, "in.bc").map_err(|error| error.to_string());
         let module = parse(&main)?;
-        let functions = parse(&fs::read(bitcode).map_err(|error| error.to_string())?)?;
-        module.link_in_module(functions).map_err(|error| error.to_string())?;
+        module.link_in_module(parse(&functions)?).map_err(|error| error.to_string())?;
         Ok(module.write_bitcode_to_memory().as_slice().to_vec())
     }
 

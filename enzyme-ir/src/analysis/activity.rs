@@ -288,7 +288,15 @@ impl Context<'_, '_> {
         if self.may_hold_float(instruction) {
             flows.add(whole, Node::Value(instruction));
         }
-        self.cells.nodes_behind(instruction).into_iter().for_each(|node| flows.add(whole, Node::Constant(node)));
+        // It may hand out memory of its own, as its result or behind any pointer that it can reach.
+        let handed = instruction
+            .inputs()
+            .into_iter()
+            .filter(|_| effects.writes_other())
+            .flat_map(|input| self.cells.nodes_beyond(input));
+        for node in handed.chain(self.cells.nodes_behind(instruction)).chain(self.cells.nodes_beyond(instruction)) {
+            flows.add(whole, Node::Constant(node));
+        }
         if effects.writes_other() {
             flows.add(whole, Node::Outside);
             flows.add(Node::Outside, whole);

@@ -51,7 +51,7 @@ use External::*;
 
 /// The start of the names of our own helpers that write nothing which the program reads.
 pub(crate) const OWN_INERT: &str = "enzyme.inert.";
-/// Our own identity function, whose result counts as foreign.
+/// Our own identity function, whose result counts as foreign. Its second argument says whether a pointer lies there.
 pub(crate) const HIDE: &str = "enzyme.inert.hide";
 
 const READS: External = Inert { writes: &[] };

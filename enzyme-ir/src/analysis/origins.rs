@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carriers::moved_operands;
 use super::cells::{CellId, Cells, NodeId};
-use super::externals::External;
+use super::externals::{External, HIDE};
 use super::graph;
 use super::program::{Operation, Program};
 use crate::llvm::{Function, Op, Place, Value, ValueKind};
@@ -293,7 +293,11 @@ impl Flows<'_, '_> {
             let set = self.set(input);
             self.exposed.extend(set.map(|set| (set, false)));
         }
-        for (object, bytes) in self.program.managed_objects(call) {
+        let hides_pointer =
+            call.called_function().is_some_and(|callee| callee.name() == HIDE) && !call.operand(1).is_zero();
+        for (object, bytes) in
+            self.program.managed_objects(call).into_iter().chain(hides_pointer.then(|| (call.operand(0), 8)))
+        {
             for cell in self.cells.pointer_cells(object, Some(bytes)) {
                 self.add(cell, FOREIGN);
                 self.exposed.push((cell, false));

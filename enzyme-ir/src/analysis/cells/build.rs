@@ -229,8 +229,11 @@ impl Constraints<'_, '_> {
     }
 
     fn bind_addresses(&mut self, constant: Value, spot: Spot) {
+        // flang's tables of type-bound procedures hold their addresses as integers, each in a record.
+        let constant = if constant.is(Op::PtrToInt) { constant.operand(0) } else { constant };
         let ty = constant.ty();
-        if constant.is_zero() || !ty.has_pointer() {
+        let is_wrapper = ty.kind() == TypeKind::Struct && ty.count() == 1;
+        if constant.is_zero() || !(ty.has_pointer() || is_wrapper) {
             return;
         }
         if ty.is_pointer() {

@@ -9,7 +9,7 @@ mod build;
 mod graph;
 mod layout;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::graph::{CellId, NodeId};
 use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
@@ -131,6 +131,18 @@ impl Cells {
                 .filter_map(|cell| Some(self.graph.target(cell)?.node))
                 .collect(),
         }
+    }
+
+    /// The nodes that can be reached from a value's through one pointer or more.
+    pub fn nodes_beyond(&self, value: Value) -> Vec<NodeId> {
+        let (mut pending, mut seen, mut found) = (self.nodes_behind(value), FxHashSet::default(), Vec::new());
+        while let Some(node) = pending.pop() {
+            for target in self.links(node).filter_map(|(_, target)| target).filter(|&target| seen.insert(target)) {
+                found.push(target);
+                pending.push(target);
+            }
+        }
+        found
     }
 
     /// The pointer cells of a node, each with the node that it leads into.

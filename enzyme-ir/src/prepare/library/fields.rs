@@ -1,4 +1,4 @@
-//! Hides two fields of libstdc++'s classes that hold nothing active, but would blur the records around them.
+//! Hides parts of libstdc++'s classes that hold nothing active, but would blur the records around them.
 //!
 //! A short string's text lies within the string, and indexing it makes every byte of the enclosing record
 //! look alike. A hash table's header doubles as a node, which lays its `float` load factor over the values.
@@ -10,33 +10,45 @@ use crate::analysis::induction::gep_offset;
 use crate::llvm::{Builder, Function, Module, Op, Value};
 use crate::runtime;
 
-/// Where the text lies in a `std::basic_string`: in bytes, and as a member.
+/// Where the text lies in a `std::basic_string`: after its pointer and its length.
 const TEXT_OFFSET: i64 = 16;
-const TEXT_MEMBER: i64 = 2;
+
+const TABLE: &str = "_ZTSSt10_HashtableI";
+/// Where a hash table has its load factor and the size at which it grows, which are copied together.
+const POLICY_OFFSET: i64 = 32;
 
 pub(crate) fn hide_inert_fields(function: Function) {
     let (module, b) = (function.module(), Builder::new(function.module()));
     let is_hiding = |value: Value| value.called_function().is_some_and(|callee| callee.name() == HIDE);
-    let mut texts = FxHashSet::default();
+    let (mut texts, mut policies) = (FxHashSet::default(), FxHashSet::default());
     for access in function.instructions().filter(|value| value.is(Op::Load) || value.is(Op::Store)) {
         let Some((class, offset)) = accessed_member(access) else { continue };
         let index = usize::from(access.is(Op::Store));
         let (pointer, ty) = (access.operand(index), if index == 0 { access.ty() } else { access.operand(0).ty() });
-        if class.starts_with("_ZTSNSt7__cxx1112basic_stringI") && is_string_itself(&class) {
-            let (base, at) = split(module, pointer);
-            texts.insert((base, at - offset + TEXT_OFFSET));
+        let is_string = class.starts_with("_ZTSNSt7__cxx1112basic_stringI") && is_string_itself(&class);
+        let is_table = class.starts_with(TABLE) || class == "_ZTSNSt8__detail20_Prime_rehash_policyE";
+        if is_hiding(pointer) || pointer.ty() != module.pointer() {
+            continue;
         }
-        let is_table = class.starts_with("_ZTSSt10_HashtableI") || class == "_ZTSNSt8__detail20_Prime_rehash_policyE";
-        if is_table && ty.has_float() && !is_hiding(pointer) {
-            access.set_operand(index, hide(b.before(access), pointer));
+        let (base, at) = split(module, pointer);
+        texts.extend(is_string.then_some((base, at - offset + TEXT_OFFSET)));
+        policies.extend(class.starts_with(TABLE).then_some((base, at - offset + POLICY_OFFSET)));
+        if is_string || is_table && ty.has_float() {
+            access.set_operand(index, hide(b.before(access), pointer, ty.is_pointer()));
+        }
+    }
+    for copy in function.instructions().filter(|call| call.is(Op::Call) && call.metadata("tbaa.struct").is_some()) {
+        let is_policy = |side: usize| policies.contains(&split(module, copy.operand(side)));
+        if copy.operand(2).as_int() == Some(16) && (0..2).any(is_policy) {
+            (0..2).for_each(|side| copy.set_operand(side, hide(b.before(copy), copy.operand(side), false)));
         }
     }
     let is_text = |&gep: &Value| {
-        gep.is(Op::Gep) && (selects_text(gep) || !texts.is_empty() && texts.contains(&split(module, gep)))
+        gep.is(Op::Gep) && (selects_member(gep) || !texts.is_empty() && texts.contains(&split(module, gep)))
     };
     for gep in function.instructions().filter(is_text).filter(|gep| !gep.users().all(is_hiding)).collect::<Vec<_>>() {
         let Some(next) = gep.next().filter(|_| gep.ty() == module.pointer()) else { continue };
-        let hidden = hide(b.before(next), gep);
+        let hidden = hide(b.before(next), gep, selects_member(gep) && gep.operand(2).is_zero());
         gep.replace_uses(hidden);
         hidden.set_operand(0, gep);
     }
@@ -54,13 +66,11 @@ fn is_string_itself(class: &str) -> bool {
 }
 
 /// Unoptimised code has no such metadata, but still names the class.
-fn selects_text(gep: Value) -> bool {
+fn selects_member(gep: Value) -> bool {
     let is_string = |name: String| {
         name.trim_end_matches(|last: char| last == '.' || last.is_ascii_digit()) == "class.std::__cxx11::basic_string"
     };
-    gep.operand_count() == 3
-        && gep.operand(2).as_int() == Some(TEXT_MEMBER)
-        && gep.gep_type().struct_name().is_some_and(is_string)
+    gep.operand_count() == 3 && gep.gep_type().struct_name().is_some_and(is_string)
 }
 
 fn split(module: Module, pointer: Value) -> (Value, i64) {
@@ -70,10 +80,10 @@ fn split(module: Module, pointer: Value) -> (Value, i64) {
     }
 }
 
-/// The same address, which the analyses take for one from outside.
-fn hide(b: &Builder, address: Value) -> Value {
-    let identity = runtime::helper(b.module, HIDE, address.ty().function(&[address.ty()]), |b, parameters| {
-        b.ret(Some(parameters[0]));
-    });
-    b.call(identity, &[address])
+/// The same address, which the analyses take for one from outside. So is a pointer that lies there, in
+/// case the optimiser has dropped the metadata of another access to it.
+fn hide(b: &Builder, address: Value, holds_pointer: bool) -> Value {
+    let ty = address.ty().function(&[address.ty(), b.module.int(1)]);
+    let identity = runtime::helper(b.module, HIDE, ty, |b, parameters| _ = b.ret(Some(parameters[0])));
+    b.call(identity, &[address, b.bool(holds_pointer)])
 }

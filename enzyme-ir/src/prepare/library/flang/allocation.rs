@@ -1,7 +1,7 @@
 //! Allocatables, pointers, and the life of variables of derived type.
 
-use super::arrays::{ALLOCATABLE, Array, POINTER, either, release, require};
-use super::elements::Element;
+use super::arrays::{ALLOCATABLE, Array, POINTER, allocate_bytes, either, release, require};
+use super::elements::{DERIVED, Element};
 use super::{Call, Emitted, MISFIT, Obstacle, Routine, routine};
 use crate::analysis::externals::OWN_INERT;
 use crate::llvm::{Builder, Op, Place, Value};
@@ -21,8 +21,13 @@ pub(super) fn find(name: &str) -> Option<Routine> {
         "PointerAllocate" => routine("pip", |call| allocate(call, POINTER, None, 1)),
         "AllocatableAllocateSource" => routine("ppip", |call| allocate(call, ALLOCATABLE, Some(1), 2)),
         "PointerAllocateSource" => routine("ppip", |call| allocate(call, POINTER, Some(1), 2)),
-        "AllocatableDeallocate" | "PointerDeallocate" => routine("pip", deallocate),
-        "MoveAlloc" => routine("pp", move_allocation),
+        "AllocatableDeallocate" | "PointerDeallocate" => routine("pip", |call| deallocate(call, None)),
+        "AllocatableDeallocatePolymorphic" | "PointerDeallocatePolymorphic" => {
+            routine("ppip", |call| deallocate(call, Some(1)))
+        }
+        "AllocatableInitDerivedForAllocate" => routine("ppi", |call| set_type(call, ALLOCATABLE)),
+        "PointerNullifyDerived" => routine("ppi", |call| set_type(call, POINTER)),
+        "MoveAlloc" => routine("ppp", move_allocation),
         "PointerAssociate" => routine("pp", |call| associate(call, false)),
         "PointerAssociateLowerBounds" => routine("ppp", |call| associate(call, true)),
         "PointerAssociateRemapping" | "PointerAssociateRemappingMonomorphic" => routine("ppp", remap),
@@ -102,8 +107,7 @@ fn allocate(call: &Call<'_>, attribute: i64, source: Option<usize>, flag: usize)
 fn allocate_target(b: &Builder, wanted: &Array) -> Array {
     let module = b.module;
     let end = b.binary(Op::And, b.add(b.mul(wanted.count(b), wanted.bytes), b.i64(7)), b.i64(-8));
-    let base = b.call_symbol("malloc", module.pointer(), &[b.add(end, b.i64(8))]);
-    require(b, b.unequal(base, base.ty().zero()), runtime::OUT_OF_MEMORY);
+    let base = allocate_bytes(b, b.add(end, b.i64(8)));
     let seal = runtime::helper(
         module,
         &format!("{OWN_INERT}seal"),
@@ -119,24 +123,44 @@ fn allocate_target(b: &Builder, wanted: &Array) -> Array {
     wanted.packed(b, base, &wanted.extents())
 }
 
-fn deallocate(call: &Call<'_>) -> Emitted {
+fn set_type(call: &Call<'_>, attribute: i64) -> Emitted {
+    let (rank, description) = (call.small_number(2)?, call.site.operand(1));
+    let bytes = super::record(call.b.module, description)?.bytes(call.b.module).ok_or(MISFIT)? as i64;
+    call.b.when(is_free(call, attribute), || {
+        call.descriptor(0).establish(DERIVED, bytes, rank, attribute, Some(description))
+    });
+    Ok(None)
+}
+
+/// A polymorphic variable goes back to the declared type, which the argument at `declared` gives.
+fn deallocate(call: &Call<'_>, declared: Option<usize>) -> Emitted {
+    if declared.is_some_and(|index| call.site.operand(index).is_zero()) {
+        return Err(Obstacle::Unsupported("its argument is `class(*)`"));
+    }
     let (array, descriptor) = (call.array(0, &call.element(&[0])?)?, call.descriptor(0));
-    with_status(call, descriptor.is_allocated(), 1, NOT_ALLOCATED, || {
+    with_status(call, descriptor.is_allocated(), declared.unwrap_or(0) + 1, NOT_ALLOCATED, || {
         release(call.b, &array);
         descriptor.set_base(array.base.ty().zero());
+        declared.into_iter().for_each(|index| descriptor.set_description(array.rank(), call.parameters[index]));
     })
 }
 
 fn move_allocation(call: &Call<'_>) -> Emitted {
-    let (b, element) = (call.b, call.element(&[0, 1])?);
-    let old = call.array(0, &element)?;
-    let new = call.ranked(1, &element, &[old.rank()])?;
-    b.when(call.descriptor(0).is_allocated(), || {
+    let (b, [to, from]) = (call.b, [0, 1].map(|index| call.descriptor(index)));
+    let old = call.array(0, &call.element(&[0, 1])?)?;
+    let new = call.ranked(1, &call.element(&[1, 0])?, &[old.rank()])?;
+    b.when(to.is_allocated(), || {
         require(b, b.unequal(old.base, new.base), "MOVE_ALLOC is given the same variable twice");
         release(b, &old);
     });
-    call.descriptor(1).set_base(new.base.ty().zero());
-    call.descriptor(0).write(&new);
+    if let Element::Record(_) = new.element {
+        b.when(from.is_allocated(), || to.take_type(from, new.rank(), &new.element));
+    }
+    to.write(&new);
+    from.set_base(new.base.ty().zero());
+    if !call.site.operand(2).is_zero() {
+        from.set_description(new.rank(), call.parameters[2]);
+    }
     Ok(Some(b.i32(0)))
 }
 

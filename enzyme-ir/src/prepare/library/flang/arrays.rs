@@ -132,6 +132,10 @@ impl Descriptor<'_> {
         description.into_iter().for_each(|description| self.set(dimension(rank), description));
     }
 
+    pub fn set_description(self, rank: usize, description: Value) {
+        self.set(dimension(rank), description);
+    }
+
     /// Gives it the rank and the type of another.
     pub fn take_type(self, other: Descriptor<'_>, rank: usize, element: &Element) {
         let has_addendum = matches!(element, Element::Record(_));
@@ -248,9 +252,7 @@ impl Array {
     /// A new contiguous array of the same elements, which are not yet defined.
     pub fn allocate(&self, b: &Builder, extents: &[Value]) -> Array {
         let bytes = extents.iter().fold(self.bytes, |bytes, &extent| b.mul(bytes, extent));
-        let base = b.call_symbol("malloc", b.module.pointer(), &[larger(b, bytes, b.i64(1))]);
-        require(b, b.unequal(base, base.ty().zero()), runtime::OUT_OF_MEMORY);
-        self.packed(b, base, extents)
+        self.packed(b, allocate_bytes(b, larger(b, bytes, b.i64(1))), extents)
     }
 
     pub fn with_bounds_of(mut self, other: &Array) -> Array {
@@ -309,6 +311,12 @@ impl Array {
         let starts_before_end = less(b, ahead, b.add(own_above, other_below));
         b.binary(Op::And, starts_before_end, less(b, b.sub(b.i64(0), b.add(own_below, other_above)), ahead))
     }
+}
+
+pub(super) fn allocate_bytes(b: &Builder, bytes: Value) -> Value {
+    let block = b.call_symbol("malloc", b.module.pointer(), &[bytes]);
+    require(b, b.unequal(block, block.ty().zero()), runtime::OUT_OF_MEMORY);
+    block
 }
 
 /// Destroys the elements of an allocated array, and frees it.

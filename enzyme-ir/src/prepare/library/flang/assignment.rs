@@ -1,7 +1,7 @@
 //! Assignment, the copies made for arguments, and array constructors.
 
 use super::arrays::{ALLOCATABLE, Array, Descriptor, either, field, larger, less, position, release, require};
-use super::elements::Element;
+use super::elements::{CHARACTER, Element};
 use super::{Call, Emitted, MISFIT, Obstacle, Routine, routine};
 use crate::llvm::{Builder, Op, Value};
 use crate::runtime;
@@ -9,6 +9,7 @@ use crate::runtime;
 pub(super) fn find(name: &str) -> Option<Routine> {
     match name {
         "Assign" => routine("pp", |call| assign(call, true)),
+        "AssignPolymorphic" => routine("pp", assign_polymorphic),
         "AssignTemporary" => routine("pp", |call| assign(call, false)),
         "CopyInAssign" | "ShallowCopy" => routine("pp", copy_in),
         "CopyOutAssign" => routine("pp", copy_out),
@@ -50,6 +51,11 @@ fn assign(call: &Call<'_>, is_defined: bool) -> Emitted {
     let (b, descriptor, (to, from)) = (call.b, call.descriptor(0), pair(call)?);
     let (is_allocated, conforms) = (descriptor.is_allocated(), to.has_shape_of(b, &from));
     let fits = b.binary(Op::And, b.binary(Op::And, is_allocated, conforms), b.equal(to.bytes, from.bytes));
+    if let Element::Bytes = to.element {
+        let is_text = b.equal(descriptor.code(), b.module.int(8).int(CHARACTER.into()));
+        let can_pad = b.binary(Op::Or, is_text, b.not(less(b, from.bytes, to.bytes)));
+        require(b, can_pad, "Fortran text that is not of the default kind would have to be padded");
+    }
     let reallocate = || {
         let model = if from.rank() == 0 { &to } else { &from };
         if from.rank() < to.rank() {
@@ -78,6 +84,25 @@ fn assign(call: &Call<'_>, is_defined: bool) -> Emitted {
             _ => define(b, &to, &from),
         });
     });
+    Ok(None)
+}
+
+fn assign_polymorphic(call: &Call<'_>) -> Emitted {
+    let (b, elements) = (call.b, [call.element(&[0, 1])?, call.element(&[1, 0])?]);
+    let [Element::Record(old), Element::Record(new)] = &elements else {
+        return Err(Obstacle::Unsupported("the derived types of its arguments are not known"));
+    };
+    if old.description == new.description {
+        return assign(call, true);
+    }
+    let to = call.array(0, &elements[0])?;
+    let from = call.ranked(1, &elements[1], &[0, to.rank()])?;
+    let model = if from.rank() == 0 { &to } else { &from };
+    let copy = from.allocate(b, &model.extents()).with_bounds_of(model);
+    copy.copy_from(b, &from);
+    b.when(call.descriptor(0).is_allocated(), || release(b, &to));
+    call.descriptor(0).take_type(call.descriptor(1), to.rank(), &from.element);
+    call.descriptor(0).write(&copy);
     Ok(None)
 }
 
@@ -121,7 +146,7 @@ fn push_scalar(call: &Call<'_>) -> Emitted {
         user.called_function().is_some_and(|callee| callee.name().ends_with("InitArrayConstructorVector"))
     };
     let begin = call.site.operand(0).users().find(begins).ok_or(MISFIT)?;
-    let element = call.element_behind(begin.operand(1)).ok_or(MISFIT)??;
+    let element = call.fixed_element(begin.operand(1))?;
     let bytes = call.b.i64(element.bytes(call.b.module).ok_or(MISFIT)? as i64);
     push(call, Array { base: call.parameters[1], dims: Vec::new(), element, bytes })
 }

@@ -5,6 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::arrays::{RANK, dimension};
 use crate::analysis::induction::gep_offset;
 use crate::llvm::{Function, Module, Op, Type, TypeKind, Value, ValueKind};
 
@@ -56,9 +57,39 @@ impl Constants {
                         all.add(argument, i64::MAX, Bytes::Behind(parameter));
                     }
                 }
+            } else {
+                all.add_types_set_by(instruction, &callee.name());
             }
         }
         all
+    }
+
+    /// The routines that give a polymorphic variable its dynamic type.
+    fn add_types_set_by(&mut self, call: Value, name: &str) {
+        let arguments = call.arguments();
+        match (name.strip_prefix(super::PREFIX), &arguments[..]) {
+            (
+                Some("AllocatableInitDerivedForAllocate" | "PointerNullifyDerived"),
+                &[descriptor, description, rank, ..],
+            ) => {
+                let (base, start) = self.split(descriptor);
+                let rank = rank.as_int().unwrap_or(0).clamp(0, 15);
+                let fields = [(RANK, self.module.int(8).int(rank)), (dimension(rank as usize), description)];
+                for (offset, value) in fields {
+                    let length = self.module.store_size(value.ty()) as i64;
+                    self.writes.entry(base).or_default().push(Write {
+                        start: start.wrapping_add(offset),
+                        length,
+                        source: Bytes::Of(value),
+                    });
+                }
+            }
+            // An array may have a scalar for its mold, whose descriptor is laid out differently.
+            (Some("AllocatableApplyMold" | "PointerApplyMold"), &[to, mold, rank]) if rank.is_zero() => {
+                self.add(to, i64::MAX, Bytes::Behind(mold));
+            }
+            _ => {}
+        }
     }
 
     fn add(&mut self, pointer: Value, length: i64, source: Bytes) {
@@ -84,9 +115,9 @@ impl Constants {
         only(self.search(pointer, offset).into_iter().filter_map(byte))
     }
 
-    pub fn address(&self, pointer: Value, offset: i64) -> Option<Value> {
+    pub fn addresses(&self, pointer: Value, offset: i64) -> impl Iterator<Item = Value> + use<> {
         let found = self.search(pointer, offset).into_iter();
-        only(found.filter(|&(constant, at)| at == 0 && constant.kind() == ValueKind::Global).map(|found| found.0))
+        found.filter(|&(constant, at)| at == 0 && constant.kind() == ValueKind::Global).map(|found| found.0)
     }
 
     /// The scalar constants that may cover the byte, each with the byte's place in it.

@@ -2,12 +2,16 @@
 
 use std::rc::Rc;
 
-use super::arrays::{ALLOCATABLE, Array, Descriptor, POINTER, field, release, require};
+use super::arrays::{ALLOCATABLE, Array, Descriptor, POINTER, dimension, field, release, require};
 use crate::llvm::{Builder, Module, Op, Precision, Type, Value, ValueKind};
 
 /// Type codes of ISO_Fortran_binding.h.
 pub(super) const CHARACTER: u8 = 40;
 pub(super) const DERIVED: u8 = 42;
+pub(super) const WIDE_TEXT: [u8; 2] = [43, 44];
+
+pub(super) const UNKNOWN_TYPE: &str =
+    "a Fortran variable has a derived type that was not known when differentiating, or is not supported";
 
 /// Deeper derived types are taken to contain themselves.
 const DEEPEST: usize = 6;
@@ -28,6 +32,8 @@ pub(super) struct Record {
     pub description: Value,
     bytes: u64,
     components: Vec<Component>,
+    /// Whether those are all: procedure pointers are not among them.
+    is_all_data: bool,
 }
 
 struct Component {
@@ -39,6 +45,8 @@ struct Component {
     rank: usize,
     storage: Storage,
     default: Option<Value>,
+    /// The other types that it may have, if it is polymorphic.
+    extensions: Vec<Rc<Record>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,6 +88,9 @@ impl Element {
     }
 
     pub fn bytes(&self, module: Module) -> Option<u64> {
+        if let Element::Record(record) = self {
+            return Some(record.bytes);
+        }
         let unit = module.size_of(self.unit(module));
         (!matches!(self, Element::Bytes)).then_some(if let Element::Complex(_) = self { 2 * unit } else { unit })
     }
@@ -89,7 +100,7 @@ impl Element {
         match self {
             Element::Real(precision) | Element::Complex(precision) => module.float(*precision),
             Element::Integer(bytes) => module.int(8 * *bytes as u32),
-            Element::Record(record) => module.int(8).array(record.bytes),
+            Element::Record(record) => module.int(8).array(record.bytes.max(1)),
             Element::Bytes => module.int(8),
         }
     }
@@ -110,6 +121,9 @@ impl Element {
     pub fn transfer(&self, b: &Builder, to: Value, from: Value, bytes: Value) {
         let unit = self.unit(b.module);
         let parts = match self {
+            Element::Record(record) if record.is_all_data => {
+                return record.components.iter().for_each(|component| component.transfer(b, to, from));
+            }
             Element::Record(_) | Element::Bytes => {
                 b.copy_bytes(to, from, bytes);
                 return;
@@ -132,9 +146,18 @@ impl Element {
                 }),
                 Storage::Allocatable => {
                     let descriptor = Descriptor { b, address };
-                    b.when(descriptor.is_allocated(), || {
+                    let visit_as = |element: &Element| {
                         let array = descriptor.read(component.rank, element);
                         visit(descriptor, array.packed(b, array.base, &[array.count(b)]));
+                    };
+                    b.when(descriptor.is_allocated(), || {
+                        let mut is_declared = b.bool(true);
+                        for extension in &component.extensions {
+                            let is_this = b.equal(descriptor.description(component.rank), extension.description);
+                            b.when(is_this, || visit_as(&Element::Record(extension.clone())));
+                            is_declared = b.binary(Op::And, is_declared, b.not(is_this));
+                        }
+                        b.when(is_declared, || visit_as(element));
                     });
                 }
                 _ => {}
@@ -203,13 +226,12 @@ impl Element {
         match self {
             Element::Record(record) => {
                 let is_declared = b.equal(descriptor.description(rank), record.description);
-                require(b, is_declared, "a polymorphic Fortran variable has another type than its declared one");
+                require(b, is_declared, UNKNOWN_TYPE);
             }
             Element::Bytes => b.when(b.binary(Op::And, is_derived, descriptor.has_addendum()), || {
                 for offset in NEEDS_NOTHING {
                     let flag = b.load(b.module.int(8), field(b, descriptor.description(rank), offset));
-                    let message = "a Fortran variable has a derived type that was not known when differentiating";
-                    require(b, b.unequal(flag, flag.ty().zero()), message);
+                    require(b, b.unequal(flag, flag.ty().zero()), UNKNOWN_TYPE);
                 }
             }),
             _ => {
@@ -220,14 +242,17 @@ impl Element {
     }
 }
 
+/// The bits for defined input and output, among those that list the special procedures of a type.
+const DEFINED_IO: i64 = 0b111_1000;
+
 const UNREADABLE: &str = "the description of its derived type is not in this module";
 
 impl Record {
     /// Reads one of the constants that flang's module `__fortran_type_info` defines.
-    pub fn read(description: Value, depth: usize) -> Result<Record, &'static str> {
+    pub fn read(module: Module, description: Value, depth: usize) -> Result<Record, &'static str> {
         let info = contents(description).filter(|info| info.ty().count() == 16).ok_or(UNREADABLE)?;
         let number = |path: &[u64]| member(info, path).and_then(Value::as_int).ok_or(UNREADABLE);
-        if number(&[13])? == 0 || number(&[14])? == 0 {
+        if number(&[9])? & !DEFINED_IO != 0 {
             return Err("its derived type has a final procedure or a defined assignment");
         }
         if depth > DEEPEST {
@@ -235,14 +260,34 @@ impl Record {
         }
         let list = member(info, &[6, 0]).and_then(contents);
         let entries = (0..number(&[6, 7, 0, 1])? as u64).map(|index| list?.element(index));
-        let components = entries.map(|entry| Component::read(entry.ok_or(UNREADABLE)?, depth));
-        let bytes = Some(number(&[2])? as u64).filter(|&bytes| bytes > 0).ok_or("its derived type is empty")?;
-        Ok(Record { description, bytes, components: components.collect::<Result<_, _>>()? })
+        let components = entries.map(|entry| Component::read(module, entry.ok_or(UNREADABLE)?, depth));
+        let bytes = number(&[2])? as u64;
+        Ok(Record {
+            description,
+            bytes,
+            is_all_data: number(&[7, 7, 0, 1])? == 0,
+            components: components.collect::<Result<_, _>>()?,
+        })
     }
 }
 
 impl Component {
-    fn read(info: Value, depth: usize) -> Result<Component, &'static str> {
+    /// Numbers are moved as what they are. A copy of bytes would tie their type to that of whatever
+    /// another extension of a polymorphic type has in the same place.
+    fn transfer(&self, b: &Builder, to: Value, from: Value) {
+        let [to, from] = [to, from].map(|record| field(b, record, self.offset));
+        match (self.storage, &self.element) {
+            (Storage::Inline { count }, Element::Bytes) => _ = b.copy_bytes(to, from, b.i64(count * self.bytes)),
+            (Storage::Inline { count: 1 }, element) => element.transfer(b, to, from, b.i64(self.bytes)),
+            (Storage::Inline { count }, element) => b.repeat(b.i64(count), |index| {
+                let ty = b.module.int(8).array(self.bytes as u64);
+                element.transfer(b, b.index(ty, to, index), b.index(ty, from, index), b.i64(self.bytes));
+            }),
+            _ => _ = b.copy_bytes(to, from, b.i64(dimension(self.rank) + if self.code == DERIVED { 16 } else { 0 })),
+        }
+    }
+
+    fn read(module: Module, info: Value, depth: usize) -> Result<Component, &'static str> {
         const UNSUPPORTED: &str = "its derived type has a length parameter, or a component of an unusual kind";
         const EXPLICIT: i64 = 2;
         let number = |path: &[u64]| member(info, path).and_then(Value::as_int).ok_or(UNREADABLE);
@@ -265,9 +310,9 @@ impl Component {
             // A pointer's target is never visited, and may well be of the type that holds the pointer.
             Some(description) if storage == Storage::Pointer => {
                 let bytes = contents(description).and_then(|info| member(info, &[2])?.as_int()).unwrap_or(0) as u64;
-                Element::Record(Rc::new(Record { description, bytes, components: Vec::new() }))
+                Element::Record(Rc::new(Record { description, bytes, components: Vec::new(), is_all_data: false }))
             }
-            Some(description) => Element::Record(Rc::new(Record::read(description, depth + 1)?)),
+            Some(description) => Element::Record(Rc::new(Record::read(module, description, depth + 1)?)),
         };
         let bytes = match &element {
             Element::Record(record) => record.bytes as i64,
@@ -279,8 +324,36 @@ impl Component {
         let default =
             member(info, &[11, 0]).filter(|address| address.is(Op::PtrToInt)).map(|address| address.operand(0));
         let default = default.filter(|default| default.kind() == ValueKind::Global);
-        Ok(Component { offset: number(&[6])?, element, code, bytes, rank, storage, default })
+        let extensions = match (&element, storage) {
+            (Element::Record(declared), Storage::Allocatable) => family(module, &[declared.description])
+                .into_iter()
+                .filter(|&other| other != declared.description)
+                .map(|other| Record::read(module, other, depth + 1).map(Rc::new))
+                .collect::<Result<_, _>>()?,
+            _ => Vec::new(),
+        };
+        Ok(Component { offset: number(&[6])?, element, code, bytes, rank, storage, default, extensions })
     }
+}
+
+pub(super) fn is_description(global: Value) -> bool {
+    global.global_type().struct_name().is_some_and(|name| name.starts_with("_QM__fortran_type_infoTderivedtype"))
+}
+
+/// These derived types, and all in the module that extend one of them.
+pub(super) fn family(module: Module, roots: &[Value]) -> Vec<Value> {
+    let parent = |description: &Value| {
+        let info = contents(*description)?;
+        member(info, &[10]).filter(|has_parent| !has_parent.is_zero())?;
+        member(contents(member(info, &[6, 0])?)?, &[0, 8, 0])
+    };
+    let descends =
+        |global: Value| std::iter::successors(Some(global), parent).take(64).any(|each| roots.contains(&each));
+    module
+        .globals()
+        .take_while(|_| !roots.is_empty())
+        .filter(|&global| is_description(global) && descends(global))
+        .collect()
 }
 
 fn contents(global: Value) -> Option<Value> {

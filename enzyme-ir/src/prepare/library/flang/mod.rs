@@ -10,15 +10,16 @@ mod assignment;
 mod constants;
 mod elements;
 mod reductions;
+mod stacks;
 mod transformations;
 
 use std::rc::Rc;
 
 use arrays::{Array, Descriptor, RANK, TYPE, dimension, require};
 use constants::Constants;
-use elements::{DERIVED, Element, Record};
+use elements::{DERIVED, Element, Record, UNKNOWN_TYPE, WIDE_TEXT, family};
 
-use crate::llvm::{Builder, Function, Op, Value};
+use crate::llvm::{Builder, Function, Module, Op, Value};
 use crate::prepare::copy;
 use crate::runtime;
 
@@ -33,6 +34,8 @@ enum Question {
     Rank(usize),
     IsPresent(usize),
     Number(usize),
+    /// The place of its dynamic type among those that it may have.
+    Type(usize),
 }
 
 enum Obstacle {
@@ -56,10 +59,14 @@ fn routine(shape: &'static str, emit: impl Fn(&Call<'_>) -> Emitted + 'static) -
     Some(Routine { shape, emit: Box::new(emit) })
 }
 
+fn record(module: Module, description: Value) -> Result<Element, Obstacle> {
+    Record::read(module, description, 0).map(|record| Element::Record(Rc::new(record))).map_err(Obstacle::Unsupported)
+}
+
 fn find(callee: Function) -> Option<Routine> {
     let symbol = callee.name();
     let name = symbol.strip_prefix(PREFIX)?;
-    let found = [allocation::find, assignment::find, transformations::find, reductions::find]
+    let found = [allocation::find, assignment::find, transformations::find, reductions::find, stacks::find]
         .iter()
         .find_map(|find| find(name))?;
     let letters = callee.ty().parameters().into_iter().map(|ty| match ty.int_bits() {
@@ -127,11 +134,19 @@ impl<'a> Call<'a> {
             Question::Rank(index) => (self.descriptor(index).rank(), HIGHEST_GUESS),
             Question::IsPresent(index) => (b.unequal(self.parameters[index], b.module.pointer().zero()), 1),
             Question::Number(index) => (self.parameters[index], HIGHEST_GUESS),
+            Question::Type(index) => {
+                let (types, rank) = (self.dynamic_types(index), self.rank(index).map_err(|_| "its rank is not known")?);
+                let actual = self.descriptor(index).description(rank);
+                let pick = |other, (&each, place)| b.select(b.equal(actual, each), b.i64(place), other);
+                (types.iter().zip(0..).fold(b.i64(-1), pick), types.len() as i64 - 1)
+            }
         };
         let otherwise = b.function().add_block("otherwise");
         let switch = b.switch(b.resize(value, b.module.int(64), false), otherwise);
-        let message =
-            format!("a Fortran array has a rank above {HIGHEST_GUESS} that was not known when differentiating");
+        let message = match question {
+            Question::Type(_) => UNKNOWN_TYPE.into(),
+            _ => format!("a Fortran array has a rank above {HIGHEST_GUESS} that was not known when differentiating"),
+        };
         runtime::fail(b.at_end(otherwise), &message);
         b.unreachable();
         let try_answer = |answer: i64| {
@@ -182,20 +197,51 @@ impl<'a> Call<'a> {
         Ok(rank as usize)
     }
 
-    fn element_behind(&self, descriptor: Value) -> Option<Result<Element, Obstacle>> {
-        match self.constants.byte(descriptor, TYPE)? {
-            DERIVED => {
-                let rank = self.constants.byte(descriptor, RANK)?;
-                let record = Record::read(self.constants.address(descriptor, dimension(rank.into()))?, 0);
-                Some(record.map(|record| Element::Record(Rc::new(record))).map_err(Obstacle::Unsupported))
+    /// The derived types that are seen to be stored in a descriptor.
+    fn seen_types(&self, descriptor: Value) -> Vec<Value> {
+        let ranks = self.constants.byte(descriptor, RANK).map_or(0..=HIGHEST_GUESS as u8, |rank| rank..=rank);
+        let found = ranks.flat_map(|rank| self.constants.addresses(descriptor, dimension(rank.into())));
+        found.filter(|&global| elements::is_description(global)).collect()
+    }
+
+    /// Nothing says whether a variable is polymorphic, so it may have any type that extends its own.
+    fn dynamic_types(&self, index: usize) -> Vec<Value> {
+        let mut seen = self.seen_types(self.site.operand(index));
+        let is_told =
+            self.site.called_function().is_some_and(|callee| callee.name().ends_with("DeallocatePolymorphic"));
+        seen.extend(is_told.then(|| self.site.operand(1)));
+        family(self.b.module, &seen)
+    }
+
+    /// The type behind a descriptor that is not polymorphic.
+    fn fixed_element(&self, descriptor: Value) -> Result<Element, Obstacle> {
+        match (self.constants.byte(descriptor, TYPE).ok_or(MISFIT)?, &self.seen_types(descriptor)[..]) {
+            (DERIVED, [first, others @ ..]) if others.iter().all(|other| other == first) => {
+                record(self.b.module, *first)
             }
-            code => Some(Ok(Element::from_code(code))),
+            (DERIVED, _) => Err(MISFIT),
+            (code, _) => Ok(Element::from_code(code)),
         }
+    }
+
+    fn known_element(&self, index: usize) -> Result<Option<Element>, Obstacle> {
+        if let Some(code) = self.constants.byte(self.site.operand(index), TYPE).filter(|&code| code != DERIVED) {
+            let is_plain = !WIDE_TEXT.contains(&code);
+            return is_plain
+                .then(|| Some(Element::from_code(code)))
+                .ok_or(Obstacle::Unsupported("its text is not of the default kind"));
+        }
+        let types = self.dynamic_types(index);
+        if types.len() > 1 {
+            self.rank(index)?;
+        }
+        let place = self.answer(Question::Type(index), (types.len() <= 1).then_some(0))?;
+        types.get(place as usize).map(|&description| record(self.b.module, description)).transpose()
     }
 
     /// The type that these arguments share.
     fn element(&self, indices: &[usize]) -> Result<Element, Obstacle> {
-        indices.iter().find_map(|&index| self.element_behind(self.site.operand(index))).unwrap_or(Ok(Element::Bytes))
+        indices.iter().find_map(|&index| self.known_element(index).transpose()).unwrap_or(Ok(Element::Bytes))
     }
 
     fn array(&self, index: usize, element: &Element) -> Result<Array, Obstacle> {
