@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::cut::{Network, SINK, SOURCE, UNCUTTABLE};
 use super::{Definitions, Site, Source};
 use crate::analysis::Analysis;
+use crate::analysis::addresses::underlying;
 use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::overwrites::{Group, Reload};
 use crate::analysis::program::{Body, FunctionId};
@@ -18,6 +19,8 @@ use crate::llvm::{FastMath, Function, MemoryEffects, Op, Place, Value};
 /// Costs, in simple instructions. A byte of tape is written and read again, mostly past the caches.
 pub(super) const TAPE_BYTE: u128 = 3;
 const LOAD: u128 = 2;
+/// For one through a pointer that a recursion has loaded: it misses the caches, and nothing can go on meanwhile.
+const CHASING_LOAD: u128 = 40;
 const DIVISION: u128 = 6;
 pub(super) const LIBRARY_CALL: u128 = 50;
 /// For one that may be vectorised, in a loop whose tape would be as long as the problem is large.
@@ -181,7 +184,7 @@ impl Planner<'_, '_> {
     fn cost(&mut self, value: Value) -> Option<u128> {
         match self.definitions[value].source {
             Source::Opaque | Source::Load { reload: Reload::Impossible, .. } => None,
-            Source::Load { .. } => Some(LOAD),
+            Source::Load { pointer, .. } => Some(if self.is_chased(value, pointer) { CHASING_LOAD } else { LOAD }),
             Source::Induction { .. } | Source::Parameter(_) => Some(1),
             // A branch or an index that came out differently the second time would derail the sweep.
             Source::Computed if !value.ty().has_float() && !self.has_exact_inputs(value) => None,
@@ -189,6 +192,14 @@ impl Planner<'_, '_> {
                 computing_cost(value).map(|cost| if self.is_streamed(value) { cost.min(STREAMED_CALL) } else { cost })
             }
         }
+    }
+
+    /// Whether the load is through a parameter for which a recursive call passes a loaded pointer.
+    fn is_chased(&self, load: Value, pointer: Value) -> bool {
+        let (program, id) = (&self.analysis.program, self.definitions[load].site.function);
+        let place = program[id].function.parameters().iter().position(|&parameter| parameter == underlying(pointer));
+        let mut recursive = program[id].callers.iter().filter(|&&call| program.owner(call) >= id);
+        place.is_some_and(|place| recursive.any(|call| underlying(call.operand(place)).is(Op::Load)))
     }
 
     /// Whether it is a call that vector libraries have, in a loop of one block that is inside no other.
