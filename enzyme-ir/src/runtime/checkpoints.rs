@@ -5,8 +5,21 @@
 use super::helper;
 use crate::llvm::{Builder, IntPredicate, Op, Precision, Value};
 
+/// The most iterations that are taped at a time, as one step. It is a power of two.
+pub(crate) const LONGEST_SEGMENT: i64 = 16;
+/// What the states of one segment's iterations may add up to, so that its tape stays in the caches.
+const SEGMENT_BYTES: u64 = 512 << 10;
+
 fn bound(b: &Builder, name: &str, first: Value, second: Value) -> Value {
     b.call_intrinsic(name, &[first.ty()], &[first, second])
+}
+
+/// The binary logarithm of the iterations in a segment. With one alone, copying a small state in and
+/// out would cost more than the iteration does.
+pub(crate) fn segment_bits(b: &Builder, bytes: Value, budget: u64) -> Value {
+    let fitting = b.binary(Op::UDiv, b.i64(SEGMENT_BYTES.min(budget / 16) as i64), bytes);
+    let length = bound(b, "llvm.umax", b.i64(1), bound(b, "llvm.umin", fitting, b.i64(LONGEST_SEGMENT)));
+    b.sub(b.i64(63), b.call_intrinsic("llvm.ctlz", &[bytes.ty()], &[length, b.bool(false)]))
 }
 
 /// How many snapshots of `bytes` each to make room for. With more than √(2 steps), no step would

@@ -42,9 +42,9 @@ fn generate(seed: u64) -> Node {
     if seed < FIRST_SHAPED { generator::generate(seed) } else { generator::shapes::generate(seed) }
 }
 
-/// A budget of nothing forces replay or checkpoints wherever they are legal.
+/// A budget forces replay or checkpoints wherever they are legal.
 fn budget(seed: u64) -> &'static str {
-    if seed % 2 == 1 { "enzyme_checkpoint, 0, " } else { "" }
+    ["", "enzyme_checkpoint, 0, ", "", "enzyme_checkpoint, 10000, "][(seed % 4) as usize]
 }
 
 fn level(seed: u64) -> Level {

@@ -67,6 +67,8 @@ pub(super) struct Draft<'a, 'r> {
     pub undoing: Vec<Undo>,
     pub calls: Vec<ReverseCall>,
     pub accumulators: Vec<Accumulator>,
+    /// Loops with checkpoints, whose arrays hold one segment of iterations at a time.
+    pub segmented: Vec<LoopId>,
     /// What the top function's forward sweep would return.
     outputs: Vec<Value>,
 }
@@ -87,6 +89,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             undoing: Vec::new(),
             calls: Vec::new(),
             accumulators,
+            segmented: Vec::new(),
             outputs: Vec::new(),
             sweep,
         };

@@ -44,7 +44,7 @@ pub(super) fn emit<'a, 'r>(
 
     let mut plan = Plan::new(context.analysis, &definitions, &needs);
     let mut schedule = Schedule::new(&mut drafts[0], candidates, &definitions, &mut needs, &plan);
-    if !schedule.chosen.is_empty() {
+    if !needs.replayed.is_empty() {
         plan = Plan::new(context.analysis, &definitions, &needs);
     }
     warnings.append(&mut schedule.warnings);

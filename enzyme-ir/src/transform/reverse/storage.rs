@@ -12,6 +12,7 @@ use crate::analysis::graph::Tree;
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
 use crate::plan::{Choice, Definitions, Plan, Source};
+use crate::runtime::checkpoints::LONGEST_SEGMENT;
 use crate::transform::scopes::ArrayScope;
 
 /// A loop that is longer than this cannot be taped anyway, and its size must not wrap around.
@@ -78,6 +79,11 @@ fn after<'d>(draft: &'d Draft<'_, '_>, value: Value) -> &'d Builder {
     draft.sweep.b.before(next.expect("a block ends in a terminator"))
 }
 
+/// The index of an iteration in its loop's arrays.
+fn place_of(draft: &Draft<'_, '_>, b: &Builder, id: LoopId, iteration: Value) -> Value {
+    if draft.segmented.contains(&id) { b.binary(Op::And, iteration, b.i64(LONGEST_SEGMENT - 1)) } else { iteration }
+}
+
 impl Storage {
     /// Makes the arrays. Their addresses are forward values in turn, which join the plan.
     pub fn new(
@@ -99,6 +105,7 @@ impl Storage {
             else {
                 continue;
             };
+            let last = if draft.segmented.contains(&id) { draft.b.i64(LONGEST_SEGMENT - 1) } else { last };
             let (offsets, bytes) = lay_out(&draft.b, &mut values);
             draft.sweep.b.take_created();
             let (base, starts) = draft.append_forward(preheader, |sweep| {
@@ -121,9 +128,10 @@ impl Storage {
             let scopes = context.scopes.arrays(values.len());
             for ((value, start), scope) in values.into_iter().zip(starts).zip(scopes) {
                 let b = after(draft, value);
-                context
-                    .scopes
-                    .mark_tape(write(b, value, b.index(stored_type(b, value.ty()), start, counter), 8), scope);
+                context.scopes.mark_tape(
+                    write(b, value, b.index(stored_type(b, value.ty()), start, place_of(draft, b, id, counter)), 8),
+                    scope,
+                );
                 storage.arrays.insert(value, Array { of: id, start, scope });
             }
         }
@@ -133,8 +141,12 @@ impl Storage {
     /// `start` is the reverse sweep's copy of the array's.
     pub fn read_array(&self, draft: &Draft<'_, '_>, value: Value, start: Value) -> Value {
         let (b, array) = (&draft.b, self.arrays[&value]);
-        let (load, read) =
-            read(b, value.ty(), b.index(stored_type(b, value.ty()), start, draft.iteration(array.of)), 8);
+        let (load, read) = read(
+            b,
+            value.ty(),
+            b.index(stored_type(b, value.ty()), start, place_of(draft, b, array.of, draft.iteration(array.of))),
+            8,
+        );
         draft.sweep.context.scopes.mark_tape(load, array.scope);
         read
     }

@@ -1,6 +1,6 @@
 //! Replay, fusion and checkpoints. All three leave the reverse sweep as it was drafted, and move the
-//! forward sweep's loop, with its tape, to the start of each reversed iteration. In its old place
-//! runs a plain copy of the program's loop, or for fusion nothing.
+//! forward sweep's loop, with its tape, to the start of each reversed iteration, or segment
+//! of iterations. In its old place runs a plain copy of the program's loop, or for fusion nothing.
 
 mod fusion;
 mod plain;
@@ -68,7 +68,10 @@ impl Schedule {
     ) -> Schedule {
         let (context, analysis, cfg) = (draft.sweep.context, draft.sweep.analysis, &draft.sweep.body.cfg);
         let (mut schedule, mut tail) = (Schedule::default(), Tail::default());
-        for (id, candidate) in candidates.into_iter().rev().filter(|(id, _)| draft.loops[id.0].is_some()) {
+        for (id, candidate) in candidates.into_iter().rev() {
+            if draft.loops[id.0].is_none() {
+                continue;
+            }
             let instructions = || cfg.blocks[cfg[id].header..cfg[id].end].iter().flat_map(|it| it.instructions());
             let may_reserve = |it: Value| {
                 calls_derivative(context, it)
@@ -104,7 +107,10 @@ impl Schedule {
                 }
             };
             draft.sweep.retained.extend(&found.retained);
-            needs.replayed.push(id);
+            match strategy {
+                Strategy::Checkpoint => draft.segmented.push(id),
+                _ => needs.replayed.push(id),
+            }
             schedule.chosen.push((found, strategy));
         }
         schedule.warnings.extend(nests_in_calls(context));

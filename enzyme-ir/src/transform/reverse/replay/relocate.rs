@@ -68,10 +68,14 @@ impl Move<'_, '_, '_> {
         sweep.heads.iter().position(|&head| head == block).filter(|&at| !sweep.body.cfg[self.found.id].contains(at))
     }
 
-    fn start_of(&self, (phi, lane): Version) -> Value {
-        let preheader = self.draft.sweep.tails[self.found.preheader];
-        let mut incoming = taped(&self.draft.sweep, (phi, lane)).incoming().into_iter();
-        incoming.find(|&(_, from)| from == preheader).expect("a loop is entered").0
+    /// What a phi of the forward sweep's header gets from this block.
+    fn incoming(&self, phi: Version, block: usize) -> Value {
+        let mut incoming = taped(&self.draft.sweep, phi).incoming().into_iter();
+        incoming.find(|&(_, from)| from == self.draft.sweep.tails[block]).expect("a predecessor of the header").0
+    }
+
+    fn start_of(&self, phi: Version) -> Value {
+        self.incoming(phi, self.found.preheader)
     }
 
     fn replace(&mut self, old: Value, new: Value) {
@@ -126,22 +130,19 @@ impl Move<'_, '_, '_> {
         // Only the replay uses the iteration's number, so it may count upwards, as prefetchers like it.
         let is_turned = found.commutes && snapshots.is_none() && reversed.shape == Shape::Descending;
         let iteration = reversed.last.filter(|_| is_turned).map_or(counted, |last| b.sub(last, counted));
+        if let Some((snapshots, last)) = snapshots.zip(reversed.last) {
+            // A segment is taped when the sweep comes to its last iteration.
+            let (next, segment) = (b.add(iteration, b.i64(1)), sweep.function.add_block("segment"));
+            let is_new = b.binary(Op::Or, b.equal(iteration, last), b.equal(snapshots.segment_of(b, next), next));
+            b.branch(is_new, segment, end);
+            b.at_end(segment);
+        }
         if taping.iter().flat_map(|block| block.instructions()).any(|it| it.operands().any(|it| it == sweep.tape())) {
             let entrance = reversed.entrance.expect("an outermost loop with one exit").anchor;
             let mark = sweep.context.tape.mark(Builder::new(b.module).before(entrance), sweep.tape());
             sweep.context.tape.rewind(b, sweep.tape(), mark);
         }
-        if let Some(snapshots) = snapshots {
-            let [test, advance, arrived] = ["seek", "advance", "arrived"].map(|name| sweep.function.add_block(name));
-            snapshots.restore(b, iteration);
-            b.close(test);
-            b.branch(b.equal(snapshots.position(b), iteration), arrived, advance);
-            snapshots.save_if_due(b.at_end(advance), iteration);
-            Plain::emit(sweep, b, found, &self.carried, false);
-            snapshots.count_iteration(b);
-            b.jump(test);
-            b.at_end(arrived);
-        }
+        let done = snapshots.map_or(end, |snapshots| self.emit_segment(snapshots, iteration, end));
         let value = |&(version, slot): &(Version, Value)| match sweep.body.evolution.induction(version.0) {
             _ if snapshots.is_some() => b.load(version.0.ty(), slot),
             Some(it) => {
@@ -150,20 +151,45 @@ impl Move<'_, '_, '_> {
             None => version.0.ty().zero(),
         };
         let values: Vec<_> = self.carried.iter().map(|carried| (taped(sweep, carried.0), value(carried))).collect();
+        let counter = (reversed.counter, snapshots.map_or(iteration, |snapshots| snapshots.position(b)));
         b.jump(header);
-        values.into_iter().chain([(reversed.counter, iteration)]).for_each(|(old, new)| self.replace(old, new));
+        values.into_iter().chain([counter]).for_each(|(old, new)| self.replace(old, new));
 
         for jump in taping.iter().filter_map(|block| block.terminator()) {
             for (index, target) in jump.successors().into_iter().enumerate() {
                 match self.way_out(target) {
                     Some(to) if !sweep.body.cfg.returns[to] => jump.set_successor(index, dead_end(sweep, to)),
                     None if target != header => {}
-                    _ => jump.set_successor(index, end),
+                    _ => jump.set_successor(index, done),
                 }
             }
         }
         self.obsolete.extend(found.outputs.iter().filter_map(|store| sweep.values.get(store)));
         (start, end)
+    }
+
+    /// Brings the state to the start of the segment that ends with iteration `last`. Leaves the builder
+    /// before a taped iteration, and gives the block to go to after one.
+    fn emit_segment(&self, snapshots: &Snapshots, last: Value, end: Block) -> Block {
+        let (sweep, b) = (&self.draft.sweep, &self.b);
+        let [test, advance, arrived, done] =
+            ["seek", "advance", "arrived", "taped"].map(|name| sweep.function.add_block(name));
+        let first = snapshots.segment_of(b, last);
+        snapshots.restore(b, first);
+        b.close(test);
+        b.branch(b.equal(snapshots.position(b), first), arrived, advance);
+        snapshots.save_if_due(b.at_end(advance), first);
+        Plain::emit(sweep, b, self.found, &self.carried, false);
+        snapshots.count_iteration(b);
+        b.jump(test);
+
+        b.at_end(done);
+        self.carried.iter().for_each(|&(version, slot)| _ = b.store(self.incoming(version, self.found.latch), slot));
+        let is_last = b.equal(snapshots.position(b), last);
+        snapshots.count_iteration(b);
+        b.branch(is_last, end, arrived);
+        b.at_end(arrived);
+        done
     }
 
     /// What was computed before the loop need not dominate the replay, so it gets there through slots.

@@ -17,6 +17,8 @@ pub(super) struct Snapshots {
     store: Value,
     record_bytes: Value,
     capacity: Value,
+    /// Snapshots are taken only at the starts of segments, which have 2 to the power of this many iterations.
+    segment_bits: Value,
     /// Slots: how many snapshots there are, and at which iteration the next is taken.
     depth: Value,
     due: Value,
@@ -59,9 +61,11 @@ impl Snapshots {
         let record_bytes =
             sizes.chain(arrays.iter().map(|array| array.1)).fold(b.i64(0), |sum, bytes| b.add(sum, padded(b, bytes)));
         let budget = sweep.analysis.request.memory_budget.unwrap_or(0);
-        let capacity = checkpoints::capacity(b, b.add(last, b.i64(1)), record_bytes, budget);
+        let segment_bits = checkpoints::segment_bits(b, record_bytes, budget);
+        let segments = b.add(b.binary(Op::LShr, last, segment_bits), b.i64(1));
+        let capacity = checkpoints::capacity(b, segments, record_bytes, budget);
         let store = sweep.context.tape.reserve(b, sweep.tape(), b.mul(capacity, record_bytes));
-        Snapshots { slots, arrays, store, record_bytes, capacity, depth, due }
+        Snapshots { slots, arrays, store, record_bytes, capacity, segment_bits, depth, due }
     }
 
     fn number(&self, b: &Builder, slot: Value) -> Value {
@@ -71,6 +75,11 @@ impl Snapshots {
     /// The iteration that is next to run.
     pub fn position(&self, b: &Builder) -> Value {
         self.number(b, self.slots[0])
+    }
+
+    /// The first iteration of the segment that has this one.
+    pub fn segment_of(&self, b: &Builder, iteration: Value) -> Value {
+        b.binary(Op::And, iteration, b.binary(Op::Shl, b.i64(-1), self.segment_bits))
     }
 
     pub fn count_iteration(&self, b: &Builder) {
@@ -97,7 +106,9 @@ impl Snapshots {
         }
         let (position, one) = (self.position(b), b.i64(1));
         let usable = b.add(b.sub(self.capacity, self.number(b, self.depth)), one);
-        b.store(b.add(position, checkpoints::distance(b, b.add(b.sub(target, position), one), usable)), self.due);
+        let segments = b.add(b.binary(Op::LShr, b.sub(target, position), self.segment_bits), one);
+        let distance = b.binary(Op::Shl, checkpoints::distance(b, segments, usable), self.segment_bits);
+        b.store(b.add(position, distance), self.due);
     }
 
     pub fn save_if_due(&self, b: &Builder, target: Value) {
@@ -109,7 +120,7 @@ impl Snapshots {
         });
     }
 
-    /// Goes back to the last snapshot that is not past `target`. Targets fall by one, so at most one is.
+    /// Goes back to the last snapshot that is not past `target`. Targets fall by one segment, so at most one is.
     pub fn restore(&self, b: &Builder, target: Value) {
         let is_past = b.icmp(IntPredicate::LLVMIntUGT, self.number(b, self.newest(b)), target);
         b.store(b.sub(self.number(b, self.depth), b.cast(Op::ZExt, is_past, target.ty())), self.depth);
