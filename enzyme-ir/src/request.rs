@@ -147,7 +147,7 @@ pub struct Request {
     /// heap blocks, which is slower.
     pub differentiable: bool,
     /// Reverse mode: the bytes that each long loop may spend on checkpoints, in place of taping all
-    /// its iterations (`enzyme_checkpoint`). A loop of N steps always gets room for log₂ N of them.
+    /// its iterations (`enzyme_checkpoint`). A loop of N steps may take log₂ N snapshots in any case.
     pub memory_budget: Option<u64>,
     /// Whether to describe the plan in [`Derivative::plan`](crate::Derivative::plan).
     pub explain: bool,

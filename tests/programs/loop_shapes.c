@@ -87,6 +87,18 @@ static double horner(double *x, int n) {
     return sum;
 }
 
+// The inner loop may not run, so the sum comes to the latch by two ways.
+static double guarded_horner(double *x, int n) {
+    double sum = x[0];
+    for (int i = 0; i < 5 * n - 1; i++)
+        if (x[0] > 0) {
+            double value = 0;
+            for (int k = 0; k < n; k++) value = value * (i * 0.03) + x[k];
+            sum += value;
+        }
+    return sum;
+}
+
 // The first has no winner but its start.
 static double extrema(double *x, int n) {
     double least = x[1] * 9, most = -9;
@@ -116,6 +128,7 @@ int main(void) {
     CHECK_REVERSE(fused)
     CHECK_REVERSE(looks_independent)
     CHECK_REVERSE(horner)
+    CHECK_REVERSE(guarded_horner)
     CHECK_REVERSE(extrema)
     CHECK_WITHIN(replayed, 0);
     CHECK_WITHIN(looks_independent, 0);

@@ -13,6 +13,7 @@ pub(crate) mod origins;
 pub(crate) mod overwrites;
 pub(crate) mod program;
 mod tbaa;
+mod ways;
 
 use activity::{Activity, Shadowing};
 use cells::{Cells, Layout};

@@ -5,10 +5,12 @@
 
 use rustc_hash::FxHashMap;
 
+use super::cfg::BlockId;
 use super::externals::External;
 use super::graph::Classes;
 use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{FunctionId, Operation};
+use super::ways::Ways;
 use super::{Analysis, tbaa};
 use crate::llvm::{Metadata, Op, Place, Value};
 use crate::prepare::marks::INACTIVE;
@@ -36,11 +38,27 @@ enum Region {
     Anywhere,
 }
 
+/// The last of some writes of one type. If they are all in one block of the top function, that is known too.
+#[derive(Clone, Copy)]
+struct Write {
+    ty: Option<Metadata>,
+    block: Option<BlockId>,
+    last: usize,
+}
+
+impl Write {
+    const ALWAYS: Write = Write { ty: None, block: None, last: usize::MAX };
+}
+
+/// Past this many writes to a region, their blocks are not told apart.
+const MOST_WRITES: usize = 32;
+
 pub(crate) struct Overwrites {
     /// For each instruction of the top function, and for each other function: when it first and last runs.
     moments: FxHashMap<Value, (usize, usize)>,
     /// The last moment at which each region is written, for each type of access.
-    last_writes: FxHashMap<Region, Vec<(Option<Metadata>, usize)>>,
+    last_writes: FxHashMap<Region, Vec<Write>>,
+    ways: Ways,
     groups: Vec<Group>,
     /// By group: the last write that cannot be undone, and the first load.
     last_fixed_write: Vec<Option<usize>>,
@@ -56,6 +74,7 @@ impl Overwrites {
         let mut overwrites = Overwrites {
             moments: moments(analysis),
             last_writes: FxHashMap::default(),
+            ways: Ways::new(&program.top().cfg),
             groups: (0..count).map(|object| classes.find(object)).collect(),
             last_fixed_write: vec![None; count],
             first_load: vec![usize::MAX; count],
@@ -66,7 +85,7 @@ impl Overwrites {
         // Between the sweeps of a split gradient, the caller may write whatever it can reach.
         let is_shared = |&object: &ObjectId| !origins.objects[object].is_own() || origins.escapes[object];
         for object in (0..count).filter(|_| analysis.request.split).filter(is_shared) {
-            overwrites.last_writes.insert(Region::Object(object), vec![(None, usize::MAX)]);
+            overwrites.last_writes.insert(Region::Object(object), vec![Write::ALWAYS]);
         }
         for instruction in program.instructions() {
             // A function that is called as it is may do anything before it unwinds to a catch of its own.
@@ -100,7 +119,7 @@ impl Overwrites {
             Some(Operation::External(External::Manage { .. })) => {
                 written.extend((!program.managed_objects(instruction).is_empty()).then_some(FOREIGN));
                 // What it returns may lie in a stack frame or a block that is gone before the reverse sweep.
-                self.last_writes.insert(Region::Object(FOREIGN), vec![(None, usize::MAX)]);
+                self.last_writes.insert(Region::Object(FOREIGN), vec![Write::ALWAYS]);
             }
             Some(Operation::Unknown(_)) if instruction.is_call() && instruction.memory_effects().writes_other() => {
                 written.push(FOREIGN)
@@ -136,28 +155,38 @@ impl Overwrites {
         let ty = tbaa::access_type(instruction).filter(|_| is_store);
         for region in regions {
             let writes = self.last_writes.entry(region).or_default();
-            match writes.iter_mut().find(|(known, _)| *known == ty) {
-                Some((_, known)) => *known = last.max(*known),
-                None => writes.push((ty, last)),
+            let block = (is_top && writes.len() < MOST_WRITES).then(|| program.top().cfg.block_of(instruction));
+            match writes.iter_mut().find(|known| (known.ty, known.block) == (ty, block)) {
+                Some(known) => known.last = last.max(known.last),
+                None => writes.push(Write { ty, block, last }),
             }
         }
     }
 
-    fn is_written_from(&self, analysis: &Analysis<'_>, pointer: Value, ty: Option<Metadata>, moment: usize) -> bool {
+    fn is_written_from(
+        &self,
+        analysis: &Analysis<'_>,
+        (reader, pointer): (Value, Value),
+        ty: Option<Metadata>,
+        moment: usize,
+    ) -> bool {
         let is_constant = |object: ObjectId| matches!(analysis.origins.objects[object], Object::Global(global) if global.is_read_only_global());
         let objects = analysis.origins.of(pointer).iter().copied().filter(|&object| !is_constant(object));
         let regions = objects.flat_map(|object| {
             overlapping(region_of(analysis, object)).iter().copied().chain([Region::Object(object)])
         });
         let mut writes = regions.filter_map(|region| self.last_writes.get(&region)).flatten();
-        writes.any(|&(written, last)| last >= moment && tbaa::may_alias(ty, written))
+        // Optimisers copy code into the arms of a branch, and one arm's writes are nothing to another.
+        let from = analysis.program.top().cfg.find(reader.block());
+        let may_follow = |write: &Write| from.zip(write.block).is_none_or(|(from, to)| self.ways.leads(from, to));
+        writes.any(|write| write.last >= moment && tbaa::may_alias(ty, write.ty) && may_follow(write))
     }
 
     /// Whether what an operation finds or leaves behind a pointer stays there to the end.
     pub fn is_intact_after(&self, analysis: &Analysis<'_>, instruction: Value, pointer: Value) -> bool {
         let (first, last) = self.moment(instruction);
         let runs_once = first == last && analysis.program.owner(instruction) == FunctionId::TOP;
-        !self.is_written_from(analysis, pointer, None, first + usize::from(runs_once))
+        !self.is_written_from(analysis, (instruction, pointer), None, first + usize::from(runs_once))
     }
 
     pub fn reload(&self, analysis: &Analysis<'_>, load: Value) -> Reload {
@@ -167,7 +196,7 @@ impl Overwrites {
         }
         // Memory may be given a new type later, and alias information says nothing about that.
         let is_reused = analysis.cells.behind(pointer, Some(analysis.program.module.store_size(load.ty()))).is_reused;
-        if !self.is_written_from(analysis, pointer, tbaa::access_type(load).filter(|_| !is_reused), first) {
+        if !self.is_written_from(analysis, (load, pointer), tbaa::access_type(load).filter(|_| !is_reused), first) {
             return Reload::Intact;
         }
         let group = self

@@ -55,7 +55,8 @@ pub(super) fn rewrite(cfg: &Cfg) -> bool {
         let steps: Vec<Option<i64>> = phis.iter().map(|&phi| Some(step(phi)?.scale)).collect();
         let mut varying = dependents(cfg, found.id, phis.iter().copied());
         varying.extend(&phis);
-        let is_in_latch = |it: Value| cfg.is_invariant(it, found.id) || it.block() == cfg.blocks[found.latch];
+        let is_in_latch =
+            |it: Value| cfg.is_invariant(it, found.id) || it.block() == cfg.blocks[found.latch] && !it.is(Op::Phi);
         let is_uniform = (found.header..found.latch).all(|block| !varying.contains(&cfg.terminator(block)));
         // The latch runs lane after lane, so only there is a carried value at hand.
         let is_late = phis.iter().zip(&steps).all(|(phi, step)| step.is_some() || phi.users().all(is_in_latch));

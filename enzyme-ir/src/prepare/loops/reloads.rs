@@ -5,12 +5,12 @@ use super::incoming;
 use crate::analysis::addresses::{Linear, underlying};
 use crate::analysis::cfg::{Cfg, LoopId};
 use crate::analysis::induction::Evolution;
-use crate::llvm::{Builder, Op, Place, Value};
+use crate::llvm::{Block, Builder, Function, Metadata, Op, Place, Value};
 use crate::plan::computing_cost;
 
 /// Whether the pointer is the start of memory that no other such pointer leads into.
 fn is_distinct(pointer: Value) -> bool {
-    let is_exclusive = |function: crate::llvm::Function| {
+    let is_exclusive = |function: Function| {
         let place = function.parameters().iter().position(|&parameter| parameter == pointer);
         place.is_some_and(|place| function.value().has_attribute(Place::Parameter(place), "noalias"))
     };
@@ -25,7 +25,7 @@ fn leaves_alone(instruction: Value, load: Value) -> bool {
     let list = |access: Value, name| access.metadata(name).map(|it| it.operands()).unwrap_or_default();
     let is_scoped_apart = |one: Value, other: Value| {
         let (scopes, excluded) = (list(one, "alias.scope"), list(other, "noalias"));
-        let domain = |scope: &Option<crate::llvm::Metadata>| scope.and_then(|scope| scope.operand(1));
+        let domain = |scope: &Option<Metadata>| scope.and_then(|scope| scope.operand(1));
         scopes.iter().any(|it| scopes.iter().all(|same| domain(same) != domain(it) || excluded.contains(same)))
     };
     match instruction.op() {
@@ -91,6 +91,9 @@ pub(super) fn rewrite(cfg: &Cfg) -> bool {
             let b = Builder::new(block.function().module());
             b.before(block.first_ordinary()?).set_location(next.location());
             let copy = next.duplicate();
+            let differing =
+                ["alias.scope", "noalias", "tbaa"].into_iter().filter(|it| first.metadata(it) != next.metadata(it));
+            differing.for_each(|name| copy.set_metadata(name, None));
             copy.set_operand(0, b.offset(at_top(&b, address, block)?, b.i64(-stride)));
             phi.replace_uses(b.insert(copy).aligned(next.alignment().min(first.alignment())));
             Some(())
@@ -104,7 +107,7 @@ pub(super) fn rewrite(cfg: &Cfg) -> bool {
 }
 
 /// Computes a value of the block again where the builder stands. Its stride is known, so this is shallow.
-fn at_top(b: &Builder, value: Value, block: crate::llvm::Block) -> Option<Value> {
+fn at_top(b: &Builder, value: Value, block: Block) -> Option<Value> {
     if !value.is_instruction() || value.block() != block || value.is(Op::Phi) {
         return Some(value);
     }

@@ -34,12 +34,17 @@ pub fn generate(seed: u64) -> Node {
     let head = format!("real f{seed}(real *x, real *y, const real *c, real s, int n) {{ {reorders} real total = 0;");
     let loops = (0..generator.random.usize(1..=2)).map(|_| generator.shaped_loop()).collect();
     let result = generator.pick(&["total", "total * 0.5 + s", "total * s", "sin(total)"]);
-    let output = generator.pick(&["", "", "", "y[1] = total / n;"]);
+    let output = generator.mostly_first(&["", "y[1] = total / n;"]);
     functions.push(Node::block(head, loops, format!("    {output} return {result};\n}}")));
     Node::block(String::new(), functions, "")
 }
 
 impl Generator {
+    /// The first choice keeps the iterations independent, and any other may not.
+    fn mostly_first<T: Clone>(&mut self, choices: &[T]) -> T {
+        if self.random.u8(..4) > 0 { choices[0].clone() } else { self.pick(choices) }
+    }
+
     fn shaped_loop(&mut self) -> Node {
         let array = |name: &str, is_writable| Array { name: name.into(), length: VIEW, is_writable };
         let arrays = ["x", "y", "c"].map(|name| array(name, false)).into();
@@ -61,21 +66,28 @@ impl Generator {
                 "free(one); free(two);",
             ),
         ]);
-        let (scratch, swap) = self.pick(&[("one", ""), ("one", ""), ("p", "real *held = p; p = q; q = held;")]);
-        let before = self.pick(&["", "", "", "total += one[1] * one[2];"]);
-        let after = self.pick(&["", "", "total += sin(one[3]) * two[2];", "total *= cos(two[5]);"]);
-        let range =
-            self.pick(&["0; k < n", "0; k < n", "0; k < n", "1; k < n", "0; k < n - 1", "0; k < i", "0; k < 8"]);
-        let value = self.pick(&["t * x[k]", "sin(t + y[k])", "sin(t + one[k])", "t * cos(two[7 - k])"]);
+        let (scratch, swap) = self.mostly_first(&[("one", ""), ("one", ""), ("p", "real *held = p; p = q; q = held;")]);
+        let before = self.mostly_first(&["", "", "", "total += one[1] * one[2];"]);
+        let after = self.mostly_first(&["", "", "total += sin(one[3]) * two[2];", "total *= cos(two[5]);"]);
+        let range = self.mostly_first(&[
+            "0; k < n",
+            "0; k < n",
+            "0; k < n",
+            "1; k < n",
+            "0; k < n - 1",
+            "0; k < i",
+            "0; k < 8",
+        ]);
+        let value = self.mostly_first(&["t * x[k]", "sin(t + y[k])", "sin(t + one[k])", "t * cos(two[7 - k])"]);
         let fill = Node::line(format!("for (int k = {range}; k++) {scratch}[k] = {value};"));
 
         scope.arrays.push(array(scratch, true));
-        scope.scalars.extend((self.random.u8(..5) == 0).then(|| "s".into()));
+        scope.scalars.extend((self.random.u8(..10) == 0).then(|| "s".into()));
         self.budget = self.random.usize(1..6);
         let mut body = self.block(scope.clone());
-        body.insert(usize::from(self.random.u8(..6) == 0), fill);
+        body.insert(usize::from(self.random.u8(..10) == 0), fill);
         let term = self.expression(&scope, 2);
-        let last = self.pick(&["total +=", "total +=", "total = total -", "two[i] =", "total = sin(total) +"]);
+        let last = self.mostly_first(&["total +=", "total +=", "total = total -", "two[i] =", "total = sin(total) +"]);
         let start = "real *p = one, *q = two; for (int k = 0; k < n; k++) one[k] = y[k] * 0.5, two[k] = x[k];";
         let tail = format!("    {last} 0.1 * {scratch}[i] * {term}; {swap}\n}} {after} {release} }}");
         Node::block(format!("{{ {declare} {start} {before}\n    {head}"), body, tail)
