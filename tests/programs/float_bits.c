@@ -28,7 +28,18 @@ static double in_place(double *x, int n) {
     return x[1] * x[2];
 }
 
+// To the compiler these slots hold integers.
+static double boxed(double *x, int n) {
+    uint64_t slots[SIZE], moved[SIZE];
+    for (int i = 0; i < n; i++) slots[i] = i % 2 ? bits(x[i] * x[0]) : (uintptr_t)&x[i] | 1;
+    for (int i = 0; i < n; i++) moved[i] = slots[(i + 2) % n];
+    double sum = 0;
+    for (int i = 0; i < n; i++) sum = sin(sum) + (i % 2 ? real(moved[i]) : *(double *)(moved[i] & ~(uintptr_t)1));
+    return sum;
+}
+
 int main(void) {
+    CHECK(boxed);
     CHECK(signs_and_exponents);
     CHECK(in_place);
 }

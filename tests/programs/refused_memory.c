@@ -1,5 +1,6 @@
 // What would silently lose a derivative.
-// error: no derivative for `sub` on the bits of a float
+// error: no derivative for `lshr` on the bits of a float
+// error: no derivative for `llvm.bswap` on the bits of a float
 // error: an active value is stored in memory that has no shadow
 // error: nothing shows what type it holds
 #include "check.h"
@@ -13,6 +14,16 @@ static double rough_inverse_root(double *x, int n) {
     return guess;
 }
 
+static double swapped_in_place(double *x, int n) {
+    for (int i = 0; i < n; i++) {
+        uint64_t word;
+        memcpy(&word, &x[i], sizeof word);
+        word = __builtin_bswap64(word);
+        memcpy(&x[i], &word, sizeof word);
+    }
+    return x[0];
+}
+
 double *workspace;
 
 static double through_a_global_pointer(double *x, int n) {
@@ -24,6 +35,7 @@ static void copy_bytes(void *to, const void *from, size_t bytes) { memcpy(to, fr
 
 void request(double *x, double *dx, void *to, void *d_to, void *from, void *d_from, size_t bytes) {
     __enzyme_autodiff((void *)rough_inverse_root, x, dx, SIZE);
+    __enzyme_autodiff((void *)swapped_in_place, x, dx, SIZE);
     __enzyme_autodiff((void *)through_a_global_pointer, x, dx, SIZE);
     __enzyme_autodiff((void *)copy_bytes, to, d_to, from, d_from, bytes);
 }

@@ -137,6 +137,11 @@ impl Activity {
         self.source(Node::Object(object)).is_some()
     }
 
+    /// Whether an active output depends on the object's floats.
+    pub fn is_wanted(&self, object: ObjectId) -> bool {
+        self.is_useful(Node::Object(object))
+    }
+
     pub fn matters(&self, value: Value) -> bool {
         self.is_useful(Node::Value(value))
     }

@@ -55,7 +55,8 @@ fn is_integer(ty: Type) -> bool {
     ty.scalar().int_bits().is_some_and(|bits| bits.is_multiple_of(8))
 }
 
-pub(super) fn find(program: &Program<'_>) -> FxHashSet<Value> {
+/// If `trusts_types`, what is loaded or stored as a C integer is taken to be just a number.
+pub(super) fn find(program: &Program<'_>, trusts_types: bool) -> FxHashSet<Value> {
     // Node 0 stands for every source of such bits and node 1 for every sink.
     let (mut ids, mut values, mut flows) = (FxHashMap::default(), Vec::new(), vec![Vec::new(), Vec::new()]);
     let mut flow = |from: Option<Value>, to: Option<Value>| {
@@ -83,7 +84,7 @@ pub(super) fn find(program: &Program<'_>) -> FxHashSet<Value> {
             .operands()
             .filter(|operand| !operand.is_instruction() && operand.is(Op::PtrToInt))
             .for_each(|address| flow(None, Some(address)));
-        let is_number = || tbaa::scalar(instruction) == Some(Scalar::Integer);
+        let is_number = || trusts_types && tbaa::scalar(instruction) == Some(Scalar::Integer);
         match (instruction.op(), program.operation(instruction)) {
             (_, Some(Operation::Call(callee))) => {
                 let passed = instruction.arguments().into_iter().zip(program[*callee].function.parameters());

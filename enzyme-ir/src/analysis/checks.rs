@@ -4,12 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::activity::Shadowing;
-use super::carriers::moved_operands;
+use super::digits;
 use super::externals::External;
 use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{Body, Operation};
 use crate::error::{Diagnostic, Problem};
-use crate::llvm::{Op, Value, ValueKind};
+use crate::llvm::{Function, Op, Value, ValueKind};
 use crate::request::Mode;
 use crate::rule::{Element, Role};
 
@@ -23,12 +23,21 @@ pub(crate) struct Findings {
 struct Checker<'a, 'r> {
     analysis: &'a Analysis<'r>,
     findings: Findings,
-    seen_bits: FxHashSet<Value>,
+    /// The objects from which active values are read.
+    read_objects: FxHashSet<ObjectId>,
 }
 
 impl Analysis<'_> {
     pub fn check(&self) -> Findings {
-        let mut checker = Checker { analysis: self, findings: Findings::default(), seen_bits: FxHashSet::default() };
+        let reads = self.program.instructions().filter(|&load| load.is(Op::Load) && self.is_active(load));
+        let copies = self
+            .program
+            .instructions()
+            .filter(|&call| self.program.external(call).is_some() && self.activity.passes_through(call).is_some());
+        let sources = reads.map(|load| load.operand(0)).chain(copies.map(|copy| copy.operand(1)));
+        let read_objects = sources.flat_map(|pointer| self.origins.of(pointer)).copied().collect();
+        let mut checker = Checker { analysis: self, findings: Findings::default(), read_objects };
+        let scrambled = digits::scrambled(self);
         checker.global_pointers();
         checker.unpinned_definitions();
         for id in self.program.ids() {
@@ -41,7 +50,8 @@ impl Analysis<'_> {
                 checker.unknown_operation(instruction);
                 checker.lost_store(instruction);
                 checker.untyped_move(instruction);
-                checker.bit_tricks(instruction);
+                checker.freed_input(instruction);
+                scrambled.get(&instruction).into_iter().for_each(|&culprit| checker.refuse_bits(culprit));
                 if self.defers_error_at(instruction) {
                     let first = checker.findings.errors.drain(known..).next();
                     checker.findings.deferred.extend(first.map(|diagnostic| (instruction, diagnostic.to_string())));
@@ -338,72 +348,30 @@ impl Checker<'_, '_> {
     }
 
     fn refuse_bits(&mut self, culprit: Value) {
-        let message = format!("no derivative for `{}` on the bits of a float", culprit.op().map_or("", Op::name));
+        let name = culprit
+            .called_function()
+            .and_then(Function::intrinsic_name)
+            .unwrap_or_else(|| culprit.op().map_or("", Op::name).into());
+        let message = format!("no derivative for `{name}` on the bits of a float");
         self.refuse(Problem::NoDerivative, message, culprit, "move the bit trick into a function and give that a rule");
     }
 
-    /// Whether both operands are active floats, and neither has been masked or moved out of the other's way.
-    fn mixes_digits(&self, instruction: Value) -> bool {
-        let is_whole = |operand: Value| {
-            self.analysis.is_active(operand) && !matches!(operand.op(), Some(Op::And | Op::Shl | Op::LShr | Op::ZExt))
-        };
-        instruction.operands().all(is_whole) && self.analysis.cells.of_value(instruction).has_float()
-    }
-
-    /// Follows a float that is made from an integer back, in case the digits of an active float went
-    /// into it through arithmetic that we do not differentiate.
-    fn bit_tricks(&mut self, instruction: Value) {
+    /// The adjoint of what a block held on entry belongs in its shadow, which is freed with it.
+    fn freed_input(&mut self, call: Value) {
         let analysis = self.analysis;
-        if instruction.is(Op::Xor) && analysis.is_active(instruction) && self.mixes_digits(instruction) {
-            return self.refuse_bits(instruction);
-        }
-        if !(instruction.is(Op::BitCast) && instruction.ty().has_float() && analysis.activity.matters(instruction)) {
+        if analysis.request.mode != Mode::Reverse || analysis.program.external(call) != Some(External::Free) {
             return;
         }
-        let mut stack = vec![(instruction.operand(0), None)];
-        while let Some((value, culprit)) = stack.pop() {
-            let is_from_float = value.is(Op::BitCast)
-                && analysis.activity.varied_by(value.operand(0)).is_some()
-                && value.operand(0).ty().has_float();
-            let is_loaded = || {
-                value.is(Op::Load) && analysis.leads_to_active(value.operand(0)) && {
-                    let layout =
-                        analysis.cells.behind(value.operand(0), Some(analysis.program.module.store_size(value.ty())));
-                    layout.has_float() && !layout.has_pointer()
-                }
-            };
-            if let Some(culprit) = culprit.filter(|_| is_from_float || is_loaded()) {
-                return self.refuse_bits(culprit);
-            }
-            if matches!(value.op(), Some(Op::Add | Op::Or | Op::And)) && self.mixes_digits(value) {
-                return self.refuse_bits(value);
-            }
-            let is_integer = value.is_instruction() && value.ty().scalar().int_bits().is_some();
-            if !is_integer || drops_digits(value) || !self.seen_bits.insert(value) {
-                continue;
-            }
-            let moved = moved_operands(value);
-            use Op::*;
-            if let Some(Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | Sub | SExt) = value.op() {
-                stack.extend(
-                    value
-                        .operands()
-                        .filter(|operand| !moved.contains(operand))
-                        .map(|operand| (operand, culprit.or(Some(value)))),
-                );
-            }
-            stack.extend(moved.into_iter().map(|operand| (operand, culprit)));
+        let is_input = |&object: &ObjectId| analysis.is_callers(object) && self.read_objects.contains(&object);
+        if analysis.origins.of(call.operand(0)).iter().any(is_input)
+            && analysis.cells.behind(call.operand(0), None).has_float()
+        {
+            let message = "memory of a duplicated argument may be freed, and the gradient by its contents with it";
+            let diagnostic = analysis.program.diagnose(Problem::NoDerivative, message, call);
+            self.findings
+                .warnings
+                .push(diagnostic.help("if it is an input, let the function grow or replace a copy of it"));
         }
-    }
-}
-
-/// Whether only the sign and the exponent of a float are left, which are constant near any point.
-fn drops_digits(value: Value) -> bool {
-    let digits = if value.ty().int_bits() == Some(32) { 23 } else { 52 };
-    match value.op() {
-        Some(Op::LShr | Op::AShr) => value.operand(1).as_int().is_some_and(|by| by >= digits),
-        Some(Op::And) => value.operand(1).as_int().is_some_and(|mask| mask & 1 == 0),
-        _ => false,
     }
 }
 

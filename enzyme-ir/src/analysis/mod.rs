@@ -6,6 +6,7 @@ pub(crate) mod carriers;
 pub(crate) mod cells;
 pub(crate) mod cfg;
 mod checks;
+mod digits;
 pub(crate) mod externals;
 pub(crate) mod graph;
 pub(crate) mod induction;

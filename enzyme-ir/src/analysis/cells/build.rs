@@ -40,12 +40,12 @@ struct Constraints<'a, 'r> {
     initial_pointers: Vec<(Spot, Value)>,
 }
 
-pub(super) fn build(program: &Program<'_>, hints: &[TypeHint]) -> Cells {
+pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: bool) -> Cells {
     let mut all = Constraints {
         program,
         module: program.module,
         graph: Graph::new(),
-        carriers: carriers::find(program),
+        carriers: carriers::find(program, trusts_types),
         addresses: FxHashMap::default(),
         contents: FxHashMap::default(),
         sweeps: FxHashSet::default(),

@@ -16,7 +16,8 @@ use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
 pub(crate) use self::layout::{Field, Layout, Run};
 use super::carriers::moved_operands;
 use super::program::Program;
-use crate::llvm::{Module, Type, TypeKind, Value};
+use super::tbaa::{self, Scalar};
+use crate::llvm::{Module, Op, Type, TypeKind, Value};
 use crate::request::TypeHint;
 
 pub(crate) struct Cells {
@@ -44,7 +45,24 @@ pub(crate) fn for_each_scalar(module: Module, ty: Type, offset: u64, visit: &mut
 
 impl Cells {
     pub fn new(program: &Program<'_>, hints: &[TypeHint]) -> Cells {
-        build::build(program, hints)
+        // Taking C's integers for numbers keeps records apart, but a `uint64_t` may box a float or a pointer.
+        let is_unboxing = |value: Value| {
+            value.is(Op::IntToPtr)
+                || value.is(Op::BitCast) && value.ty().has_float() != value.operand(0).ty().has_float()
+        };
+        let trusting = (!program.instructions().any(is_unboxing)).then(|| build::build(program, hints, true));
+        let is_box = |cells: &Cells, access: Value| {
+            let (value, pointer) =
+                if access.is(Op::Load) { (access, access.operand(0)) } else { (access.operand(0), access.operand(1)) };
+            let layout = cells.behind(pointer, Some(program.module.store_size(value.ty())));
+            layout.has_float() || layout.meets_pointer
+        };
+        let is_number = |access: &Value| {
+            (access.is(Op::Load) || access.is(Op::Store)) && tbaa::scalar(*access) == Some(Scalar::Integer)
+        };
+        let trusting =
+            trusting.filter(|cells| !program.instructions().filter(is_number).any(|access| is_box(cells, access)));
+        trusting.unwrap_or_else(|| build::build(program, hints, false))
     }
 
     /// Where a pointer, or an integer that is used as one, leads.

@@ -1,0 +1,136 @@
+//! Finds integer arithmetic that scrambles the digits of an active float on their way into another.
+//!
+//! Moves, masks and changes of sign or exponent have derivatives. Anything else is harmless while the
+//! result stays an integer, as in a hash, and would silently give zero once it is used as a float.
+//! Each value and object is visited at most once in each of its few states.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Analysis;
+use super::carriers::moved_operands;
+use super::origins::ObjectId;
+use super::program::Operation;
+use crate::llvm::{Function, Op, Value};
+
+#[derive(Clone, Copy)]
+struct Digits {
+    /// The first operation that has no derivative, if there was one.
+    culprit: Option<Value>,
+    /// Whether they were loaded as an integer, and so may be the other member of a union.
+    may_be_number: bool,
+}
+
+/// The operations to blame, by the instruction that makes a float of their result.
+pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
+    let (program, activity) = (&analysis.program, &analysis.activity);
+    let holds_float = |pointer: Value, of: Value| {
+        analysis.cells.behind(pointer, Some(program.module.store_size(of.ty()))).has_float()
+    };
+    let is_varied = |pointer: Value| analysis.origins.of(pointer).iter().any(|&object| activity.is_varied(object));
+    let (mut found, mut pending) = (FxHashMap::default(), Vec::new());
+    let mut plain_loads: FxHashMap<ObjectId, Vec<Value>> = FxHashMap::default();
+    for value in program.instructions().filter(|&value| is_integer(value)) {
+        match value.op() {
+            Some(Op::BitCast)
+                if value.operand(0).ty().has_float() && activity.varied_by(value.operand(0)).is_some() =>
+            {
+                pending.push((value, Digits { culprit: None, may_be_number: false }));
+            }
+            Some(Op::Load) if holds_float(value.operand(0), value) => {
+                pending.extend(
+                    is_varied(value.operand(0)).then_some((value, Digits { culprit: None, may_be_number: true })),
+                );
+            }
+            Some(Op::Load) => analysis
+                .origins
+                .of(value.operand(0))
+                .iter()
+                .for_each(|&object| plain_loads.entry(object).or_default().push(value)),
+            Some(Op::AtomicRmw) if is_varied(value.operand(0)) && holds_float(value.operand(0), value) => {
+                _ = found.insert(value, value)
+            }
+            _ => {}
+        }
+    }
+    let mut seen = FxHashSet::default();
+    while let Some((value, digits)) = pending.pop() {
+        if !seen.insert((value, digits.culprit.is_some(), digits.may_be_number)) {
+            continue;
+        }
+        for user in value.users().filter(|user| program[program.owner(*user)].cfg.find(user.block()).is_some()) {
+            match (user.op(), program.operation(user), digits.culprit) {
+                (Some(Op::BitCast), _, Some(culprit)) if user.ty().has_float() && activity.matters(user) => {
+                    _ = found.insert(user, culprit)
+                }
+                (Some(Op::Store), _, Some(culprit)) => {
+                    let objects = analysis.origins.of(user.operand(1));
+                    let is_counting =
+                        digits.may_be_number && !matches!(culprit.op(), Some(Op::Shl | Op::LShr | Op::AShr | Op::Call));
+                    if !is_counting
+                        && objects.iter().any(|&object| activity.is_wanted(object))
+                        && holds_float(user.operand(1), value)
+                    {
+                        found.insert(user, culprit);
+                    }
+                    let loads = objects
+                        .iter()
+                        .filter(|_| !is_counting)
+                        .flat_map(|object| plain_loads.remove(object).unwrap_or_default());
+                    pending.extend(loads.map(|load| (load, digits)));
+                }
+                (Some(Op::AtomicRmw | Op::CmpXchg), ..) if holds_float(user.operand(0), value) => {
+                    _ = found.insert(user, user)
+                }
+                (_, Some(Operation::Call(callee)), _) => {
+                    let passed = user.arguments().into_iter().zip(program[*callee].function.parameters());
+                    pending.extend(
+                        passed.filter(|&(argument, _)| argument == value).map(|(_, parameter)| (parameter, digits)),
+                    );
+                }
+                (Some(Op::Ret), ..) => {
+                    pending.extend(program[program.owner(user)].callers.iter().map(|&call| (call, digits)))
+                }
+                _ => pending.extend(passed_on(analysis, value, user, digits).map(|digits| (user, digits))),
+            }
+        }
+    }
+    let is_merge = |value: &Value| value.is(Op::Xor) && analysis.is_active(*value) && mixes_floats(analysis, *value);
+    found.extend(program.instructions().filter(is_merge).map(|merge| (merge, merge)));
+    found
+}
+
+fn is_integer(value: Value) -> bool {
+    value.ty().scalar().int_bits().is_some_and(|bits| bits > 1)
+}
+
+/// What the result of an integer operation has of an operand's digits.
+fn passed_on(analysis: &Analysis<'_>, operand: Value, user: Value, digits: Digits) -> Option<Digits> {
+    let is_intrinsic = user.called_function().and_then(Function::intrinsic_name).is_some();
+    if !is_integer(user) || user.is_call() && !is_intrinsic || digits.culprit.is_none() && drops_digits(user) {
+        return None;
+    }
+    let is_mixed = matches!(user.op(), Some(Op::Add | Op::Or | Op::And)) && mixes_floats(analysis, user);
+    let is_cut =
+        user.is(Op::Trunc) && user.ty().scalar().int_bits() < Some(32) && !analysis.cells.of_value(user).has_float();
+    let is_moved = moved_operands(user).contains(&operand) && !is_mixed && !is_cut;
+    Some(Digits { culprit: digits.culprit.or((!is_moved).then_some(user)), ..digits })
+}
+
+/// Whether both operands are active floats, and neither has been masked or moved out of the other's way.
+fn mixes_floats(analysis: &Analysis<'_>, instruction: Value) -> bool {
+    let is_whole = |operand: Value| {
+        analysis.is_active(operand) && !matches!(operand.op(), Some(Op::And | Op::Shl | Op::LShr | Op::ZExt))
+    };
+    instruction.operands().all(is_whole) && analysis.cells.of_value(instruction).has_float()
+}
+
+/// Whether the last digits are lost, so that what is left is constant near any point.
+fn drops_digits(value: Value) -> bool {
+    let digits = if value.ty().scalar().int_bits() == Some(32) { 23 } else { 52 };
+    let constant = || value.operand(1).as_int().or_else(|| value.operand(1).element(0)?.as_int());
+    match value.op() {
+        Some(Op::LShr | Op::AShr) => constant().is_some_and(|by| by >= digits),
+        Some(Op::And) => constant().is_some_and(|mask| mask & 1 == 0),
+        _ => false,
+    }
+}
