@@ -77,7 +77,13 @@ impl Sweep<'_, '_> {
         let (b, result, layout) = (&self.b, self.copy_of(instruction), self.analysis.cells.of_value(instruction));
         let sources = moved_operands(instruction).into_iter().filter(|&operand| self.analysis.has_shadow(operand));
         let is_address = self.analysis.shadowing(instruction) != Shadowing::Never;
-        if is_address && (self.context.is_reverse() || !layout.has_float() || matches!(op, Op::Add | Op::Sub)) {
+        // In a union that may hold either, the neighbours tell a float from a tagged pointer.
+        let is_float =
+            |value: Value| value.is(Op::BitCast) && (value.ty().has_float() || value.operand(0).ty().has_float());
+        let is_sign = |value: Value| matches!(value.as_int(), Some(i64::MIN | i64::MAX));
+        let is_number =
+            || instruction.operands().any(is_sign) || instruction.operands().chain(instruction.users()).any(is_float);
+        if is_address && (self.context.is_reverse() || !layout.has_float() || !is_number()) {
             return sources.fold(result, |sum, operand| {
                 b.add(sum, b.sub(self.pointer_shadow(operand, lane), self.copy_of(operand)))
             });
