@@ -1,4 +1,6 @@
 ! A request in Fortran. The descriptors are the caller's, so nothing in the function shows their ranks or types.
+! An assignment to an allocatable may reallocate it.
+! may warn: memory of a duplicated argument may be freed
 module subjects
   implicit none
   type base

@@ -15,7 +15,7 @@ pub(crate) use self::graph::{CellId, NodeId};
 use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
 pub(crate) use self::layout::{Field, Layout, Run};
 use super::carriers::moved_operands;
-use super::program::Program;
+use super::program::{Operation, Program};
 use super::tbaa::{self, Scalar};
 use crate::llvm::{Module, Op, Type, TypeKind, Value};
 use crate::request::TypeHint;
@@ -43,25 +43,51 @@ pub(crate) fn for_each_scalar(module: Module, ty: Type, offset: u64, visit: &mut
     }
 }
 
+fn is_c_integer(access: Value) -> bool {
+    (access.is(Op::Load) || access.is(Op::Store)) && tbaa::scalar(access) == Some(Scalar::Integer)
+}
+
+/// Whether a float or a pointer is made from what was loaded as a C integer.
+fn unboxes_integers(program: &Program<'_>) -> bool {
+    let is_unboxing = |value: &Value| value.is(Op::IntToPtr) || value.is(Op::BitCast) && value.ty().has_float();
+    let mut pending: Vec<Value> = program.instructions().filter(is_unboxing).map(|cast| cast.operand(0)).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(value) = pending.pop() {
+        if is_c_integer(value) {
+            return true;
+        }
+        if value.is_local() && value.ty().scalar().int_bits().is_some() && seen.insert(value) {
+            let body = &program[program.owner(value)];
+            match (
+                body.function.parameters().iter().position(|&parameter| parameter == value),
+                program.operation(value),
+            ) {
+                (Some(index), _) => pending.extend(body.callers.iter().map(|call| call.operand(index))),
+                (_, Some(Operation::Call(callee))) => pending.extend(&program[*callee].results),
+                _ => pending.extend(moved_operands(value)),
+            }
+        }
+    }
+    false
+}
+
 impl Cells {
     pub fn new(program: &Program<'_>, hints: &[TypeHint]) -> Cells {
         // Taking C's integers for numbers keeps records apart, but a `uint64_t` may box a float or a pointer.
-        let is_unboxing = |value: Value| {
-            value.is(Op::IntToPtr)
-                || value.is(Op::BitCast) && value.ty().has_float() != value.operand(0).ty().has_float()
-        };
-        let trusting = (!program.instructions().any(is_unboxing)).then(|| build::build(program, hints, true));
-        let is_box = |cells: &Cells, access: Value| {
+        let trusting = (!unboxes_integers(program)).then(|| build::build(program, hints, true));
+        // Boxing by `memcpy` leaves an access as a float that has no type of its own.
+        let is_boxing = |cells: &Cells, access: Value| {
             let (value, pointer) =
                 if access.is(Op::Load) { (access, access.operand(0)) } else { (access.operand(0), access.operand(1)) };
-            let layout = cells.behind(pointer, Some(program.module.store_size(value.ty())));
-            layout.has_float() || layout.meets_pointer
+            let is_untyped = value.ty().precision().is_some()
+                && value.ty().count() == 0
+                && !matches!(tbaa::scalar(access), Some(Scalar::Real(_)));
+            (is_untyped || is_c_integer(access) && value.is(Op::BitCast))
+                && cells.behind(pointer, Some(program.module.store_size(value.ty()))).is_reused
         };
-        let is_number = |access: &Value| {
-            (access.is(Op::Load) || access.is(Op::Store)) && tbaa::scalar(*access) == Some(Scalar::Integer)
-        };
-        let trusting =
-            trusting.filter(|cells| !program.instructions().filter(is_number).any(|access| is_box(cells, access)));
+        let accesses = || program.instructions().filter(|access| access.is(Op::Load) || access.is(Op::Store));
+        let trusting = trusting
+            .filter(|cells| !(accesses().any(is_c_integer) && accesses().any(|access| is_boxing(cells, access))));
         trusting.unwrap_or_else(|| build::build(program, hints, false))
     }
 
