@@ -362,10 +362,16 @@ impl Checker<'_, '_> {
         if analysis.request.mode != Mode::Reverse || analysis.program.external(call) != Some(External::Free) {
             return;
         }
-        let is_input = |&object: &ObjectId| analysis.is_callers(object) && self.read_objects.contains(&object);
-        if analysis.origins.of(call.operand(0)).iter().any(is_input)
-            && analysis.cells.behind(call.operand(0), None).has_float()
-        {
+        // An argument itself is seldom freed, but often shares a cell with blocks that are.
+        let freed = analysis.origins.of(call.operand(0));
+        let is_likely = |object: ObjectId| match analysis.origins.objects[object] {
+            Object::Beyond(index) => !analysis.holds_only_floats(index),
+            _ => freed.len() == 1,
+        };
+        let is_input = |&object: &ObjectId| {
+            analysis.is_callers(object) && self.read_objects.contains(&object) && is_likely(object)
+        };
+        if freed.iter().any(is_input) && analysis.cells.behind(call.operand(0), None).has_float() {
             let message = "memory of a duplicated argument may be freed, and the gradient by its contents with it";
             let diagnostic = analysis.program.diagnose(Problem::NoDerivative, message, call);
             self.findings

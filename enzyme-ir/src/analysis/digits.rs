@@ -36,10 +36,12 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
             {
                 pending.push((value, Digits { culprit: None, may_be_number: false }));
             }
-            Some(Op::Load) if holds_float(value.operand(0), value) => {
-                pending.extend(
-                    is_varied(value.operand(0)).then_some((value, Digits { culprit: None, may_be_number: true })),
-                );
+            // Single bytes beside floats are a hash table's tags, or are refused as a cut through a float.
+            Some(Op::Load) if value.ty().scalar().int_bits() >= Some(32) && holds_float(value.operand(0), value) => {
+                // Where the analysis has lost the layout, as in a hash table, an integer is what it seems.
+                let layout = analysis.cells.behind(value.operand(0), Some(program.module.store_size(value.ty())));
+                let is_source = is_varied(value.operand(0)) && !layout.is_unaligned && !layout.has_pointer();
+                pending.extend(is_source.then_some((value, Digits { culprit: None, may_be_number: true })));
             }
             Some(Op::Load) => analysis
                 .origins

@@ -168,16 +168,15 @@ impl<'r> Analysis<'r> {
 
     /// Whether the pointer leads only into arguments of which the request says that they hold nothing else.
     fn is_array_of_floats(&self, pointer: Value) -> bool {
-        self.origins.of(pointer).iter().all(|&object| {
-            let hints = self
-                .request
-                .hints
-                .iter()
-                .filter(|hint| self.origins.objects[object] == Object::Argument(hint.argument));
-            let is_floats =
-                |hint: &TypeHint| matches!(hint.content, Content::Real(precision) if precision.bytes() == hint.stride);
-            hints.clone().any(|hint| hint.count != Some(1)) && hints.clone().all(is_floats)
-        })
+        let mut objects = self.origins.of(pointer).iter().map(|&object| self.origins.objects[object]);
+        objects.all(|object| matches!(object, Object::Argument(index) if self.holds_only_floats(index)))
+    }
+
+    fn holds_only_floats(&self, argument: usize) -> bool {
+        let hints = || self.request.hints.iter().filter(move |hint| hint.argument == argument);
+        let is_floats =
+            |hint: &TypeHint| matches!(hint.content, Content::Real(precision) if precision.bytes() == hint.stride);
+        hints().any(|hint| hint.count != Some(1)) && hints().all(is_floats)
     }
 
     /// Whether a rule computes each lane of the result from that lane of its operands, and does no more.
