@@ -15,6 +15,7 @@ mod error;
 mod interface;
 #[allow(unsafe_code)]
 mod llvm;
+mod pinning;
 mod plan;
 mod prepare;
 mod request;
@@ -36,4 +37,5 @@ pub use request::{Activity, Content, Hooks, MAX_WIDTH, Mode, Request, TypeHint};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::llvm::{DEEP_STACK, exit_on_crash};
+    pub use crate::pinning::{Pinned, pin, simplify};
 }

@@ -7,7 +7,11 @@
 extern crate self as enzyme_rules;
 
 mod cli;
+#[allow(dead_code)]
+mod compiler;
+mod files;
 pub mod kit;
+mod progress;
 mod rules;
 mod set;
 pub mod special;

@@ -18,6 +18,7 @@ mod library;
 mod metadata;
 mod module;
 mod nesting;
+mod pipeline;
 mod read;
 mod sibling;
 mod types;

@@ -188,7 +188,10 @@ impl Function {
 }
 
 /// The pipelines are our own constants, so one that LLVM rejects is a broken invariant.
-fn with_options(passes: &str, run: impl FnOnce(*const std::ffi::c_char, LLVMPassBuilderOptionsRef) -> LLVMErrorRef) {
+pub(super) fn with_options(
+    passes: &str,
+    run: impl FnOnce(*const std::ffi::c_char, LLVMPassBuilderOptionsRef) -> LLVMErrorRef,
+) {
     unsafe {
         let options = LLVMCreatePassBuilderOptions();
         let error = run(c_string(passes).as_ptr(), options);

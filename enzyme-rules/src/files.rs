@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use crate::MAX_INPUT_BYTES;
 
-pub(super) fn is_pipe(path: &Path) -> bool {
+pub(crate) fn is_pipe(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
+pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
     let source: Box<dyn Read> = if is_pipe(path) {
         Box::new(io::stdin())
@@ -27,7 +27,7 @@ pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Replaces a file in one step, so that a failure leaves it as it was.
-pub(super) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_pipe(path) {
         return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
     }

@@ -1,11 +1,13 @@
-//! The `enzyme-rules` binary, as a shell sees it.
+//! `opt`, `rules` and `--version`.
 
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
+
+use crate::{command, error, run, stdout};
 
 const SLOPE: &str = r#"source_filename = "slope.c"
 @enzyme_out = external global i32
@@ -25,34 +27,10 @@ define double @slope(double %x) {
 
 const PLAIN: &str = "define i32 @answer() {\n  %slot = alloca i32, align 4\n  ret i32 42\n}\n";
 
-fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_enzyme-rules"));
-    command.args(arguments.split_whitespace()).current_dir(folder);
-    command
-}
-
-fn run(folder: &TempDir, arguments: &str) -> Output {
-    command(folder.path(), arguments).output().unwrap()
-}
-
 fn folder_with(input: impl AsRef<[u8]>) -> TempDir {
     let folder = TempDir::new().unwrap();
     fs::write(folder.path().join("in.ll"), input).unwrap();
     folder
-}
-
-#[track_caller]
-fn stdout(output: Output) -> String {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
-}
-
-#[track_caller]
-fn error(output: Output) -> String {
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(1), "{message}");
-    assert!(message.starts_with("error: ") && message.len() < 1000, "{message}");
-    message
 }
 
 #[test]

@@ -1,0 +1,56 @@
+//! `enzyme-rules cc`, `c++` and `fc`.
+
+use std::ffi::OsString;
+
+use clap::Parser;
+
+use super::switches::Switches;
+use super::{Failure, cache, terminal};
+use crate::compiler::{Compiler, Language, Stopped};
+use crate::{Problem, Rules};
+
+/// What marks one of our switches among the compiler's arguments.
+const PREFIX: &str = "--enzyme-";
+
+#[derive(clap::Args)]
+pub(super) struct Options {
+    /// The compiler's own arguments
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true, value_hint = clap::ValueHint::AnyPath)]
+    pub arguments: Vec<OsString>,
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true, args_override_self = true)]
+struct Own {
+    #[command(flatten)]
+    switches: Switches,
+}
+
+pub(super) fn run(language: Language, arguments: &[OsString], rules: &Rules) -> Result<(), Failure> {
+    let switch = |argument: &OsString| Some(format!("--{}", argument.to_str()?.strip_prefix(PREFIX)?));
+    let own = Own::try_parse_from(arguments.iter().filter_map(switch)).map_err(|_| {
+        let known: Vec<_> = Switches::names().iter().map(|name| format!("{PREFIX}{name}")).collect();
+        Failure::new(format_args!("the only options that begin with {PREFIX} are {}", known.join(", ")))
+    })?;
+    let arguments: Vec<_> = arguments.iter().filter(|argument| switch(argument).is_none()).cloned().collect();
+    let include = cache::include_folder().ok();
+    let compiler = Compiler { language, rules, options: &own.switches.options(), include: include.as_deref() };
+    let lowered = compiler.run(&arguments).map_err(|stopped| {
+        let is_lto = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-flto"));
+        if is_lto { stopped.into() } else { with_advice_on_lto(stopped) }
+    })?;
+    terminal::report(&lowered);
+    Ok(())
+}
+
+fn with_advice_on_lto(stopped: Stopped) -> Failure {
+    let Stopped::Derivative(error) = &stopped else { return stopped.into() };
+    let advised = error.diagnostics().iter().map(|diagnostic| {
+        let lacks_body = diagnostic.problem == Problem::NoDerivative
+            && diagnostic.help.as_ref().is_some_and(|help| help.contains("link"));
+        let advice =
+            if lacks_body { "\n  help: to reach into another file, compile and link both with -flto" } else { "" };
+        format!("{diagnostic}{advice}")
+    });
+    Failure::Messages(advised.collect())
+}
