@@ -113,8 +113,13 @@ pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> 
 }
 
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
-    let prepared = Prepared::new(function, request, rules);
+    let mut prepared = Prepared::new(function, request, rules);
     let mut analysis = Analysis::new(&prepared, request, rules);
+    let boxes = analysis.boxes();
+    if !boxes.is_empty() {
+        prepared.unbox(&boxes);
+        analysis = Analysis::new(&prepared, request, rules);
+    }
     let findings = analysis.check();
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));

@@ -229,11 +229,7 @@ impl Context<'_, '_> {
                 self.write(Node::Value(instruction.operand(0)), instruction.operand(1), flows);
             }
             (_, Some(Operation::Call(callee))) => {
-                let callee = &self.program[*callee];
-                let passed = instruction.arguments().into_iter().zip(callee.function.parameters());
-                passed
-                    .chain(callee.results.iter().map(|&result| (result, instruction)))
-                    .for_each(|(from, to)| self.pass(from, to, flows));
+                self.program.passed(instruction, *callee).for_each(|(from, to)| self.pass(from, to, flows));
             }
             (_, Some(Operation::Rule(applied))) => {
                 for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {

@@ -87,9 +87,7 @@ pub(super) fn find(program: &Program<'_>, trusts_types: bool) -> FxHashSet<Value
         let is_number = || trusts_types && tbaa::scalar(instruction) == Some(Scalar::Integer);
         match (instruction.op(), program.operation(instruction)) {
             (_, Some(Operation::Call(callee))) => {
-                let passed = instruction.arguments().into_iter().zip(program[*callee].function.parameters());
-                passed.for_each(|(argument, parameter)| flow(Some(argument), Some(parameter)));
-                program[*callee].results.iter().for_each(|&result| flow(Some(result), Some(instruction)));
+                program.passed(instruction, *callee).for_each(|(from, to)| flow(Some(from), Some(to)));
             }
             (_, Some(Operation::Rule(applied))) => {
                 let roles = instruction.inputs().into_iter().zip(&applied.effects.operands);

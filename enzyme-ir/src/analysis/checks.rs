@@ -40,6 +40,7 @@ impl Analysis<'_> {
         let scrambled = digits::scrambled(self);
         checker.global_pointers();
         checker.unpinned_definitions();
+        checker.boxes_in_signature();
         for id in self.program.ids() {
             let body = &self.program[id];
             if self.needs_derivative(id) {
@@ -137,6 +138,28 @@ impl Checker<'_, '_> {
             self.findings
                 .warnings
                 .push(Diagnostic::new(Problem::InvalidRule, message).help("declare it `noinline` and not `static`"));
+        }
+    }
+
+    /// The request's own parameters and result keep their types, so a pointer there cannot carry a derivative.
+    fn boxes_in_signature(&mut self) {
+        let (analysis, top) = (self.analysis, self.analysis.program.top());
+        let marked = top.function.parameters().into_iter().zip(&analysis.request.arguments);
+        let words = marked.filter(|(_, activity)| activity.has_shadow()).flat_map(|(parameter, _)| parameter.users());
+        let casts = words.filter(|word| word.is(Op::PtrToInt)).flat_map(Value::users);
+        let taken =
+            casts.filter(|&cast| cast.is(Op::BitCast) && cast.ty().has_float() && analysis.activity.matters(cast));
+        let records = top.results.iter().filter(|_| analysis.request.result != crate::request::Activity::Const);
+        let inserted = |value: &Value| Some(*value).filter(|value| value.is(Op::InsertValue));
+        let inserts = records.flat_map(|record| std::iter::successors(inserted(record), |it| inserted(&it.operand(0))));
+        let given = inserts.map(|insert| insert.operand(1)).filter(|&member| {
+            member.is_instruction()
+                && member.is(Op::IntToPtr)
+                && analysis.activity.varied_by(member.operand(0)).is_some()
+        });
+        if let Some(cast) = taken.chain(given).next() {
+            let message = "the function takes or returns a union of a float and a pointer by value";
+            self.refuse(Problem::Unsupported, message, cast, "differentiate a function that passes its address");
         }
     }
 
@@ -298,7 +321,7 @@ impl Checker<'_, '_> {
             self.moved_bytes(
                 instruction,
                 layout.is_torn,
-                layout.has_union() && analysis.leads_to_caller(instruction.operand(0)),
+                layout.has_obscure_union() && analysis.leads_to_caller(instruction.operand(0)),
             );
         }
         if !is_copy && !instruction.is(Op::Store) {
@@ -323,7 +346,11 @@ impl Checker<'_, '_> {
             );
         } else if is_reverse && (is_copy || source.ty().has_pointer() || analysis.cells.is_carrier(source)) {
             let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(source);
-            self.moved_bytes(instruction, layout.is_torn && is_varied && is_untyped, layout.has_union() && is_callers);
+            self.moved_bytes(
+                instruction,
+                layout.is_torn && is_varied && is_untyped,
+                layout.has_obscure_union() && is_callers,
+            );
         }
     }
 

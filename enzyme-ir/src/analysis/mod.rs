@@ -2,6 +2,7 @@
 
 pub(crate) mod activity;
 pub(crate) mod addresses;
+pub(crate) mod boxes;
 pub(crate) mod carriers;
 pub(crate) mod cells;
 pub(crate) mod cfg;

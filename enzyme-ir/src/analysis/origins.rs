@@ -246,11 +246,7 @@ impl Flows<'_, '_> {
                 }
             }
             (_, Some(Operation::Call(callee))) => {
-                let callee = &self.program[*callee];
-                let passed = instruction.arguments().into_iter().zip(callee.function.parameters());
-                passed
-                    .chain(callee.results.iter().map(|&result| (result, instruction)))
-                    .for_each(|(from, to)| self.connect(from, to));
+                self.program.passed(instruction, *callee).for_each(|(from, to)| self.connect(from, to));
             }
             (_, Some(Operation::External(External::Allocate { .. }))) => {
                 self.seed(instruction, Object::Heap(instruction))

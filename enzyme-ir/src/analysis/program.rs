@@ -178,6 +178,12 @@ impl<'r> Program<'r> {
         }
     }
 
+    /// The values that a call hands over, each with the one that takes it: arguments, then results.
+    pub fn passed(&self, call: Value, callee: FunctionId) -> impl Iterator<Item = (Value, Value)> {
+        let arguments = call.arguments().into_iter().zip(self[callee].function.parameters());
+        arguments.chain(self[callee].results.iter().map(move |&result| (result, call)))
+    }
+
     /// Whether the function can still return after the instruction.
     pub fn returns_after(&self, instruction: Value) -> bool {
         let cfg = &self[self.owner(instruction)].cfg;

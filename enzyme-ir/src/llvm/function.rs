@@ -90,6 +90,16 @@ impl Function {
         Block(unsafe { LLVMAppendBasicBlockInContext(self.module().context(), self.0, c_string(name).as_ptr()) })
     }
 
+    /// Moves all blocks of another function to the end of this one.
+    pub fn take_blocks(self, from: Function) {
+        for block in from.blocks().collect::<Vec<_>>() {
+            unsafe {
+                LLVMRemoveBasicBlockFromParent(block.0);
+                LLVMAppendExistingBasicBlock(self.0, block.0);
+            }
+        }
+    }
+
     pub fn has_personality(self) -> bool {
         unsafe { LLVMHasPersonalityFn(self.0) != 0 }
     }

@@ -101,4 +101,18 @@ impl Value {
         self.expect_instruction();
         unsafe { LLVMSetMetadata(self.0, self.metadata_kind(name), node.map_or(std::ptr::null_mut(), |node| node.0.0)) }
     }
+
+    /// Gives an instruction all the metadata of another, but for the source location.
+    pub fn copy_metadata(self, from: Value) {
+        [self, from].into_iter().for_each(Value::expect_instruction);
+        let (mut count, context) = (0, self.function().module().context());
+        unsafe {
+            let entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(from.0, &mut count);
+            for index in 0..count as u32 {
+                let node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, index));
+                LLVMSetMetadata(self.0, LLVMValueMetadataEntriesGetKind(entries, index), node);
+            }
+            LLVMDisposeValueMetadataEntries(entries);
+        }
+    }
 }

@@ -154,6 +154,14 @@ impl Type {
         Type(unsafe { LLVMVectorType(self.0, lanes) })
     }
 
+    /// A structure that is packed if this one is.
+    pub fn with_members(self, members: &[Type]) -> Type {
+        assert!(self.kind() == TypeKind::Struct, "{self} is no structure");
+        let mut raw: Vec<_> = members.iter().map(|member| member.0).collect();
+        let (context, packed) = unsafe { (LLVMGetTypeContext(self.0), LLVMIsPackedStruct(self.0)) };
+        Type(unsafe { LLVMStructTypeInContext(context, raw.as_mut_ptr(), raw.len() as u32, packed) })
+    }
+
     pub fn array(self, count: u64) -> Type {
         Type(unsafe { LLVMArrayType2(self.0, count) })
     }

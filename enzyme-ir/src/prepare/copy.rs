@@ -3,18 +3,25 @@
 use rustc_hash::FxHashMap;
 
 use super::INLINED_FROM;
-use crate::llvm::{Builder, Function, Metadata, Op, Place, Value};
+use crate::llvm::{Builder, Function, Metadata, Op, Place, Type, Value};
 
 /// Attributes that would keep LLVM from simplifying the copy, or that a derivative would break.
 const DROPPED: &[&str] = &["optnone", "noinline", "alwaysinline", "optsize", "minsize", "cold", "naked"];
 
 /// An internal function with the same type, attributes and debug scope, but no body.
 pub(super) fn shell(original: Function) -> Function {
-    let copy = original.module().add_function("enzyme.copy", original.ty());
+    shell_as(original, original.ty())
+}
+
+/// As [`shell`], but a parameter or result whose type differs from the original's has no attributes.
+pub(super) fn shell_as(original: Function, ty: Type) -> Function {
+    let copy = original.module().add_function("enzyme.copy", ty);
     copy.make_internal();
     copy.copy_calling_convention(original);
-    let parameters = (0..original.parameters().len()).map(Place::Parameter);
-    for place in [Place::Function, Place::Result].into_iter().chain(parameters) {
+    let pairs = original.ty().parameters().into_iter().zip(ty.parameters()).enumerate();
+    let parameters = pairs.filter(|(_, (old, new))| old == new).map(|(index, _)| Place::Parameter(index));
+    let result = (original.ty().result() == ty.result()).then_some(Place::Result);
+    for place in std::iter::once(Place::Function).chain(result).chain(parameters) {
         let kept = original
             .value()
             .attributes(place)

@@ -13,6 +13,7 @@ pub(crate) mod passes;
 mod promote;
 mod rewrite;
 mod routines;
+mod unbox;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

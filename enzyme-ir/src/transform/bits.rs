@@ -1,5 +1,6 @@
 //! Floats and pointers inside other values: aggregates, vectors and integers.
 
+use super::unions;
 use crate::analysis::carriers::shifted_bytes;
 use crate::analysis::cells::{Field, Layout};
 use crate::llvm::{Builder, FastMath, Op, Precision, Type, TypeKind, Value};
@@ -94,10 +95,18 @@ pub(super) fn add(b: &Builder, first: Value, second: Value, layout: &Layout) -> 
     if first.ty().precision().is_some() {
         return add_floats(b, first, second);
     }
-    layout.floats().fold(first, |sum, (offset, precision)| {
-        let [left, right] = [first, second].map(|value| part(b, value, offset, b.module.float(precision)));
-        with_part(b, sum, offset, add_floats(b, left, right))
+    layout.fields().filter(|(_, field)| field.real.is_some()).fold(first, |sum, (offset, field)| {
+        let [left, right] = [first, second].map(|value| part(b, value, offset, field_type(b, field)));
+        with_part(b, sum, offset, add_field(b, left, right, field))
     })
+}
+
+/// The same for one field that has a float. An address in a union is not added, and not added to.
+pub(super) fn add_field(b: &Builder, first: Value, second: Value, field: Field) -> Value {
+    let [left, right] =
+        [first, second].map(|value| part(b, value, 0, field_type(b, Field { pointer: false, ..field })));
+    let sum = with_part(b, first, 0, add_floats(b, left, right));
+    if field.is_union_of_words() { b.select(unions::is_plain_address(b, second), first, sum) } else { sum }
 }
 
 /// Whether these bytes of an integer are zero by the way in which it was put together.
@@ -172,7 +181,7 @@ fn digits_of(precision: Precision) -> i64 {
 }
 
 /// Replaces the member that the indices of an `insertvalue` name.
-pub(super) fn with_member(b: &Builder, whole: Value, path: &[u32], member: Value) -> Value {
+pub(crate) fn with_member(b: &Builder, whole: Value, path: &[u32], member: Value) -> Value {
     match path {
         [] => member,
         [index, rest @ ..] => {
@@ -181,6 +190,6 @@ pub(super) fn with_member(b: &Builder, whole: Value, path: &[u32], member: Value
     }
 }
 
-pub(super) fn member(b: &Builder, whole: Value, path: &[u32]) -> Value {
+pub(crate) fn member(b: &Builder, whole: Value, path: &[u32]) -> Value {
     path.iter().fold(whole, |whole, &index| b.extract(whole, index.into()))
 }

@@ -4,9 +4,9 @@
 //! the sweep writes only the shadow's pointers, and the integers where a caller may look. Its floats
 //! hold the caller's seeds, or in the function's own memory are zero until the reverse sweep.
 
-use super::bits;
 use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
+use super::{bits, unions};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::Layout;
 use crate::analysis::externals::{ALLOCATOR, External};
@@ -82,6 +82,9 @@ impl Sweep<'_, '_> {
         if let Some(is_constant) = access.is_constant.filter(|_| layout.has_float()) {
             shadow = b.select(is_constant, bits::resting(b, copy, layout), shadow);
         }
+        if self.context.is_reverse() && self.analysis.leads_to_caller(load.operand(0)) {
+            shadow = unions::without_seeds(b, shadow, layout);
+        }
         // A shadow that nothing has written is null, and then the pointer is constant.
         let pointers = layout.fields().filter(|(_, field)| field.pointer && field.real.is_none());
         pointers.filter(|_| self.analysis.shadowing(load) == Shadowing::Guarded).fold(shadow, |shadow, (offset, _)| {
@@ -130,6 +133,14 @@ impl Sweep<'_, '_> {
                 others.for_each(|(offset, field)| {
                     write(bits::part(b, shadow(), offset, bits::field_type(b, field)), offset)
                 });
+                let words = layout.fields().filter(|(_, field)| field.is_union_of_words());
+                for (offset, field) in words.filter(|_| value.ty().precision().is_none()) {
+                    let rested = bits::resting(b, shadow(), &analysis.cells.typed(value.ty()));
+                    let [shadow, primal] = [rested, self.copy_of(value)]
+                        .map(|whole| bits::part(b, whole, offset, bits::field_type(b, field)));
+                    let place = b.offset(access.shadows[lane], b.i64(offset as i64));
+                    access.unless_constant(b, || unions::mirror(b, place, shadow, primal));
+                }
             }
         }
         if is_active {
@@ -190,7 +201,12 @@ impl Sweep<'_, '_> {
                 _ if has_seeds => {
                     // The floats may lie where a pointer was before.
                     (layout.meets_pointer && !analysis.leads_to_caller(pointer)).then(|| range.clear_floats(b, shadow));
-                    copy_all_but_floats(b, &range, shadow, from.as_ref().map(|from| from.shadows[lane]));
+                    copy_all_but_floats(
+                        b,
+                        &range,
+                        shadow,
+                        from.as_ref().map(|from| (from.shadows[lane], from.is_constant)),
+                    );
                 }
                 Some(from) => {
                     b.copy_bytes(shadow, from.shadows[lane], bytes);
@@ -289,11 +305,18 @@ impl Sweep<'_, '_> {
 }
 
 /// Gives the shadow the source's shadow pointers, and the integers that the program has just written.
-fn copy_all_but_floats(b: &Builder, range: &Range<'_>, shadow: Value, source: Option<Value>) {
-    let downwards = source.map_or(b.bool(false), |source| b.icmp(IntPredicate::LLVMIntUGT, shadow, source));
-    range.for_each(b, downwards, |field| field.real.is_none(), &|offset, field| {
-        let from = source.filter(|_| field.pointer).unwrap_or(range.start);
-        let value = b.load(bits::field_type(b, field), b.offset(from, offset)).aligned(1);
-        b.store(value, b.offset(shadow, offset)).aligned(1);
+fn copy_all_but_floats(b: &Builder, range: &Range<'_>, shadow: Value, source: Option<(Value, Option<Value>)>) {
+    let downwards = source.map_or(b.bool(false), |(source, _)| b.icmp(IntPredicate::LLVMIntUGT, shadow, source));
+    range.for_each(b, downwards, |field| field.real.is_none() || field.is_union_of_words(), &|offset, field| {
+        let load = |base: Value| b.load(bits::field_type(b, field), b.offset(base, offset)).aligned(1);
+        let (place, source) = (b.offset(shadow, offset), source.filter(|_| field.pointer));
+        let value = load(source.map_or(range.start, |(source, _)| source));
+        if field.is_union() {
+            let is_constant = source.map_or(b.bool(true), |(_, is_constant)| is_constant.unwrap_or(b.bool(false)));
+            let address = b.select(is_constant, b.i64(0), unions::address_in(b, value));
+            unions::mirror(b, place, address, load(range.start));
+        } else {
+            b.store(value, place).aligned(1);
+        }
     });
 }

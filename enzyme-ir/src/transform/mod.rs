@@ -4,7 +4,7 @@
 //! values that have them. In forward mode that is all. In reverse mode the sweep also notes a step
 //! for each active instruction, from which `reverse` makes the way back.
 
-mod bits;
+pub(crate) mod bits;
 mod calls;
 mod entry;
 mod estimate;
@@ -17,6 +17,7 @@ mod scatters;
 mod scopes;
 mod split;
 mod sweep;
+mod unions;
 mod unneeded;
 
 use rustc_hash::{FxHashMap, FxHashSet};

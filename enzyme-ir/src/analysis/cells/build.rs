@@ -341,11 +341,7 @@ impl Constraints<'_, '_> {
             (Some(Op::Load), _) => self.access(instruction, instruction, instruction.operand(0)),
             (Some(Op::Store), _) => self.access(instruction, instruction.operand(0), instruction.operand(1)),
             (_, Some(Operation::Call(callee))) => {
-                let callee = &self.program[*callee];
-                let passed = instruction.arguments().into_iter().zip(callee.function.parameters());
-                passed
-                    .chain(callee.results.iter().map(|&result| (result, instruction)))
-                    .for_each(|(from, to)| self.equate(from, to));
+                self.program.passed(instruction, *callee).for_each(|(from, to)| self.equate(from, to));
             }
             (_, Some(Operation::Rule(applied))) => {
                 for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {
@@ -504,12 +500,17 @@ impl Constraints<'_, '_> {
                 WINDOW_LIMIT.checked_div(hint.stride).map_or(1, |most| hint.count.unwrap_or(u64::MAX).min(most + 1));
             let spots: Vec<Spot> = (0..count).map(|index| first.plus((index * hint.stride) as i64)).collect();
             let agrees = |graph: &Graph, spot: Spot| {
-                graph
-                    .cells_between(spot, 0, size as i64)
-                    .iter()
-                    .all(|&(_, cell)| graph.uses(cell).is_empty() || graph.uses(cell) == uses)
+                graph.cells_between(spot, 0, size as i64).iter().all(|&(_, cell)| graph.uses(cell).is_within(uses))
             };
-            if is_long && is_array && spots.iter().all(|&spot| agrees(&self.graph, spot)) {
+            // A short array of nothing else is folded too, so that a copy of any length has a type.
+            let is_whole = hint.count != Some(1)
+                && hint.stride == size
+                && hints.iter().all(|other| other.argument != hint.argument || other.content == hint.content)
+                && self
+                    .graph
+                    .cells_of(self.graph.resolve(first).node)
+                    .all(|cell| self.graph.uses(cell).is_within(uses));
+            if (is_long && is_array || is_whole) && spots.iter().all(|&spot| agrees(&self.graph, spot)) {
                 self.graph.fold(first, hint.stride);
             }
             for spot in spots {

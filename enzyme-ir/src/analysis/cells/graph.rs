@@ -45,6 +45,10 @@ impl Uses {
         self.0 & other.0 != 0
     }
 
+    pub fn is_within(self, other: Uses) -> bool {
+        self.0 & !other.0 == 0
+    }
+
     pub fn is_mixed(self) -> bool {
         self.0.count_ones() > 1
     }

@@ -16,6 +16,11 @@ impl Field {
     pub fn is_union(self) -> bool {
         self.pointer && self.real.is_some()
     }
+
+    /// Whether it is a union whose float is a `double`, which can be told from an address at run time.
+    pub fn is_union_of_words(self) -> bool {
+        self.pointer && self.real == Some(Precision::Double)
+    }
 }
 
 /// Equal fields side by side.
@@ -63,6 +68,11 @@ impl Layout {
 
     pub fn has_union(&self) -> bool {
         self.runs.iter().any(|run| run.field.is_union())
+    }
+
+    /// Whether it has a union in which a seed cannot be told from a pointer.
+    pub fn has_obscure_union(&self) -> bool {
+        self.runs.iter().any(|run| run.field.is_union() && !run.field.is_union_of_words())
     }
 
     /// Whether a float or a pointer fits where nothing is known.

@@ -157,6 +157,12 @@ impl Cells {
             .flat_map(|&(spot, address)| self.pointer_cells_at(spot, 1).into_iter().map(move |cell| (cell, address)))
     }
 
+    /// The cells that are used as both a float and a pointer.
+    pub fn unions(&self) -> impl Iterator<Item = CellId> {
+        let is_union = |uses: Uses| uses.meets(Uses::POINTER) && uses.precisions().next().is_some();
+        (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_union(self.graph.uses(cell)))
+    }
+
     /// The numbers of nodes and of cells.
     pub fn counts(&self) -> (usize, usize) {
         self.graph.counts()

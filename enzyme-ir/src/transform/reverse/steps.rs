@@ -2,7 +2,6 @@
 
 use super::draft::{Draft, ReverseCall, Undo};
 use crate::analysis::carriers::moved_operands;
-use crate::analysis::cells::Field;
 use crate::analysis::externals::External;
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Function, IntPredicate, Op, Value};
@@ -11,7 +10,7 @@ use crate::plan::masks::Masks;
 use crate::transform::calls::refusal;
 use crate::transform::ranges::Range;
 use crate::transform::sweep::{Access, Step};
-use crate::transform::{bits, unpack};
+use crate::transform::{bits, unions, unpack};
 
 /// An operand, a lane, and what is added to that adjoint.
 type Term = (Value, usize, Value);
@@ -157,10 +156,10 @@ impl Draft<'_, '_> {
         let (b, sweep, ty) = (&self.b, &self.sweep, store.operand(0).ty());
         let ((pointer, layout), address) = (sweep.analysis.written_layout(store), access.target(b, lane, ty));
         let adjoint = sweep.shadow_access(b.load(ty, address), store, access);
-        let left = if sweep.analysis.is_visible(pointer) && !ty.is_pointer() {
-            bits::resting(b, adjoint, &layout)
-        } else {
-            ty.zero()
+        let left = match sweep.analysis.is_visible(pointer) && ty.precision().is_none() {
+            true if ty.is_pointer() => unions::with_addresses(b, ty.zero(), adjoint, &layout),
+            true => unions::with_addresses(b, bits::resting(b, adjoint, &layout), adjoint, &layout),
+            false => ty.zero(),
         };
         sweep.shadow_access(b.store(left, address), store, access);
         access.is_constant.map_or(adjoint, |is_constant| b.select(is_constant, ty.zero(), adjoint))
@@ -183,11 +182,12 @@ impl Draft<'_, '_> {
                     b.bool(false)
                 };
                 range.for_each(b, downwards, |field| field.real.is_some(), &|offset, field| {
-                    let ty = bits::field_type(b, Field { pointer: false, ..field });
+                    let ty = bits::field_type(b, field);
                     let [target, source] = [shadow, from.shadows[lane]].map(|base| b.offset(base, offset));
                     let adjoint = b.load(ty, target).aligned(1);
-                    b.store(bits::field_type(b, field).zero(), target).aligned(1);
-                    b.store(bits::add_floats(b, b.load(ty, source).aligned(1), adjoint), source).aligned(1);
+                    let is_kept = field.is_union_of_words() && analysis.is_visible(call.operand(0));
+                    b.store(if is_kept { unions::spent(b, adjoint) } else { ty.zero() }, target).aligned(1);
+                    b.store(bits::add_field(b, b.load(ty, source).aligned(1), adjoint, field), source).aligned(1);
                 });
             });
         });

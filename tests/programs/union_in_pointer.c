@@ -1,0 +1,61 @@
+// LLVM keeps some unions of a number and a pointer in values of pointer type.
+// valgrind
+#include "check.h"
+
+typedef union {
+    const double *link;
+    double number;
+} Word;
+
+typedef struct {
+    int is_link;
+    Word word;
+} Either;
+
+static OUTLINED void set(Either *either, int is_link, double number, const double *link) {
+    either->is_link = is_link;
+    if (is_link) either->word.link = link;
+    else either->word.number = number;
+}
+
+static double get(const Either *either) { return either->is_link ? *either->word.link : either->word.number; }
+
+static double loaded_once(double *x, int n) {
+    double sum = 0;
+    for (int k = 0; k < 2; k++) {
+        Either either;
+        set(&either, x[k] > 0, x[2] * x[3], x + 4);
+        for (int i = 0; i < n; i++) sum += sin(get(&either) * x[i]) * get(&either);
+    }
+    return sum;
+}
+
+static OUTLINED Either made(int depth, double *x) {
+    if (depth == 0) return (Either){0, {.number = 1.5}};
+    if (depth == 3) return (Either){1, {.link = x + 1}};
+    Either before = made(depth - 1, x);
+    return (Either){0, {.number = get(&before) * x[depth]}};
+}
+
+static OUTLINED double product(Either either, int depth, double *x) {
+    if (depth == 0) return get(&either);
+    return product(made(depth, x), depth - 1, x) * get(&either) + product(either, depth - 1, x);
+}
+
+static double passed_by_value(double *x, int n) { return product(made(n - 1, x), n - 2, x); }
+
+static OUTLINED Word chosen(Word first, Word second, int which) { return which ? first : second; }
+
+static double only_moved(double *x, int n) {
+    Word words[SIZE + 2] = {{.link = x}, {.number = 0.25}};
+    for (int i = 0; i < n; i++) words[i + 2] = chosen((Word){.number = x[i] * x[i]}, words[1], i != 2);
+    double sum = *words[0].link;
+    for (int i = 1; i < n + 2; i++) sum = sum * 0.5 + cos(words[i].number);
+    return sum;
+}
+
+int main(void) {
+    CHECK(loaded_once);
+    CHECK(passed_by_value);
+    CHECK(only_moved);
+}
