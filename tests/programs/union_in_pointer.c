@@ -1,4 +1,4 @@
-// LLVM keeps some unions of a number and a pointer in values of pointer type.
+// LLVM keeps some unions of a number and a pointer in values of pointer type, and others in doubles.
 // valgrind
 #include "check.h"
 
@@ -54,7 +54,27 @@ static double only_moved(double *x, int n) {
     return sum;
 }
 
+typedef struct {
+    int is_link;
+    union {
+        double number;
+        const double *link;
+    };
+} NumberFirst;
+
+static double read_as_number(double *x, int n) {
+    NumberFirst either = {x[0] > 0};
+    for (int k = 0; k < 2; k++, either.is_link ^= 1) {
+        if (either.is_link) either.link = x + 2;
+        else either.number = x[1] * x[3];
+        for (int i = 0; i < n; i++)
+            for (int j = 0; j < 3; j++) x[i] *= cos(either.is_link ? *either.link : either.number);
+    }
+    return x[0];
+}
+
 int main(void) {
+    CHECK(read_as_number);
     CHECK(loaded_once);
     CHECK(passed_by_value);
     CHECK(only_moved);

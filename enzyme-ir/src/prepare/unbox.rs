@@ -1,11 +1,11 @@
-//! Gives integer types to [values of pointer type that may hold a float](crate::analysis::boxes).
+//! Gives integer types to [values that may hold a float or an address](crate::analysis::boxes).
 //!
 //! Each is rebuilt between casts, and LLVM then cancels the casts that meet.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Prepared, copy, rewrite};
-use crate::llvm::{Builder, Function, Module, Op, Type, TypeKind, Value};
+use crate::llvm::{Builder, Function, Module, Op, Precision, Type, TypeKind, Value};
 use crate::transform::bits;
 
 impl Prepared {
@@ -48,10 +48,10 @@ impl Prepared {
     }
 }
 
-/// The type with integers for its pointers.
+/// The type with integers for its pointers and doubles.
 fn words(module: Module, ty: Type) -> Type {
     match ty.kind() {
-        _ if !ty.has_pointer() => ty,
+        _ if !ty.contains(&|kind| matches!(kind, TypeKind::Pointer | TypeKind::Float(Precision::Double))) => ty,
         TypeKind::Struct => {
             ty.with_members(&(0..ty.count()).map(|index| words(module, ty.member(index))).collect::<Vec<_>>())
         }
@@ -67,7 +67,8 @@ fn convert(b: &Builder, value: Value, to: Type) -> Value {
             let members = (0..to.count()).map(|index| convert(b, b.extract(value, index), to.member(index)));
             b.assemble(to, &members.collect::<Vec<_>>())
         }
-        from => b.cast(if from.has_pointer() { Op::PtrToInt } else { Op::IntToPtr }, value, to),
+        from if from.has_pointer() => b.cast(Op::PtrToInt, value, to),
+        _ => b.cast(if to.has_pointer() { Op::IntToPtr } else { Op::BitCast }, value, to),
     }
 }
 

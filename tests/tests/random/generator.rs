@@ -341,7 +341,11 @@ impl Generator {
             return Node::line(format!("Either {name}; set(&{name}, {contents});"));
         }
         let (to, from) = (self.pick(&scope.unions), self.pick(&scope.unions));
-        Node::line(if self.random.bool() { format!("{to} = {from};") } else { format!("set(&{to}, {contents});") })
+        Node::line(match self.random.u8(..4) {
+            0 => format!("{to} = {from};"),
+            1 => format!("{to} = same({from});"),
+            _ => format!("set(&{to}, {contents});"),
+        })
     }
 
     fn use_record(&mut self, scope: &mut Scope) -> Node {

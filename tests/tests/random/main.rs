@@ -127,7 +127,8 @@ void {name}{seed}(void) {{
 
 fn subject(programs: &[(u64, Node)]) -> String {
     let functions: String = programs.iter().map(|(seed, program)| program.render(0) + &requests(*seed)).collect();
-    format!("{SUBJECT_HEAD}{PRELUDE}{functions}")
+    let order = if programs[0].0 / BATCH % 3 == 1 { "#define REFERENCE_FIRST\n" } else { "" };
+    format!("{SUBJECT_HEAD}{order}{PRELUDE}{functions}")
 }
 
 fn reference(programs: &[(u64, Node)]) -> String {

@@ -64,9 +64,15 @@ static void release(Link *top) {
 
 typedef struct {
     int is_reference;
+    // LLVM gives a union the type of its first member.
     union {
+#ifdef REFERENCE_FIRST
+        const real *reference;
+        real number;
+#else
         real number;
         const real *reference;
+#endif
     };
 } Either;
 
@@ -75,5 +81,7 @@ static __attribute__((noinline)) void set(Either *either, int is_reference, real
     if (is_reference) either->reference = reference;
     else either->number = number;
 }
+
+static __attribute__((noinline)) Either same(Either either) { return either; }
 
 static real get(const Either *either) { return either->is_reference ? *either->reference : either->number; }
