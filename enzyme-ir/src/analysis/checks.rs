@@ -145,8 +145,10 @@ impl Checker<'_, '_> {
     fn boxes_in_signature(&mut self) {
         let (analysis, top) = (self.analysis, self.analysis.program.top());
         let marked = top.function.parameters().into_iter().zip(&analysis.request.arguments);
-        let words = marked.filter(|(_, activity)| activity.has_shadow()).flat_map(|(parameter, _)| parameter.users());
-        let casts = words.filter(|word| word.is(Op::PtrToInt)).flat_map(Value::users);
+        let duplicated = marked.filter(|(_, activity)| activity.has_shadow()).map(|(parameter, _)| parameter);
+        // A pointer that is stored in a union may be cast too, in code that never runs.
+        let words = duplicated.filter(|parameter| parameter.users().all(|user| user.is(Op::PtrToInt)));
+        let casts = words.flat_map(Value::users).flat_map(Value::users);
         let taken =
             casts.filter(|&cast| cast.is(Op::BitCast) && cast.ty().has_float() && analysis.activity.matters(cast));
         let records = top.results.iter().filter(|_| analysis.request.result != crate::request::Activity::Const);
