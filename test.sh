@@ -11,6 +11,8 @@ find_missing() {
     has_program "${CLANG:-clang-22}" || missing+=(clang-22)
     has_program "${FLANG:-flang-22}" || missing+=(flang-22)
     has_program g++ || missing+=(g++)
+    has_program "${MPIEXEC:-mpiexec}" || missing+=(mpich)
+    has_program "${MPICC:-mpicc}" && [[ -n ${MPICC:-} || -e /usr/include/$(uname -m)-linux-gnu/mpich/mpi.h ]] || missing+=(libmpich-dev)
     has_program valgrind || missing+=(valgrind)
     has_program make || missing+=(make)
     has_program cmake || missing+=(cmake)

@@ -126,6 +126,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     }
     analysis.deferred = findings.deferred;
     let emitted = transform::emit(&analysis)?;
+    let helpers = analysis.helpers();
     drop(analysis);
     drop(prepared);
     let functions = [emitted.bodies.clone(), entries(emitted.entry, emitted.split)].concat();
@@ -138,6 +139,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     emitted.bodies.iter().copied().for_each(passes::finish);
     emitted.gather_scatters();
     functions.into_iter().for_each(|function| transform::finish(function, request));
+    helpers.into_iter().try_for_each(|helpers| helpers.link(&entries(emitted.entry, emitted.split)))?;
     let warnings = [findings.warnings, emitted.warnings].concat();
     Ok(Generated { function: emitted.entry, split: emitted.split, plan: emitted.plan, warnings })
 }

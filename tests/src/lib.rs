@@ -1,10 +1,12 @@
 //! What the tests in `tests/` share.
 
 mod ir_file;
+mod mpi;
 mod program;
 mod tools;
 
 pub use ir_file::check_ir;
+pub use mpi::{mpi_flags, mpi_libraries, mpiexec};
 pub use program::{Level, Program};
 pub use tools::{clang, run};
 

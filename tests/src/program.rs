@@ -4,6 +4,7 @@
 //!
 //! - `// flags: WORDS`: more flags for the compiler;
 //! - `// libs: WORDS`: more flags for the linker;
+//! - `// ranks: N`: it uses MPI, and runs on that many ranks;
 //! - `// valgrind`: the unoptimised build runs under valgrind, and may not leak;
 //! - `// error: TEXT`: lowering must fail, with one error for each such line, which contains the text;
 //! - `// warning: TEXT`: the same for warnings, of which there must be no others;
@@ -22,6 +23,7 @@ use enzyme_rules::inkwell::context::Context;
 use enzyme_rules::{Diagnostic, Error, LowerOptions, Lowered, Rules, lower_requests, parse_module};
 use tempfile::TempDir;
 
+use crate::mpi::{mpi_flags, mpi_libraries, mpiexec};
 use crate::tools::{clang, flang, run};
 
 /// How a program is compiled, before and after its requests are lowered.
@@ -127,7 +129,7 @@ impl Program {
                 .arg("-o")
                 .arg(&bitcode);
         }
-        run(command.args(self.words("flags:")).arg(&self.source))?;
+        run(command.args(self.flags()?).arg(&self.source))?;
         let functions = fs::read(bitcode).map_err(|error| error.to_string())?;
         if self.directives("check:").is_empty() {
             return Ok(functions);
@@ -136,7 +138,14 @@ impl Program {
             .words("check:")
             .map(|name| format!("extern Subject {name}; puts(\"{name}\"); fflush(stdout); CHECK({name});\n"))
             .collect();
-        let main = Program::from_c(&format!("#include \"check.h\"\nint main(void) {{\n{checks}}}\n")).compile(level)?;
+        let main = match self.ranks() {
+            Some(ranks) => format!(
+                "// ranks: {ranks}\n#include \"check_mpi.h\"\nint main(void) {{\nstart();\n{}MPI_Finalize();\n}}\n",
+                checks.replace("CHECK(", "CHECK_RANKS(")
+            ),
+            None => format!("#include \"check.h\"\nint main(void) {{\n{checks}}}\n"),
+        };
+        let main = Program::from_c(&main).compile(level)?;
         let context = Context::create();
         let parse = |bytes: &[u8]| parse_module(&context, bytes, "in.bc").map_err(|error| error.to_string());
         let module = parse(&main)?;
@@ -146,6 +155,15 @@ impl Program {
 
     fn words(&self, name: &str) -> impl Iterator<Item = &str> {
         self.directives(name).into_iter().flat_map(str::split_whitespace)
+    }
+
+    fn ranks(&self) -> Option<&str> {
+        self.words("ranks:").next()
+    }
+
+    fn flags(&self) -> Result<Vec<String>, String> {
+        let mpi = self.ranks().map(|_| mpi_flags(&["-I"])).transpose()?.unwrap_or_default();
+        Ok(self.words("flags:").map(String::from).chain(mpi).collect())
     }
 
     fn driver(&self, level: Level) -> Command {
@@ -163,7 +181,7 @@ impl Program {
         let bitcode = self.folder.path().join("in.bc");
         let mut command = self.driver(level);
         command.args(["-c", "-emit-llvm", "-I", concat!(env!("CARGO_MANIFEST_DIR"), "/programs")]);
-        run(command.args(self.words("flags:")).arg(&self.source).arg("-o").arg(&bitcode))?;
+        run(command.args(self.flags()?).arg(&self.source).arg("-o").arg(&bitcode))?;
         fs::read(bitcode).map_err(|error| error.to_string())
     }
 
@@ -203,13 +221,17 @@ impl Program {
             .arg(self.folder.path().join("out.bc"))
             .args(&self.objects)
             .args(self.words("libs:"))
+            .args(self.ranks().map(|_| mpi_libraries(self.is_fortran())).transpose()?.unwrap_or_default())
             .args(self.is_fortran().then_some("-lflang_rt.runtime"))
             .args(self.is_rust().then(|| ["-O0".into(), self.rust_archive()]).into_iter().flatten())
             .args(["-lm", "-o"])
             .arg(&executable))?;
 
         let mut command = Command::new(&executable);
-        if level == Level::O0 && self.directives("valgrind").contains(&"") {
+        if let Some(ranks) = self.ranks() {
+            command = mpiexec(ranks)?;
+            command.arg(&executable);
+        } else if level == Level::O0 && self.directives("valgrind").contains(&"") {
             command = Command::new("valgrind");
             command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]);
             command.arg(&executable);

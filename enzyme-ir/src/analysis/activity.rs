@@ -10,13 +10,14 @@ use super::carriers::moved_operands;
 use super::cells::{Cells, NodeId};
 use super::externals::External;
 use super::graph;
+use super::messages::ANOTHER_PROCESS;
 use super::origins::{Object, ObjectId, Origins};
 use super::program::{Operation, Program};
 use crate::llvm::{MemoryEffects, Op, Value};
 use crate::prepare::marks::INACTIVE;
 use crate::prepare::obstacle;
 use crate::request::{Activity as Marker, Request};
-use crate::rule::{Element, Role};
+use crate::rule::{Communication, Role};
 
 /// Whether the pointers in a value have shadows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -102,6 +103,11 @@ impl Activity {
         if request.result != Marker::Const {
             outputs.extend(program.top().results.iter().map(|&result| flows.id(Node::Value(result))));
         }
+        for (call, kind) in program.instructions().filter_map(|call| Some((call, program.communication(call)?))) {
+            let node = flows.id(Node::Operation(call));
+            outputs.extend((kind != Communication::Constants).then_some(node));
+            inputs.extend((kind == Communication::Derivatives).then_some((node, ANOTHER_PROCESS)));
+        }
         let parameter_of: FxHashMap<usize, usize> = inputs.iter().copied().collect();
         let reached = graph::reach(&flows.onward, inputs.iter().map(|&(node, _)| node));
         let sources: Vec<_> = reached.into_iter().map(|root| root.map(|root| parameter_of[&root])).collect();
@@ -154,6 +160,11 @@ impl Activity {
     /// Whether something varied goes into a call.
     pub fn enters(&self, call: Value) -> bool {
         self.source(Node::Operation(call)).is_some()
+    }
+
+    /// Whether an active output depends on what comes out of a call.
+    pub fn is_used(&self, call: Value) -> bool {
+        self.is_useful(Node::Operation(call))
     }
 
     /// Whether an active output depends on constant memory of the kind that the pointer leads to.
@@ -235,7 +246,7 @@ impl Context<'_, '_> {
                 for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {
                     match *role {
                         Role::Number if input.is_local() => flows.add(Node::Value(input), whole),
-                        Role::Memory { element: Element::Real(_), access, .. } => {
+                        Role::Memory { element, access, .. } if element.may_be_real() => {
                             if access.reads() {
                                 self.read(input, whole, flows);
                             }

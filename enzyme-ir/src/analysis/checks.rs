@@ -6,12 +6,13 @@ use super::Analysis;
 use super::activity::Shadowing;
 use super::digits;
 use super::externals::External;
+use super::messages::ANOTHER_PROCESS;
 use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{Body, Operation};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Op, Value, ValueKind};
 use crate::request::Mode;
-use crate::rule::{Element, Role};
+use crate::rule::Role;
 
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -60,6 +61,7 @@ impl Analysis<'_> {
             }
         }
         let mut findings = checker.findings;
+        findings.errors.extend(self.check_messages());
         for list in [&mut findings.errors, &mut findings.warnings] {
             let mut seen = FxHashSet::default();
             list.retain(|diagnostic| seen.insert(diagnostic.to_string()));
@@ -70,9 +72,10 @@ impl Analysis<'_> {
     /// Says why something is active.
     pub fn blame(&self, diagnostic: Diagnostic, parameter: Option<usize>) -> Diagnostic {
         let name = self.program.top().original.source_name();
-        parameter
-            .into_iter()
-            .fold(diagnostic, |all, index| all.note(format!("the value depends on argument {} of `{name}`", index + 1)))
+        parameter.into_iter().fold(diagnostic, |all, index| match index {
+            ANOTHER_PROCESS => all.note("the value depends on a message, which another process may have made active"),
+            _ => all.note(format!("the value depends on argument {} of `{name}`", index + 1)),
+        })
     }
 }
 
@@ -270,7 +273,7 @@ impl Checker<'_, '_> {
                 vec![instruction.operand(0)]
             }
             Some(Operation::Rule(applied)) if activity.enters(instruction) => {
-                let is_output = |role: &Role| matches!(role, Role::Memory { element: Element::Real(_), access, .. } if access.writes());
+                let is_output = |role: &Role| matches!(role, Role::Memory { element, access, .. } if element.may_be_real() && access.writes());
                 instruction
                     .inputs()
                     .into_iter()

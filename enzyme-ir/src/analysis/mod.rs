@@ -11,6 +11,7 @@ mod digits;
 pub(crate) mod externals;
 pub(crate) mod graph;
 pub(crate) mod induction;
+mod messages;
 pub(crate) mod origins;
 pub(crate) mod overwrites;
 pub(crate) mod program;
@@ -28,7 +29,7 @@ use rustc_hash::FxHashMap;
 use crate::llvm::{Op, Value};
 use crate::prepare::{Prepared, is_guess};
 use crate::request::{Content, Mode, Request, TypeHint};
-use crate::rule::{Element, Role, Rules};
+use crate::rule::{Role, Rules};
 
 /// All that both modes need to know about a request.
 pub(crate) struct Analysis<'r> {
@@ -99,6 +100,7 @@ impl<'r> Analysis<'r> {
     fn has_work(&self, instruction: Value) -> bool {
         let is_shadowed = |value: Value| self.shadowing(value) != Shadowing::Never;
         self.is_active(instruction)
+            || self.program.communication(instruction).is_some()
             || self.activity.passes_through(instruction).is_some()
             || self.program.written_pointers(instruction).into_iter().any(is_shadowed)
             || match self.program.external(instruction) {
@@ -194,6 +196,7 @@ impl<'r> Analysis<'r> {
         let Some(Operation::Rule(applied)) = self.program.operation(instruction) else { return false };
         let mut roles = instruction.inputs().into_iter().zip(&applied.effects.operands);
         self.is_active(instruction)
-            || roles.any(|(input, role)| matches!(*role, Role::Memory { element: Element::Real(_), access, .. } if access.writes() && self.leads_to_active(input)))
+            || applied.effects.communication.is_some()
+            || roles.any(|(input, role)| matches!(*role, Role::Memory { element, access, .. } if access.writes() && self.is_active_memory(input, element)))
     }
 }

@@ -91,7 +91,7 @@ pub fn lower_requests(
     let rules = annotations::translate(module, rules.clone(), &mut report);
     refuse_other_functions(module, &mut report);
     let registered = Registered::collect(module, &rules, &mut report);
-    let mut jobs = read_requests(module, &mut report);
+    let mut jobs = read_requests(module, &rules, &mut report);
     let schedule = order::schedule(module, &jobs);
     complete_requests(&mut jobs, &schedule);
     split::share_derivatives(&mut jobs);
@@ -251,7 +251,7 @@ impl Job {
     }
 }
 
-fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
+fn read_requests(module: Module, rules: &Rules, report: &mut Report) -> Vec<Job> {
     let accesses = Accesses::default();
     let calls = find_calls(module);
     let read = |call: Call| -> Result<Vec<_>, Diagnostic> {
@@ -267,7 +267,9 @@ fn read_requests(module: Module, report: &mut Report) -> Vec<Job> {
             }
             None => read(call).map_err(|error| report.error(call.located(error))).ok(),
         };
-        for (_, parsed) in variants.iter().flatten() {
+        // A function without outputs of its own may pass derivatives on to other processes.
+        let warned = variants.iter().flatten().filter(|(_, parsed)| parsed.warning.is_some());
+        for (_, parsed) in warned.filter(|_| !crate::prepare::has_communication(module, rules)) {
             parsed.warning.iter().for_each(|warning| report.warning(call.located(warning.clone())));
         }
         jobs.push(Job { call, holder: call.instruction.function(), variants });

@@ -15,6 +15,7 @@ mod inline;
 mod instruction;
 mod jit;
 mod library;
+mod link;
 mod metadata;
 mod module;
 mod nesting;

@@ -231,6 +231,7 @@ impl<'a, 'r> Survey<'a, 'r> {
                     }
                     true
                 }
+                _ if program.communication(instruction).is_some() => false,
                 // What a body does beside its arguments, no rule declares.
                 Some(Operation::Rule(_)) => {
                     !callee.is_some_and(Function::has_body) || computing_cost(instruction).is_some()

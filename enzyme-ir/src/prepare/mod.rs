@@ -21,7 +21,7 @@ use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
 use self::library::Library;
 pub(crate) use self::library::obstacle;
-pub(crate) use self::routines::describe_declarations;
+pub(crate) use self::routines::{describe_declarations, has_communication};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
@@ -143,8 +143,12 @@ impl Prepared {
                 activity.varied_by(value).is_some()
                     || origins.reachable(&cells, value).into_iter().any(|object| activity.is_varied(object))
             };
-            let has_varied_global =
-                cells.globals.iter().flat_map(|&global| origins.of(global)).any(|&object| activity.is_varied(object));
+            let has_varied_global = has_communication(self.top.module(), rules)
+                || cells
+                    .globals
+                    .iter()
+                    .flat_map(|&global| origins.of(global))
+                    .any(|&object| activity.is_varied(object));
             // Guessing brings in much code, and is of no use for a call that can see nothing varied.
             let extend = |dispatcher: &mut Dispatcher| {
                 dispatcher.extend(

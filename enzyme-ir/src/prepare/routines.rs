@@ -29,6 +29,20 @@ fn declared_roles(call: Value, rules: &Rules) -> Option<Vec<Role>> {
     (takes_memory && roles.len() == call.arguments().len() && callee.intrinsic_name().is_none()).then_some(roles)
 }
 
+/// Such a routine may keep its pointers, and use them in a later call.
+fn communicates(call: Value, rules: &Rules) -> bool {
+    let effects = |symbol: String| rules.find(&symbol)?.effects(&Site::new(symbol, call)).ok();
+    call.called_function().map(rule_symbol).and_then(effects).is_some_and(|effects| effects.communication.is_some())
+}
+
+/// Whether any function of the module works with other processes.
+pub(crate) fn has_communication(module: Module, rules: &Rules) -> bool {
+    let mut routines = module.functions().filter(|&function| has_rule(rules, function));
+    routines.any(|routine| {
+        routine.value().users().find(|user| user.is_call()).is_some_and(|call| communicates(call, rules))
+    })
+}
+
 /// Marks a call or the declaration that it names.
 fn describe(marked: Value, call: Value, roles: &[Role]) {
     let module = call.function().module();
@@ -65,7 +79,7 @@ fn is_declared(call: Value) -> bool {
 /// Lets LLVM see through the calls of a copy.
 pub(super) fn describe_calls(copy: Function, rules: &Rules) {
     for call in copy.instructions().filter(|&call| is_declared(call)) {
-        if let Some(roles) = roles(call, rules) {
+        if let Some(roles) = roles(call, rules).filter(|_| !communicates(call, rules)) {
             describe(call, call, &roles);
         }
     }
@@ -77,7 +91,7 @@ pub(crate) fn describe_declarations(module: Module, rules: &Rules) {
         let is_plain_call =
             |user: &Value| user.called_function() == Some(function) && user.call_type() == function.ty();
         if let Some(call) = function.value().users().find(is_plain_call)
-            && let Some(roles) = roles(call, rules)
+            && let Some(roles) = roles(call, rules).filter(|_| !communicates(call, rules))
         {
             describe(function.value(), call, &roles);
         }

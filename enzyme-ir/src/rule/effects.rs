@@ -10,14 +10,35 @@ pub struct Effects {
     pub operands: Vec<Role>,
     /// Whether the floats in the returned value depend on the `Number` and `Memory` operands.
     pub result_varies: bool,
+    /// What it exchanges with other processes, if anything.
+    pub communication: Option<Communication>,
 }
 
 impl Effects {
     /// The operation touches no memory of the program but what `operands` list, keeps no pointer
     /// and frees nothing.
     pub fn new(operands: Vec<Role>, result_varies: bool) -> Effects {
-        Effects { operands, result_varies }
+        Effects { operands, result_varies, communication: None }
     }
+
+    /// The operation works with other processes. Its handlers then run whether it looks active or not, it is never
+    /// repeated or reordered, and it may use its pointers until a later operation of this kind.
+    #[must_use]
+    pub fn communicating(self, communication: Communication) -> Effects {
+        Effects { communication: Some(communication), ..self }
+    }
+}
+
+/// What must be assumed of the other processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Communication {
+    /// They neither give nor want derivatives.
+    Constants,
+    /// They may want the derivatives of the floats that the operation reads.
+    Outgoing,
+    /// As `Outgoing`, and the floats that it writes may depend on their inputs.
+    Derivatives,
 }
 
 /// The part that one operand plays. A pointer may be passed as an integer.
@@ -47,6 +68,14 @@ pub enum Element {
     Real(Precision),
     /// Integers or characters of this many bytes.
     Integer(u32),
+    /// Floats or integers, as the handlers find out at run time.
+    Any,
+}
+
+impl Element {
+    pub(crate) fn may_be_real(self) -> bool {
+        !matches!(self, Element::Integer(_))
+    }
 }
 
 /// How an operation uses memory.

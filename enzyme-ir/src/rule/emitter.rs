@@ -38,6 +38,9 @@ pub(crate) struct Operand {
 /// Gives memory that lasts until the reverse sweep has ended.
 pub(crate) trait Reserver {
     fn reserve(&self, builder: &Builder, bytes: llvm::Value) -> llvm::Value;
+
+    /// Puts a call off until then.
+    fn defer(&self, builder: &Builder, callee: llvm::Value, ty: llvm::Type, arguments: &[llvm::Value]);
 }
 
 /// What a handler has told the core.
@@ -55,6 +58,9 @@ pub(crate) struct Session {
     pub site: Site,
     pub operands: Vec<Operand>,
     pub result_active: bool,
+    /// Whether an active input reaches the operation, and whether it reaches an active output.
+    pub is_varied: bool,
+    pub is_wanted: bool,
     pub width: usize,
     /// The copy of the operation, which is in no block until `placed`.
     pub original: llvm::Value,
@@ -96,6 +102,8 @@ impl Session {
             site,
             operands,
             result_active,
+            is_varied: true,
+            is_wanted: true,
             width,
             original,
             placed: false,
@@ -250,8 +258,15 @@ impl Emitter<'_> {
     }
 
     /// Says that the handler's own code has done the operation's work, and gives its result, if it has one.
-    pub(crate) fn stand_in(&mut self, result: Option<Value>) {
-        assert!(!self.session.placed, "the operation has run already");
+    pub fn stand_in(&mut self, result: Option<Value>) {
+        let given = result.map_or(Some(self.builder.module.void()), |result| Some(self.peek(result)?.ty()));
+        if self.session.placed || given != Some(self.session.original.ty()) {
+            self.misuse("`stand_in` needs a result of the operation's type, and comes in place of `original`");
+            return;
+        }
+        if !self.outside_regions("stand_in") {
+            return;
+        }
         self.session.original.discard();
         self.session.original = result.map_or(self.builder.bool(false), |result| self.unwrap(result));
         self.session.placed = true;
@@ -265,6 +280,16 @@ impl Emitter<'_> {
     /// Whether the returned value's derivative is wanted.
     pub fn is_result_active(&self) -> bool {
         self.session.result_active
+    }
+
+    /// Whether anything that the operation reads may depend on an active input.
+    pub fn is_varied(&self) -> bool {
+        self.session.is_varied
+    }
+
+    /// Whether an active output may depend on anything that the operation writes or returns.
+    pub fn is_wanted(&self) -> bool {
+        self.session.is_wanted
     }
 
     /// A condition that holds if the operand is active on this run. It is a constant unless a
@@ -326,6 +351,19 @@ impl Emitter<'_> {
             Some(reserver) if bytes.ty().int_bits() == Some(64) => self.wrap(reserver.reserve(self.builder, bytes)),
             Some(_) => self.misuse("`reserve` takes a 64-bit integer"),
             None => self.misuse("only the forward sweep of reverse mode has a tape"),
+        }
+    }
+
+    /// In the forward sweep, arranges a call of a function without a result for when the gradient is done.
+    pub fn defer(&mut self, symbol: &str, arguments: &[Value]) {
+        let (module, raw): (_, Vec<_>) = (self.builder.module, arguments.iter().map(|&it| self.unwrap(it)).collect());
+        match self.reserver {
+            Some(reserver) if !symbol.starts_with("llvm.") && raw.iter().all(|value| value.ty().is_sized()) => {
+                let ty = module.void().function(&raw.iter().map(|value| value.ty()).collect::<Vec<_>>());
+                reserver.defer(self.builder, module.declare(symbol, ty).value(), ty, &raw);
+            }
+            Some(_) => _ = self.misuse(format_args!("`{symbol}` cannot be called with this signature")),
+            None => _ = self.misuse("only the forward sweep of reverse mode has a tape"),
         }
     }
 }

@@ -15,18 +15,24 @@ use crate::analysis::externals::External;
 pub struct Inactive {
     pub(crate) pattern: String,
     writes: &'static [usize],
+    only_integers: bool,
     objects: Option<&'static [usize]>,
 }
 
 impl Inactive {
     /// The functions with this symbol or this demangled name, in which `*` stands for any text.
     pub fn named(pattern: impl Into<String>) -> Inactive {
-        Inactive { pattern: pattern.into(), writes: &[], objects: None }
+        Inactive { pattern: pattern.into(), writes: &[], only_integers: false, objects: None }
     }
 
     /// It writes numbers or text behind these arguments, counted from 0. To overwrite an active value is an error.
     pub fn writes(self, arguments: &'static [usize]) -> Inactive {
-        Inactive { writes: arguments, ..self }
+        Inactive { writes: arguments, only_integers: false, ..self }
+    }
+
+    /// As [`writes`](Self::writes), but it writes only integers, so active values may lie right beside them.
+    pub fn writes_integers(self, arguments: &'static [usize]) -> Inactive {
+        Inactive { writes: arguments, only_integers: true, ..self }
     }
 
     /// These arguments are objects of the library's own, which hold no active value. It may change them
@@ -37,7 +43,8 @@ impl Inactive {
 
     pub(crate) fn effect(&self) -> External {
         let writes = self.writes;
-        self.objects.map_or(External::Inert { writes }, |objects| External::Manage { objects, writes, is_open: true })
+        let plain = if self.only_integers { External::Count { writes } } else { External::Inert { writes } };
+        self.objects.map_or(plain, |objects| External::Manage { objects, writes, is_open: true })
     }
 }
 

@@ -5,19 +5,21 @@
 mod declarations;
 mod effects;
 mod emitter;
+mod helpers;
 mod inactive;
 mod operations;
 mod set;
 mod site;
 
 pub use crate::llvm::Precision;
-pub use effects::{Access, Effects, Element, Role};
+pub use effects::{Access, Communication, Effects, Element, Role};
 pub use emitter::{Emitter, Lane, Value, Variable};
 pub(crate) use emitter::{Operand, Reserver, Session};
+pub use helpers::Helpers;
 pub use inactive::Inactive;
 pub use operations::{Comparison, Purity};
 pub use set::{Conflict, RuleGroup, Rules};
-pub use site::{Site, Type};
+pub use site::{Constant, Site, Type};
 
 /// The reverse sweep of one operation. It may capture any [`Value`] of the forward sweep that
 /// was made outside [`Emitter::branch`] and [`Emitter::repeat`]. The core finds out which ones it
@@ -26,8 +28,9 @@ pub type Pullback = Box<dyn FnOnce(&mut Emitter<'_>) -> Result<(), RuleError>>;
 
 /// The derivative of an instruction, an intrinsic or a library routine.
 ///
-/// A handler runs only where an operand or written memory is active. It runs the operation itself
-/// with [`Emitter::original`]; if it does not, the core does so afterwards.
+/// A handler runs only where an operand or written memory is active, or the operation
+/// [communicates](Effects::communicating). It runs the operation itself with [`Emitter::original`]; if it
+/// does not, the core does so afterwards.
 pub trait Rule: Send + Sync {
     /// What the rule says about itself.
     fn info(&self) -> RuleInfo;
@@ -44,6 +47,11 @@ pub trait Rule: Send + Sync {
 
     /// Runs in the forward sweep of reverse mode, and returns the reverse sweep.
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError>;
+
+    /// The functions that its handlers call and that no library has.
+    fn helpers(&self) -> Option<Helpers> {
+        None
+    }
 }
 
 /// A rule's entry in listings and messages.

@@ -1,7 +1,7 @@
 //! The signature of the operation that a rule is applied to.
 
 use super::Precision;
-use crate::llvm::{self, Module, Place, TypeKind};
+use crate::llvm::{self, Module, Place, TypeKind, ValueKind};
 
 /// The type of a value, as rules see it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -67,6 +67,28 @@ impl Type {
     }
 }
 
+/// An argument that is known at differentiation time.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Constant {
+    /// An integer.
+    Int(i64),
+    /// The address of an integer that never changes, as Fortran passes it.
+    Reference(i64),
+    /// The address of any other global variable, by its symbol.
+    Address(String),
+}
+
+impl Constant {
+    fn of(value: llvm::Value) -> Option<Constant> {
+        if value.kind() != ValueKind::Global {
+            return value.as_int().map(Constant::Int);
+        }
+        let fixed = value.initializer().filter(|_| value.is_read_only_global() && !value.is_replaceable());
+        Some(fixed.and_then(llvm::Value::as_int).map_or_else(|| Constant::Address(value.name()), Constant::Reference))
+    }
+}
+
 /// A call or an instruction, after the C calling convention has been applied.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -78,6 +100,8 @@ pub struct Site {
     /// For each operand that points to a value passed in memory (`byval`) or to the place for the
     /// result (`sret`), the type of that value.
     pub pointees: Vec<Option<Type>>,
+    /// For each operand, its value if that is known.
+    pub constants: Vec<Option<Constant>>,
     /// Whether the first operand is the place for the result.
     pub returns_in_memory: bool,
     /// The type of the result.
@@ -96,6 +120,7 @@ impl Site {
             symbol,
             pointees: (0..operands.len()).map(pointee).collect(),
             operands: operands.iter().map(|operand| Type::from_llvm(operand.ty())).collect(),
+            constants: operands.iter().copied().map(Constant::of).collect(),
             returns_in_memory: attribute(0, "sret").is_some(),
             result: Type::from_llvm(instruction.ty()),
             triple: instruction.function().module().triple(),

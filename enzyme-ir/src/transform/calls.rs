@@ -7,9 +7,9 @@ use crate::analysis::activity::Shadowing;
 use crate::analysis::externals::External;
 use crate::analysis::program::{Application, FunctionId};
 use crate::error::{Diagnostic, Problem};
-use crate::llvm::{Builder, Function, Op, Value};
+use crate::llvm::{Builder, Function, Op, Type, Value};
 use crate::plan::Source;
-use crate::rule::{Element, Operand, Reserver, Role, RuleError, Session};
+use crate::rule::{Operand, Reserver, Role, RuleError, Session};
 use crate::runtime::tape::Tape;
 
 struct TapeAt<'a>(&'a Tape, Value);
@@ -17,6 +17,10 @@ struct TapeAt<'a>(&'a Tape, Value);
 impl Reserver for TapeAt<'_> {
     fn reserve(&self, builder: &Builder, bytes: Value) -> Value {
         self.0.reserve(builder, self.1, bytes)
+    }
+
+    fn defer(&self, builder: &Builder, callee: Value, ty: Type, arguments: &[Value]) {
+        self.0.defer(builder, self.1, callee, ty, arguments);
     }
 }
 
@@ -81,9 +85,7 @@ impl Sweep<'_, '_> {
         let analysis = self.analysis;
         let (active, is_memory) = match role {
             Role::Number => (analysis.is_active(input), false),
-            Role::Memory { element, .. } => {
-                (matches!(element, Element::Real(_)) && analysis.leads_to_active(input), true)
-            }
+            Role::Memory { element, .. } => (analysis.is_active_memory(input, element), true),
             Role::Inert => (false, false),
         };
         Operand {
@@ -114,6 +116,8 @@ impl Sweep<'_, '_> {
         let (copy, is_active) = (self.duplicate(instruction), analysis.is_active(instruction));
         let mut session = Box::new(Session::new(applied.site.clone(), operands, copy, is_active, context.width));
         (session.strong_zero, session.strict) = (analysis.request.strong_zero, analysis.request.strict_math);
+        (session.is_varied, session.is_wanted) =
+            (analysis.activity.enters(instruction), analysis.activity.is_used(instruction));
         let outcome = if context.is_reverse() {
             let tape = TapeAt(&context.tape, self.tape());
             let handled = session.run(&self.b, Some(&tape), |emitter| applied.rule.reverse(emitter));

@@ -1,4 +1,4 @@
-//! The built-in rules, one file for each family. They use only the macros that users have.
+//! The built-in rules, one file for each family. They use only what users have.
 
 mod arithmetic;
 pub mod blas;
@@ -6,6 +6,7 @@ mod complex;
 mod elementary;
 mod faddeeva;
 mod fortran;
+mod mpi;
 mod piecewise;
 mod simd;
 mod special;
@@ -28,5 +29,5 @@ pub const SCALAR: [(&str, Patterns); 8] = [
 #[rustfmt::skip]
 pub(crate) fn all() -> Rules {
     let scalar = SCALAR.iter().fold(Rules::empty(), |rules, (_, group)| rules.with(*group));
-    blas::ALL.iter().flat_map(|(_, group)| *group).fold(scalar, |rules, rule| rules.with(*rule))
+    mpi::add_to(blas::ALL.iter().flat_map(|(_, group)| *group).fold(scalar, |rules, rule| rules.with(*rule)))
 }

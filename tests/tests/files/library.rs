@@ -18,13 +18,13 @@ pub fn trials() -> Vec<Trial> {
     ]
 }
 
-/// The functions of bodies.c, without what names a target.
-fn compile_bodies(triple: &str) -> Result<String, Failed> {
+/// The functions of a C file, without what names a target.
+pub fn compile_neutral(folder: &str, file: &str, triple: &str) -> Result<String, Failed> {
     let mut command = clang();
     command.args(["-S", "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone", "-Wall", "-Werror", "-o", "-"]);
-    let text = run(command.args(["-target", triple]).arg(format!("{FOLDER}/bodies.c")))?;
+    let text = run(command.args(["-target", triple]).arg(format!("{folder}/{file}")))?;
     let context = Context::create();
-    let module = parse_module(&context, text.as_bytes(), "bodies.c")?;
+    let module = parse_module(&context, text.as_bytes(), file)?;
     Target::initialize_x86(&InitializationConfig::default());
     Target::initialize_aarch64(&InitializationConfig::default());
     let any = TargetTriple::create(triple);
@@ -42,12 +42,13 @@ fn compile_bodies(triple: &str) -> Result<String, Failed> {
         PassBuilderOptions::create(),
     )?;
 
-    let mut lines = vec!["; Made from bodies.c, which says how.".to_owned()];
+    let mut lines = vec![format!("; Made from {file}, which says how.")];
     let is_code = |line: &&str| {
         !line.is_empty() && !["target", "source_", "attributes", "!", ";"].iter().any(|start| line.starts_with(start))
     };
     for line in module.to_string().lines().filter(is_code) {
-        let code = [", !", ";"].iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
+        let marks: &[&str] = if line.contains('"') { &[] } else { &[", !", ";"] };
+        let code = marks.iter().fold(line, |line, mark| line.split(mark).next().unwrap_or(line));
         let is_neutral = |word: &&str| !word.starts_with('#') && !["dso_local", "zeroext"].contains(word);
         lines.push(code.trim_end().split(' ').filter(is_neutral).collect::<Vec<_>>().join(" "));
     }
@@ -55,6 +56,7 @@ fn compile_bodies(triple: &str) -> Result<String, Failed> {
 }
 
 fn bodies_are_current() -> Result<(), Failed> {
+    let compile_bodies = |triple| compile_neutral(FOLDER, "bodies.c", triple);
     let (path, made) = (format!("{FOLDER}/bodies.ll"), compile_bodies("x86_64-unknown-linux-gnu")?);
     assert!(made == compile_bodies("aarch64-unknown-linux-gnu")?, "bodies.c depends on the target");
     if std::env::var_os("UPDATE_DOCS").is_some() {

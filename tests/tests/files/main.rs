@@ -1,6 +1,7 @@
 //! One test for each file in `ir/`, and for each file in `programs/` at each level.
 
 mod library;
+mod mpi;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -19,6 +20,7 @@ fn files(folder: &str, endings: &[&str]) -> Vec<(String, PathBuf)> {
 
 fn main() -> ExitCode {
     let mut trials = library::trials();
+    trials.extend(mpi::trials());
     for (name, path) in files("ir", &["ll"]) {
         trials.push(Trial::test(name, move || Ok(check_ir(&std::fs::read_to_string(path)?, &Rules::builtin())?)));
     }

@@ -346,11 +346,12 @@ impl Constraints<'_, '_> {
             (_, Some(Operation::Rule(applied))) => {
                 for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {
                     if let Role::Memory { element, count, .. } = *role {
+                        let spot = self.spot(input);
                         let (uses, size) = match element {
                             Element::Real(precision) => (Uses::real(precision), precision.bytes()),
                             Element::Integer(bytes) => (Uses::integer(bytes.into()), bytes.max(1).into()),
+                            Element::Any => continue,
                         };
-                        let spot = self.spot(input);
                         self.mark_array(spot, uses, size, count.map(u64::from));
                     }
                 }
