@@ -17,7 +17,7 @@ use crate::transform;
 pub struct Derivative<'ctx> {
     /// The new function, with external linkage. [`Request`] describes its signature.
     pub function: FunctionValue<'ctx>,
-    /// If the request was split, `function` is the forward sweep, and these take its tape.
+    /// If the request was split, `function` is the first half, and these take its tape.
     pub split: Option<Split<FunctionValue<'ctx>>>,
     /// What is active, kept, recomputed and taped, if the request asked for it.
     pub plan: Option<String>,
@@ -25,31 +25,33 @@ pub struct Derivative<'ctx> {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// The second half of a split gradient.
+/// The second half of a split derivative.
 ///
-/// The forward sweep takes the function's parameters with their shadows. It returns a pointer to its
-/// tape, the result if `primal_result` is set, and the shadows of a duplicated result. All that the
-/// reverse sweep needs of memory is on the tape, so the caller may overwrite or free its own. Tapes
-/// may be used in any order, and by any thread.
+/// The first half runs the function. It returns a pointer to its tape, and the result if `primal_result`
+/// is set. In forward mode it takes only the function's parameters. In reverse mode it takes their
+/// shadows too, and also returns the shadows of a duplicated result.
+///
+/// All that the second half needs of memory is on the tape, so the caller may overwrite or free its own.
+/// Tapes may be used in any order, and by any thread.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Split<F> {
-    /// Takes the same arguments, the adjoints of an active result, and the tape, which it frees.
-    /// Returns the adjoints of the active arguments.
-    pub reverse: F,
-    /// As `reverse`, but the tape can be used again. None if the request is `differentiable` or has an allocator.
+    /// Takes what the whole derivative would, and then the tape, which it frees. In forward mode it
+    /// returns what that would, and in reverse mode the adjoints of the active arguments.
+    pub finish: F,
+    /// As `finish`, but the tape can be used again. None if the request is `differentiable` or has an allocator.
     pub rerun: Option<F>,
     /// Takes a tape and frees it.
     pub discard: F,
 }
 
 impl<F> Split<F> {
-    pub(crate) fn new(reverse: F, rerun: Option<F>, discard: F) -> Split<F> {
-        Split { reverse, rerun, discard }
+    pub(crate) fn new(finish: F, rerun: Option<F>, discard: F) -> Split<F> {
+        Split { finish, rerun, discard }
     }
 
     pub(crate) fn functions(self) -> impl Iterator<Item = F> {
-        [self.reverse, self.discard].into_iter().chain(self.rerun)
+        [self.finish, self.discard].into_iter().chain(self.rerun)
     }
 }
 
@@ -70,7 +72,7 @@ pub fn differentiate<'ctx>(
 ) -> Result<Derivative<'ctx>, Error> {
     let Generated { function, split, plan, warnings } = generate(checked_input(module, function)?, request, rules)?;
     let export = |function: Function| function.to_inkwell(module);
-    let split = split.map(|split| Split::new(export(split.reverse), split.rerun.map(export), export(split.discard)));
+    let split = split.map(|split| Split::new(export(split.finish), split.rerun.map(export), export(split.discard)));
     Ok(Derivative { function: export(function), split, plan, warnings })
 }
 
@@ -157,8 +159,8 @@ fn check_options(function: Function, request: &Request) -> Result<(), Diagnostic
             || !(hint.content.bytes()..LARGEST).contains(&hint.stride)
             || hint.offset.unsigned_abs() >= LARGEST
     };
-    let fault = if request.split && request.mode != Mode::Reverse {
-        "only reverse mode can be split".into()
+    let fault = if request.split && request.error_estimate {
+        "an error estimate cannot be split".into()
     } else if request.error_estimate && (request.mode != Mode::Forward || request.width != 1) {
         "an error estimate needs forward mode and a width of 1".into()
     } else if hooks.allocate.is_some() != hooks.free.is_some() {

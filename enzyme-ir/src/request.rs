@@ -139,7 +139,8 @@ pub struct Request {
     pub nan_check: bool,
     /// Whether derivative arithmetic is done exactly as written, with no fusing or reordering.
     pub strict_math: bool,
-    /// Reverse mode only: whether the two sweeps are separate functions. See [`Split`](crate::Split).
+    /// Whether one function runs the original and records a tape, and another computes the derivative
+    /// from that later. See [`Split`](crate::Split).
     pub split: bool,
     /// Forward mode of width 1 only: whether shadows hold estimates of rounding errors, not tangents.
     pub error_estimate: bool,
@@ -155,9 +156,15 @@ pub struct Request {
     pub hints: Vec<TypeHint>,
     /// Functions of the embedder that the derivative calls.
     pub hooks: Hooks,
+    /// Whether one tape serves tangents and a gradient, which is then that of the tangents' first half.
+    pub(crate) shares_tape: bool,
 }
 
 impl Request {
+    pub(crate) fn has_tape(&self) -> bool {
+        self.mode == Mode::Reverse || self.split
+    }
+
     /// A request of width 1 with every option off.
     pub fn new(mode: Mode, arguments: impl Into<Vec<Activity>>, result: Activity) -> Request {
         Request {
@@ -178,6 +185,7 @@ impl Request {
             explain: false,
             hints: Vec::new(),
             hooks: Hooks::default(),
+            shares_tape: false,
         }
     }
 }

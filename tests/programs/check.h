@@ -26,6 +26,7 @@ typedef struct {
 
 Recorded __enzyme_augmentfwd(void *, ...);
 double __enzyme_reverse(void *, ...);
+double __enzyme_fwdsplit(void *, ...);
 double __enzyme_autodiff(void *, ...);
 double __enzyme_fwddiff(void *, ...);
 Pair __enzyme_autodiff_pair(void *, ...);
@@ -105,6 +106,20 @@ static inline double difference(Subject *f, int index) {
         Pair y_ = __enzyme_fwddiff_pair((void *)f, enzyme_primal_return, x_, dx_, SIZE);            \
         expect_at(__LINE__, "the value in forward mode", i_, seeded(y_.first, x_), shifted(f, 0, 0)); \
         expect_at(__LINE__, "the tangent", i_, seeded(y_.second, dx_), difference(f, i_));          \
+    }
+
+// The caller overwrites the array before the tangents, which must leave it alone.
+#define CHECK_SPLIT_FORWARD(f)                                                                       \
+    for (int i_ = 0; i_ < SIZE; i_++) {                                                              \
+        double x_[SIZE], dx_[SIZE] = {0};                                                            \
+        memcpy(x_, START, sizeof x_);                                                                \
+        Recorded y_ = __enzyme_augmentfwd((void *)f, x_, dx_, SIZE);                                 \
+        expect_at(__LINE__, "the recorded value", i_, seeded(y_.value, x_), shifted(f, 0, 0));       \
+        memcpy(x_, SEEDS, sizeof x_);                                                                \
+        dx_[i_] = 1;                                                                                 \
+        double dy_ = __enzyme_fwdsplit((void *)f, x_, dx_, SIZE, y_.tape);                           \
+        expect_at(__LINE__, "the split tangent", i_, seeded(dy_, dx_), difference(f, i_));           \
+        expect_at(__LINE__, "the change to the array", i_, memcmp(x_, SEEDS, sizeof x_), 0);         \
     }
 
 #define CHECK(f)         \

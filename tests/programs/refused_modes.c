@@ -7,17 +7,18 @@
 // error: `enzyme_nofree` is not supported for this derivative of `square`
 // error: an error estimate needs forward mode and a width of 1
 // error: no derivative for `cblas_ddot`: error estimates cover
-// error: `__enzyme_fwdsplit` is not supported
+// error: a result that is returned in memory is written only once
 // error: `__enzyme_ignore_derivatives` takes one number
 // error: `__enzyme_double` takes a constant size
 #include "check.h"
 
-double __enzyme_batch(void *, ...), __enzyme_error_estimate(void *, ...), __enzyme_fwdsplit(void *, ...);
+double __enzyme_batch(void *, ...), __enzyme_error_estimate(void *, ...);
 double *__enzyme_ignore_derivatives(double *);
 void __enzyme_double(void *, long);
 double cblas_ddot(int, const double *, int, const double *, int);
 
 double square(double x) { return x * x; }
+struct Three { double of[3]; } thrice(double x) { return (struct Three){{x, x, x}}; }
 double norm(double *x) { return cblas_ddot(9, x, 1, x, 1); }
 double kept_slope(double x, void *tape) { return __enzyme_reverse(square, enzyme_nofree, x, 1.0, tape); }
 
@@ -31,6 +32,6 @@ void requests(double *x, void *tape, long n) {
     __enzyme_autodiff(kept_slope, 2.0, enzyme_const, tape);
     __enzyme_error_estimate(square, enzyme_width, 2, 2.0, 0.0, 0.0);
     __enzyme_error_estimate(norm, x, x + 9);
-    __enzyme_fwdsplit(square, 2.0, 1.0, tape);
+    __enzyme_fwdsplit(thrice, enzyme_primal_return, 2.0, 1.0, tape);
     __enzyme_double(__enzyme_ignore_derivatives(x), n);
 }

@@ -4,7 +4,7 @@
 // error: argument 1 of `opaque` is not seen to point to numbers of one type
 // error: there is no rule for `sine`
 // error: `__enzyme_allocation_like` is not supported: `malloc` must return a pointer, and take a size at place 1
-// error: `__enzyme_register_splitderivative` is not supported
+// error: `__enzyme_register_splitderivative` is not supported: `twice` does not take the shadow of argument 1
 // error: `advance` writes `phase`, which its callers read
 #include "check.h"
 

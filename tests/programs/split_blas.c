@@ -20,4 +20,5 @@ int main(void) {
     __enzyme_reverse(factored, enzyme_nofree, x, dx, SIZE, 1.0, tape);
     __enzyme_reverse(factored, x, dx, SIZE, 2.0, tape);
     for (int i = 0; i < SIZE; i++) EXPECT(dx[i], 3 * (difference(factored, i) - SEEDS[i]));
+    CHECK_SPLIT_FORWARD(factored);
 }

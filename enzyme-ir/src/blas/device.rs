@@ -34,6 +34,13 @@ pub(super) fn free(c: &Code, address: Value) {
     checked(c, "cudaFree", &[address]);
 }
 
+/// A tape may be used more than once, so what it holds on the device is freed only with it.
+pub(super) fn reserve(c: &Code, wanted: Bit, bytes: Int) -> Value {
+    let address = c.acquire(wanted, bytes);
+    c.emit(|e| e.free_with_tape("cudaFree", address));
+    address
+}
+
 fn stream(c: &Code) -> Value {
     match c.library.handle {
         Some(handle) => query(c, &Type::Pointer, "cublasGetStream_v2", |answer| [handle, answer]),

@@ -30,6 +30,10 @@ impl Rule for BlasPattern {
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
         (self.pattern)().reverse(emitter)
     }
+
+    fn split(&self, emitter: &mut Emitter<'_>) -> Result<Option<Pullback>, RuleError> {
+        (self.pattern)().split(emitter).map(Some)
+    }
 }
 
 /// A routine's symbols, signature and derivatives. Parameters are referred to by position.

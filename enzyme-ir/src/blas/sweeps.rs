@@ -35,30 +35,35 @@ impl Pattern {
                 }
                 runs = frame.make_call(c, &needs);
             }
-            for lane in c.emit(|e| e.lanes()) {
-                let frame = frame.with_shadows(c, lane);
-                frame.read_tangents(c, lane);
-                frame.sweep(c, runs, |c| {
-                    frame.run(c, &program);
-                    frame.make_diagonals_real(c);
-                });
-                frame.write_result_tangent(c, lane);
-            }
+            frame.push_tangents(c, runs, &program);
         })
     }
 
     /// Saves what the reverse sweep needs and would not find, and returns that sweep.
     pub(super) fn reverse(&'static self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
-        let (binding, library, program) = self.prepare(emitter, self.reverse)?;
+        self.postponed(emitter, self.reverse, Frame::pull_adjoints)
+    }
+
+    /// Saves what the tangents need, and returns the sweep that computes them.
+    pub(super) fn split(&'static self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
+        self.postponed(emitter, self.forward, Frame::push_tangents)
+    }
+
+    fn postponed(
+        &'static self,
+        emitter: &mut Emitter<'_>,
+        program: fn() -> Vec<Statement>,
+        sweep: fn(&Frame, &Code, Bit, &[Statement]),
+    ) -> Result<Pullback, RuleError> {
+        let (binding, library, program) = self.prepare(emitter, program)?;
         let field = binding.field;
-        let mut owned = Vec::new();
         let (frame, runs) = with_code(emitter, field, library, |c| {
             let mut frame = Frame::read(c, self, binding);
             let needs = frame.needs(c, &program);
-            let mut save = |frame: &mut Frame, root, wanted| {
+            let save = |frame: &mut Frame, root, wanted| {
                 frame.save(c, root, wanted, &mut |c, bytes| {
                     if c.library.on_device() {
-                        return *owned.push_mut(c.acquire(wanted, bytes));
+                        return device::reserve(c, wanted, bytes);
                     }
                     let bytes = c.index(c.pick(wanted, bytes, 0));
                     c.emit(|e| e.reserve(bytes))
@@ -83,20 +88,7 @@ impl Pattern {
             }
             (frame, runs)
         })?;
-        Ok(Box::new(move |emitter| {
-            with_code(emitter, field, library, |c| {
-                for lane in c.emit(|e| e.lanes()) {
-                    let frame = frame.with_shadows(c, lane);
-                    frame.take_seed(c, lane);
-                    frame.sweep(c, runs, |c| {
-                        frame.make_diagonals_real(c);
-                        frame.run(c, &program);
-                    });
-                    frame.add_scalar_adjoints(c, lane);
-                }
-                owned.into_iter().for_each(|address| c.release(address));
-            })
-        }))
+        Ok(Box::new(move |emitter| with_code(emitter, field, library, |c| sweep(&frame, c, runs, &program))))
     }
 
     fn prepare(
@@ -265,8 +257,32 @@ impl Frame {
     }
 }
 
-/// The work of one lane.
+/// The work of the lanes.
 impl Frame {
+    fn push_tangents(&self, c: &Code, runs: Bit, program: &[Statement]) {
+        for lane in c.emit(|e| e.lanes()) {
+            let frame = self.with_shadows(c, lane);
+            frame.read_tangents(c, lane);
+            frame.sweep(c, runs, |c| {
+                frame.run(c, program);
+                frame.make_diagonals_real(c);
+            });
+            frame.write_result_tangent(c, lane);
+        }
+    }
+
+    fn pull_adjoints(&self, c: &Code, runs: Bit, program: &[Statement]) {
+        for lane in c.emit(|e| e.lanes()) {
+            let frame = self.with_shadows(c, lane);
+            frame.take_seed(c, lane);
+            frame.sweep(c, runs, |c| {
+                frame.make_diagonals_real(c);
+                frame.run(c, program);
+            });
+            frame.add_scalar_adjoints(c, lane);
+        }
+    }
+
     /// Adds the shadows of the arrays, and a register that starts at zero for each active scalar.
     fn with_shadows(&self, c: &Code, lane: Lane) -> Frame {
         let mut frame = self.clone();

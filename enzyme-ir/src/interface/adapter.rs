@@ -133,12 +133,12 @@ impl Body {
             arguments.extend(std::iter::repeat_n(self.ones(target.ty().result()), request.width));
         }
         arguments.extend(seeds.iter().map(|parts| self.seed(parts, target.ty().result())));
-        let (pointer, is_reverse) = (builder.module.pointer(), self.call.kind == Kind::Reverse);
+        let (pointer, takes_tape) = (builder.module.pointer(), self.call.kind.takes_tape());
         let given_tape = tape.argument.map(|at| self.convert(self.given(at), pointer));
         let read = |given| if tape.is_in_buffer { builder.load(pointer, given).aligned(1) } else { given };
-        arguments.extend(given_tape.filter(|_| is_reverse).map(read));
+        arguments.extend(given_tape.filter(|_| takes_tape).map(read));
         let returned = builder.call(arm.derivative, &arguments);
-        if let Some(buffer) = given_tape.filter(|_| !is_reverse) {
+        if let Some(buffer) = given_tape.filter(|_| !takes_tape) {
             builder.store(results.returned_value(builder, returned, 0), buffer).aligned(1);
         }
         copy_convention(arm.derivative, returned);

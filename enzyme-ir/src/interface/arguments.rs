@@ -8,6 +8,7 @@ use super::choices::Variant;
 use super::markers::Marker;
 use super::results::{Results, returns_tape};
 use super::split::{BUFFER_BYTES, TapeUse};
+use super::split_forward::Served;
 use super::{Call, Kind, invalid, shown};
 use crate::batch::Batched;
 use crate::error::Diagnostic;
@@ -36,6 +37,8 @@ pub(super) struct Parsed {
     /// For `__enzyme_reverse`, the arguments that make up each adjoint of the result.
     pub seeds: Vec<Vec<usize>>,
     pub tape: TapeUse,
+    /// Set if the tape may go to `__enzyme_fwdsplit`.
+    pub served: Option<Served>,
     pub results: Results,
     pub warning: Option<Diagnostic>,
 }
@@ -79,7 +82,7 @@ pub(super) fn parse(call: Call, variant: &Variant) -> Result<Parsed, Diagnostic>
             .read_result(result_marker, wants_primal)
             .and_then(|objects| parser.read_parameters().map(|()| objects))?,
     };
-    let seeds = if call.kind == Kind::Reverse { parser.read_seeds_and_tape()? } else { Vec::new() };
+    let seeds = if call.kind.takes_tape() { parser.read_seeds_and_tape()? } else { Vec::new() };
     parser.expect_end()?;
 
     let Parser { target, mut request, sources, tape, .. } = parser;
@@ -90,7 +93,7 @@ pub(super) fn parse(call: Call, variant: &Variant) -> Result<Parsed, Diagnostic>
     let warning = (!has_output && result_marker.is_none() && call.kind != Kind::Batch).then(|| {
         invalid(format!("all derivatives of `{}` are zero: it has no float result and no shadow", shown(target)))
     });
-    Ok(Parsed { request, sources, seeds, tape, results, warning })
+    Ok(Parsed { request, sources, seeds, tape, served: None, results, warning })
 }
 
 fn about(target: Function, mut error: Diagnostic) -> Diagnostic {
@@ -272,6 +275,10 @@ impl Parser {
                 .help("use `enzyme_dup_return`"));
         }
         if pointee(self.target.value(), 0, "sret").is_some() {
+            if wants_primal && self.call.kind == Kind::SplitTangent {
+                let error = self.error("a result that is returned in memory is written only once".into());
+                return Err(error.help("take it from `__enzyme_augmentfwd`, and drop `enzyme_primal_return` here"));
+            }
             let lanes = if marker == Some(Activity::Const) { 0 } else { self.request.width as u64 };
             let (primal, first) = (u64::from(wants_primal), u64::from(returns_tape(self.call, self.tape)));
             let mut sources = vec![if wants_primal { Source::Result(first) } else { Source::Scratch }];
@@ -288,7 +295,7 @@ impl Parser {
             (Activity::Active, _) if !ty.has_float() => {
                 return Err(self.error(format!("the result is `{}`, which cannot be active", shown_type(ty))));
             }
-            (Activity::Duplicated, Mode::Reverse) if ty.has_float() => {
+            (Activity::Duplicated, Mode::Reverse) if ty.has_float() && self.call.kind != Kind::Augmented => {
                 let error = self.error(format!("reverse mode cannot seed a shadow of the result `{}`", shown_type(ty)));
                 return Err(
                     error.help("add `enzyme_active_return` to seed its floats with 1, or `enzyme_const_return`")
@@ -348,6 +355,8 @@ impl Parser {
             (Activity::Active, _) if !ty.contains(&|kind| matches!(kind, TypeKind::Float(_) | TypeKind::Int(64..))) => {
                 ("is `enzyme_out` but has no float", "use `enzyme_const`")
             }
+            // Its tape may be meant for tangents.
+            _ if self.call.kind == Kind::Augmented => return Ok(()),
             (_, Mode::Reverse) if activity.has_shadow() && ty.has_float() && !ty.has_pointer() => {
                 ("has a shadow by value, which reverse mode cannot add to", "use `enzyme_out`; its adjoint is returned")
             }

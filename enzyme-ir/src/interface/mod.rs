@@ -14,6 +14,7 @@ mod order;
 mod registrations;
 mod results;
 mod split;
+mod split_forward;
 mod wrappers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -95,6 +96,7 @@ pub fn lower_requests(
     let schedule = order::schedule(module, &jobs);
     complete_requests(&mut jobs, &schedule);
     split::share_derivatives(&mut jobs);
+    split_forward::pair_up(&mut jobs);
     let mut lowering = Lowering { registered, options, report, made: FxHashMap::default() };
     lowering.lower_inside_out(&jobs, &schedule);
 
@@ -117,15 +119,17 @@ enum Kind {
     Tangent,
     Augmented,
     Reverse,
+    SplitTangent,
     ErrorEstimate,
     Batch,
 }
 
-const KINDS: [(&str, Kind); 6] = [
+const KINDS: [(&str, Kind); 7] = [
     ("__enzyme_autodiff", Kind::Gradient),
     ("__enzyme_fwddiff", Kind::Tangent),
     ("__enzyme_augmentfwd", Kind::Augmented),
     ("__enzyme_reverse", Kind::Reverse),
+    ("__enzyme_fwdsplit", Kind::SplitTangent),
     ("__enzyme_error_estimate", Kind::ErrorEstimate),
     ("__enzyme_batch", Kind::Batch),
 ];
@@ -137,12 +141,16 @@ impl Kind {
     }
 
     fn is_split(self) -> bool {
-        matches!(self, Kind::Augmented | Kind::Reverse)
+        self == Kind::Augmented || self.takes_tape()
+    }
+
+    fn takes_tape(self) -> bool {
+        matches!(self, Kind::Reverse | Kind::SplitTangent)
     }
 
     /// A batch passes its arguments and results as forward mode passes tangents.
     fn mode(self) -> Mode {
-        if self == Kind::Gradient || self.is_split() { Mode::Reverse } else { Mode::Forward }
+        if matches!(self, Kind::Gradient | Kind::Augmented | Kind::Reverse) { Mode::Reverse } else { Mode::Forward }
     }
 }
 
@@ -346,8 +354,9 @@ impl Lowering<'_> {
     fn callee(&mut self, call: Call, target: Function, parsed: &Parsed) -> Option<Function> {
         let found = match call.kind {
             Kind::Batch => batch::generate(target, &parsed.batched(), parsed.request.width),
+            _ if parsed.served.is_some() => return self.serving_tangents(call, target, parsed),
             _ => match self.derivative(call, target, self.options.applied_to(parsed.request.clone()))? {
-                (_, Some(split)) if call.kind == Kind::Reverse => parsed.tape.reverse_sweep(target, split),
+                (_, Some(split)) if call.kind == Kind::Reverse => parsed.tape.second_half(target, split),
                 (first, _) => Ok(first),
             },
         };
@@ -358,7 +367,7 @@ impl Lowering<'_> {
         if let Some((_, known)) = self.made.get(&target).into_iter().flatten().find(|(made, _)| *made == request) {
             return *known;
         }
-        let derivative = match driver::generate(target, &request, self.registered.rules(request.mode)) {
+        let derivative = match driver::generate(target, &request, self.registered.rules(&request)) {
             Ok(generated) => {
                 generated.function.make_internal();
                 generated.split.into_iter().flat_map(Split::functions).for_each(Function::make_internal);

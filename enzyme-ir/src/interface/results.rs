@@ -53,7 +53,8 @@ impl Results {
         };
         add(module.pointer(), call.kind == Kind::Augmented, returns_tape(call, tape));
         (0..objects).filter_map(|_| pointee(target.value(), 0, "sret")).for_each(|object| add(object, false, true));
-        add(result, request.primal_result || call.kind == Kind::Augmented && !result.is_void(), request.primal_result);
+        let always_returns = matches!(call.kind, Kind::Augmented | Kind::SplitTangent) && !result.is_void();
+        add(result, request.primal_result || always_returns, request.primal_result);
         let shadow = Some(result).filter(|_| request.result.has_shadow() && call.kind != Kind::Reverse);
         let parameters = target.ty().parameters().into_iter().zip(&request.arguments);
         let adjoints =

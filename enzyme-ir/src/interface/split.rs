@@ -1,4 +1,4 @@
-//! The two requests of a split gradient, and the tape between them.
+//! The two requests of a split derivative, and the tape between them.
 
 use super::{Job, hints, invalid, shown};
 use crate::driver::Split;
@@ -15,18 +15,18 @@ pub(super) struct TapeUse {
     /// The argument that is the tape, or its buffer.
     pub argument: Option<usize>,
     pub is_in_buffer: bool,
-    /// Whether the tape outlasts the reverse sweep.
+    /// Whether the tape outlasts the second half.
     pub is_kept: bool,
 }
 
 impl TapeUse {
-    pub fn reverse_sweep(self, target: Function, split: Split<Function>) -> Result<Function, Diagnostic> {
+    pub fn second_half(self, target: Function, split: Split<Function>) -> Result<Function, Diagnostic> {
         if !self.is_kept {
-            return Ok(split.reverse);
+            return Ok(split.finish);
         }
         split.rerun.ok_or_else(|| {
             invalid(format!("`enzyme_nofree` is not supported for this derivative of `{}`", shown(target)))
-                .help("it is differentiated again or has an allocator hook; record a tape for each reverse sweep")
+                .help("it is differentiated again or has an allocator hook; record a tape for each use")
         })
     }
 }
@@ -40,8 +40,9 @@ pub(super) fn share_derivatives(jobs: &mut [Job]) {
         .filter(|(_, request)| request.split)
         .collect();
     while let Some((target, first)) = pending.pop() {
-        let is_alike =
-            |(other, request): &mut (Function, &mut Request)| *other == target && shape(request) == shape(first);
+        let is_alike = |(other, request): &mut (Function, &mut Request)| {
+            *other == target && request.mode == first.mode && shape(request) == shape(first)
+        };
         let others: Vec<_> = pending.extract_if(.., is_alike).collect();
         others.iter().for_each(|(_, other)| absorb(first, other));
         first.hints = hints::merged(&first.hints);
@@ -49,12 +50,12 @@ pub(super) fn share_derivatives(jobs: &mut [Job]) {
     }
 }
 
-fn shape(request: &Request) -> (Vec<Activity>, usize) {
+pub(super) fn shape(request: &Request) -> (Vec<Activity>, usize) {
     let plain = |&activity: &Activity| if activity.has_shadow() { Activity::Duplicated } else { activity };
     (request.arguments.iter().chain([&request.result]).map(plain).collect(), request.width)
 }
 
-fn absorb(request: &mut Request, other: &Request) {
+pub(super) fn absorb(request: &mut Request, other: &Request) {
     for (own, _) in request.arguments.iter_mut().zip(&other.arguments).filter(|(own, other)| **own != **other) {
         *own = Activity::Duplicated;
     }

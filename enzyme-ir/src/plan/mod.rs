@@ -15,7 +15,7 @@ pub(crate) mod sums;
 mod values;
 
 use rustc_hash::FxHashMap;
-pub(crate) use values::{Choice, Needs, Plan, computing_cost};
+pub(crate) use values::{Choice, LIBRARY_CALL, Needs, Plan, computing_cost};
 
 use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::overwrites::Reload;

@@ -22,7 +22,7 @@ const LOAD: u128 = 2;
 /// For one through a pointer that a recursion has loaded: it misses the caches, and nothing can go on meanwhile.
 const CHASING_LOAD: u128 = 40;
 const DIVISION: u128 = 6;
-pub(super) const LIBRARY_CALL: u128 = 50;
+pub(crate) const LIBRARY_CALL: u128 = 50;
 /// For one that may be vectorised, in a loop whose tape would be as long as the problem is large.
 const STREAMED_CALL: u128 = 16;
 /// The guess for a trip count that is not a constant, and for the calls that recursion makes.

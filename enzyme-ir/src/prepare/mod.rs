@@ -91,13 +91,13 @@ impl Prepared {
             dispatchers: FxHashSet::default(),
             library: Library::default(),
         };
-        prepared.gather(request.mode, rules);
+        prepared.gather(request, rules);
         prepared.resolve_indirect_calls(request, rules);
         for copy in prepared.reachable() {
-            prepared.canonicalise(copy, request.mode, rules);
+            prepared.canonicalise(copy, request, rules);
         }
         // Only a callee has two separate sweeps, so a split gradient's function is made one.
-        if request.split {
+        if request.split && request.mode == Mode::Reverse {
             prepared.top = copy::caller_of(top);
             prepared.copies.insert(0, prepared.top);
             prepared.originals.insert(prepared.top, function);
@@ -106,13 +106,13 @@ impl Prepared {
     }
 
     /// Copies, inlines and simplifies until every direct call leads to a copy or has no use for one.
-    fn gather(&mut self, mode: Mode, rules: &Rules) {
+    fn gather(&mut self, request: &Request, rules: &Rules) {
         for round in 0.. {
             if !self.copy_callees(rules) && self.untidy.is_empty() {
                 break;
             }
             if round < ROUNDS {
-                self.inline(mode);
+                self.inline(request);
             }
             let untidy = std::mem::take(&mut self.untidy);
             self.reachable().into_iter().filter(|copy| untidy.contains(copy)).for_each(passes::simplify);
@@ -164,21 +164,22 @@ impl Prepared {
             if dispatchers.iter_mut().map(extend).filter(|&grew| grew).count() == 0 {
                 break;
             }
-            self.gather(request.mode, rules);
+            self.gather(request, rules);
         }
         dispatchers.iter().for_each(|dispatcher| dispatcher.close(&self.originals[&dispatcher.function].source_name()));
         let calls: Vec<Value> = dispatchers.iter().flat_map(|dispatcher| dispatcher.function.value().users()).collect();
         self.untidy.extend(calls.iter().map(|call| call.function()));
         self.top.module().inline_only(&calls);
-        self.gather(request.mode, rules);
+        self.gather(request, rules);
     }
 
-    fn canonicalise(&self, copy: Function, mode: Mode, rules: &Rules) {
+    fn canonicalise(&self, copy: Function, request: &Request, rules: &Rules) {
+        let mode = request.mode;
         rewrite::drop_lifetimes(copy);
         rewrite::assume_no_unwinding(copy, |callee| {
             has_rule(rules, callee) || externals::look_up(rules, callee) == Some(External::Free)
         });
-        if mode == Mode::Reverse && rewrite::catches(copy) {
+        if request.has_tape() && rewrite::catches(copy) {
             rewrite::stop_after_catches(copy, &self.originals[&copy].source_name());
         }
         routines::expose_addresses(copy, rules);
@@ -283,7 +284,7 @@ impl Prepared {
         !bodies.is_empty()
     }
 
-    fn inline(&mut self, mode: Mode) {
+    fn inline(&mut self, request: &Request) {
         let calls = self.call_graph();
         let (order, recursive) = (graph::postorder(&calls, 0), graph::on_cycle(&calls, 0));
         let mut sites = vec![0; calls.len()];
@@ -298,7 +299,7 @@ impl Prepared {
                 && level <= LEVELS_PER_ROUND
                 && !recursive[place]
                 && !self.dispatchers.contains(&copy)
-                && !(mode == Mode::Reverse && rewrite::catches(copy));
+                && !(request.has_tape() && rewrite::catches(copy));
             (sizes[place], levels[place]) = if is_inlined { (size, level) } else { (0, 0) };
             chosen.insert(copy, is_inlined);
         }

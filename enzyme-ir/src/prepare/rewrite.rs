@@ -91,7 +91,7 @@ pub(super) fn stop_after_catches(function: Function, name: &str) {
     function.run_passes("break-crit-edges");
     let (cfg, builder) = (Cfg::new(function), Builder::new(function.module()));
     for block in rejoining_blocks(&cfg) {
-        let message = format!("`{name}` caught an exception, and reverse mode cannot go on after that");
+        let message = format!("`{name}` caught an exception, and a derivative with a tape cannot go on after that");
         runtime::fail(builder.before(cfg.terminator(block)), &message);
     }
     function.run_passes("simplifycfg");

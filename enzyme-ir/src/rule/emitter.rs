@@ -343,6 +343,15 @@ impl Emitter<'_> {
         intact
     }
 
+    /// Where there is a tape, has `int symbol(void *)` called with the address when that is freed.
+    pub(crate) fn free_with_tape(&mut self, symbol: &str, address: Value) {
+        let (address, module) = (self.unwrap(address), self.builder.module);
+        let ty = module.int(32).function(&[address.ty()]);
+        self.reserver
+            .into_iter()
+            .for_each(|it| it.defer(self.builder, module.declare(symbol, ty).value(), ty, &[address]));
+    }
+
     /// In the forward sweep, takes memory from the tape: uninitialised, aligned to 16 bytes, and
     /// valid until the reverse sweep ends. `bytes` is a 64-bit integer.
     pub fn reserve(&mut self, bytes: Value) -> Value {

@@ -48,6 +48,15 @@ pub trait Rule: Send + Sync {
     /// Runs in the forward sweep of reverse mode, and returns the reverse sweep.
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError>;
 
+    /// Runs in the first half of split forward mode, where shadows are null, and returns what computes the
+    /// tangents in the second. That may read what was [reserved](Emitter::reserve), but must not change it.
+    ///
+    /// Only a rule that reads arrays of unknown length needs this. For any other, the core saves the operands
+    /// and runs [`forward`](Self::forward) on the copies.
+    fn split(&self, _emitter: &mut Emitter<'_>) -> Result<Option<Pullback>, RuleError> {
+        Ok(None)
+    }
+
     /// The functions that its handlers call and that no library has.
     fn helpers(&self) -> Option<Helpers> {
         None

@@ -172,6 +172,11 @@ pub(super) fn rewind(b: &Builder, region: Value, earlier: Value) {
     b.exchange(b.offset(region, b.i64(TOP)), get(b, earlier, TOP));
 }
 
+/// Makes the region as it was when it was claimed, so that the same `take`s give the same addresses.
+pub(super) fn restart(b: &Builder, region: Value) {
+    [TOP, END, BEGIN, CHUNK].into_iter().for_each(|field| set(b, region, field, b.module.pointer().zero()));
+}
+
 pub(super) fn kept_chain(module: Module, name: &str) -> Value {
     module.global(name).unwrap_or_else(|| {
         let global = module.add_global(name, module.pointer().zero()).aligned(8);

@@ -184,13 +184,21 @@ impl Tape {
 
     /// Makes the state. All other code must have been emitted, since its size depends on that.
     pub fn open(&self, b: &Builder) -> Value {
-        let bytes = self.head_offset(self.lists.borrow().len());
-        let state = b.slot(b.module.pointer().array(bytes as u64 / 8)).named("tape");
-        b.clear(state, b.i64(bytes));
+        let state = self.state_slot(b);
+        self.open_at(b, state);
+        state
+    }
+
+    /// Room for the state, on the same condition.
+    pub fn state_slot(&self, b: &Builder) -> Value {
+        b.slot(b.module.pointer().array(self.state_bytes() as u64 / 8)).named("tape")
+    }
+
+    fn open_at(&self, b: &Builder, state: Value) {
+        b.clear(state, b.i64(self.state_bytes()));
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
             chunks::claim(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
         }
-        state
     }
 
     /// Makes the calls that were put off, and gives all memory back. Records are left only if `is_unwinding`.
@@ -248,7 +256,7 @@ impl Tape {
         let pointer = b.module.pointer();
         b.when(b.equal(tape, pointer.zero()), || fail(b, complaint));
         b.when(b.unequal(b.load(pointer, tape), owner), || fail(b, complaint));
-        let state = b.slot(pointer.array(self.state_bytes() as u64 / 8)).named("tape");
+        let state = self.state_slot(b);
         for offset in (0..self.state_bytes()).step_by(8) {
             b.store(b.load(pointer, b.offset(tape, b.i64(LINK_BYTES + offset))), b.offset(state, b.i64(offset)));
         }
@@ -284,6 +292,40 @@ impl Tape {
         snapshot.restore();
         result
     }
+}
+
+/// Split forward mode reads its records in the order in which they were pushed.
+impl Tape {
+    /// Opens a state that will be suspended.
+    pub fn open_queue(&self, b: &Builder, state: Value) {
+        self.used_regions.set([self.is_kept; 2]);
+        self.open_at(b, state);
+    }
+
+    /// Goes back to the first record of a resumed state. Chunks are walked again, and lists are turned round.
+    pub fn start_dequeuing(&self, b: &Builder, state: Value) {
+        if self.is_kept {
+            return chunks::restart(b, self.region(b, state, STACK));
+        }
+        for (list, _) in self.lists.borrow().iter().enumerate().filter(|(_, list)| matches!(list, List::Records)) {
+            let (head, last) = (self.head_offset(list), chunks::get(b, state, self.head_offset(list)));
+            chunks::set(b, state, head, b.module.pointer().zero());
+            chunks::walk(b, last, |record| {
+                b.store(chunks::get(b, state, head), record);
+                chunks::set(b, state, head, record);
+            });
+        }
+    }
+
+    /// Lets `read` see the next record, which must be of this stack.
+    pub fn dequeue(&self, b: &Builder, state: Value, stack: Stack, bytes: u64, read: impl FnOnce(Value)) {
+        if self.is_kept { read(self.push(b, state, stack, bytes)) } else { self.pop(b, state, stack, bytes, read) }
+    }
+}
+
+/// What the second half of the function's derivative says of a tape that is not its own.
+pub(crate) fn complaint(name: &str) -> String {
+    format!("the tape for `{name}` has been used up, or comes from another request or module")
 }
 
 /// Defines `void enzyme_rules_release_tape(void)` if the module keeps a tape or declares the function.

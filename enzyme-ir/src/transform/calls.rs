@@ -51,7 +51,7 @@ impl Sweep<'_, '_> {
 
     pub(super) fn visit_call(&mut self, call: Value, callee: FunctionId) {
         let (signature, width) = (self.context.signature(callee), self.context.width);
-        let mut arguments: Vec<Value> = self.context.is_reverse().then(|| self.tape()).into_iter().collect();
+        let mut arguments: Vec<Value> = self.context.has_tape().then(|| self.tape()).into_iter().collect();
         for (argument, parameter) in
             call.arguments().into_iter().zip(self.analysis.program[callee].function.parameters())
         {
@@ -83,11 +83,7 @@ impl Sweep<'_, '_> {
 
     pub(super) fn rule_operand(&self, instruction: Value, input: Value, role: Role) -> Operand {
         let analysis = self.analysis;
-        let (active, is_memory) = match role {
-            Role::Number => (analysis.is_active(input), false),
-            Role::Memory { element, .. } => (analysis.is_active_memory(input, element), true),
-            Role::Inert => (false, false),
-        };
+        let (active, is_memory) = (is_active_operand(analysis, input, role), matches!(role, Role::Memory { .. }));
         Operand {
             value: self.copy_of(input),
             active,
@@ -149,6 +145,14 @@ impl Sweep<'_, '_> {
             }
             other => self.errors.extend(other.err()),
         }
+    }
+}
+
+pub(super) fn is_active_operand(analysis: &Analysis<'_>, input: Value, role: Role) -> bool {
+    match role {
+        Role::Number => analysis.is_active(input),
+        Role::Memory { element, .. } => analysis.is_active_memory(input, element),
+        Role::Inert => false,
     }
 }
 

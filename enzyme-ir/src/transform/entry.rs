@@ -159,7 +159,7 @@ pub(super) fn call_sweeps(
     state: Option<Value>,
     mut arguments: Vec<Value>,
 ) -> Value {
-    arguments.splice(..0, context.is_reverse().then(|| state.unwrap_or(context.module.pointer().poison())));
+    arguments.splice(..0, context.has_tape().then(|| state.unwrap_or(context.module.pointer().poison())));
     let Some(state) = state else { return b.call(sweeps, &arguments) };
     // The sweeps promise that their tape memory is theirs alone, which holds only until it is released.
     sweeps.value().mark(Place::Function, &["noinline"]);

@@ -276,7 +276,7 @@ impl Sweep<'_, '_> {
             let shadow = b.call_as(block.call_type(), block.callee(), &arguments);
             let has_failed = b.binary(Op::And, b.equal(shadow, shadow.ty().zero()), b.unequal(bytes, b.i64(0)));
             b.when(has_failed, || runtime::fail(b, runtime::OUT_OF_MEMORY));
-            if self.analysis.request.split && !self.analysis.is_visible(call) {
+            if context.is_reverse() && self.analysis.request.split && !self.analysis.is_visible(call) {
                 context.tape.note_shadow(b, self.tape(), shadow, bytes);
             }
             runtime::zero_shadow(b, shadow, bytes)

@@ -16,6 +16,7 @@ mod reverse;
 mod scatters;
 mod scopes;
 mod split;
+mod split_forward;
 mod sweep;
 mod unions;
 mod unneeded;
@@ -68,9 +69,11 @@ struct Context<'a, 'r> {
     is_paired: Vec<bool>,
     /// The stores of which only the shadow's is made.
     unneeded: FxHashSet<Value>,
+    /// Only split forward mode uses this.
+    recording: split_forward::Recording,
 }
 
-/// A forward sweep takes the tape in reverse mode, then each parameter with its shadows. The top
+/// A forward sweep takes the tape, if there is one, then each parameter with its shadows. The top
 /// function, which holds both sweeps, then takes the seeds.
 struct Signature {
     forward: Function,
@@ -102,6 +105,9 @@ impl Emitted {
 
 pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
     let context = Context::new(analysis);
+    if analysis.request.split && !context.is_reverse() {
+        return split_forward::emit(&context);
+    }
     let differentiated = analysis.program.ids().filter(|&id| analysis.needs_derivative(id));
     let mut sweeps: Vec<Sweep<'_, '_>> = differentiated.map(|id| Sweep::run(&context, id)).collect();
     let mut bodies: Vec<Function> = sweeps.iter().map(|sweep| sweep.function).collect();
@@ -141,6 +147,7 @@ impl<'a, 'r> Context<'a, 'r> {
             global_shadows: FxHashMap::default(),
             is_paired: paired_objects(analysis),
             unneeded: unneeded::stores(analysis),
+            recording: split_forward::Recording::default(),
         };
         context.signatures =
             analysis.program.ids().map(|id| analysis.needs_derivative(id).then(|| context.declare(id))).collect();
@@ -157,6 +164,11 @@ impl<'a, 'r> Context<'a, 'r> {
 
     fn is_reverse(&self) -> bool {
         self.overwrites.is_some()
+    }
+
+    /// Whether the sweeps take a tape.
+    fn has_tape(&self) -> bool {
+        self.analysis.request.has_tape()
     }
 
     fn signature(&self, id: FunctionId) -> &Signature {
@@ -181,7 +193,7 @@ impl<'a, 'r> Context<'a, 'r> {
             .filter(|&parameter| self.is_reverse() && analysis.is_active(parameter))
             .collect();
 
-        let mut inputs: Vec<Type> = self.is_reverse().then(|| self.module.pointer()).into_iter().collect();
+        let mut inputs: Vec<Type> = self.has_tape().then(|| self.module.pointer()).into_iter().collect();
         let mut exclusive: Vec<usize> = (0..inputs.len()).collect();
         for (index, &parameter) in parameters.iter().enumerate() {
             exclusive.extend(
@@ -265,6 +277,6 @@ pub(crate) fn pack(b: &Builder, members: &[Value]) -> Option<Value> {
     if members.len() > 1 { Some(b.assemble(packed_type(b.module, &types), members)) } else { members.first().copied() }
 }
 
-fn unpack(b: &Builder, packed: Value, count: usize) -> Vec<Value> {
+pub(crate) fn unpack(b: &Builder, packed: Value, count: usize) -> Vec<Value> {
     if count == 1 { vec![packed] } else { (0..count as u64).map(|index| b.extract(packed, index)).collect() }
 }

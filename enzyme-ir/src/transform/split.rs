@@ -45,6 +45,12 @@ fn half(context: &Context<'_, '_>, is_forward: bool) -> Function {
     half
 }
 
+/// The state of the tape that a caller has handed back.
+pub(super) fn resume(context: &Context<'_, '_>, b: &Builder, handle: Value, owner: Value, is_last: bool) -> Value {
+    let name = context.analysis.program.top().original.source_name();
+    context.tape.resume(b, handle, owner, is_last, &crate::runtime::tape::complaint(&name))
+}
+
 struct Entries<'c, 'a, 'r> {
     context: &'c Context<'a, 'r>,
     halves: [Function; 2],
@@ -68,9 +74,7 @@ impl Entries<'_, '_, '_> {
     }
 
     fn resume(&self, b: &Builder, handle: Value, is_last: bool) -> Option<Value> {
-        let name = self.context.analysis.program.top().original.source_name();
-        let complaint = format!("the tape for `{name}` has been used up, or comes from another request or module");
-        self.owner.map(|owner| self.context.tape.resume(b, handle, owner, is_last, &complaint))
+        self.owner.map(|owner| resume(self.context, b, handle, owner, is_last))
     }
 
     fn reverse(&self, is_last: bool) -> Function {

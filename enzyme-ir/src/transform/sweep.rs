@@ -119,7 +119,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
 
     fn take_parameters(&mut self) {
         let all = self.function.parameters();
-        let mut given = all.iter().copied().skip(self.context.is_reverse().into());
+        let mut given = all.iter().copied().skip(self.context.has_tape().into());
         for parameter in self.body.function.parameters() {
             self.values.extend(given.next().map(|value| (parameter, value.named(&parameter.name()))));
             if self.analysis.has_shadow(parameter) {
@@ -175,9 +175,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
         (0..self.context.width).map(make).collect()
     }
 
-    /// On a path that never returns, reverse mode has no use for shadows.
+    /// On a path that never returns, a derivative with a tape has no use for shadows.
     fn is_live(&self) -> bool {
-        !self.context.is_reverse() || self.body.cfg.returns[self.site.block]
+        !self.context.has_tape() || self.body.cfg.returns[self.site.block]
     }
 
     pub fn add_step(&mut self, instruction: Value, step: Step) {
@@ -251,6 +251,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
         match (instruction.op(), analysis.program.operation(instruction)) {
             (Some(Op::Phi), _) => self.visit_phi(instruction),
             _ if !self.is_live() => _ = self.place(instruction),
+            _ if self.visit_recorded(instruction) => {}
             (Some(Op::Ret), _) => self.visit_return(instruction),
             (Some(Op::Load), _) => self.visit_load(instruction),
             (Some(Op::Store), _) => self.visit_store(instruction),

@@ -7,14 +7,14 @@ use crate::analysis::origins::{Object, ObjectId};
 use crate::analysis::overwrites::may_alias;
 use crate::analysis::program::{FunctionId, Operation};
 use crate::llvm::{MemoryEffects, Op, Value};
-use crate::request::Activity;
+use crate::request::{Activity, Mode};
 use crate::rule::Role;
 
 /// The stores of floats behind `DuplicatedOnly` arguments, in the request's own function, after
 /// which nothing may read that memory. Another pointer argument may, unless one of them is `noalias`.
 pub(super) fn stores(analysis: &Analysis<'_>) -> FxHashSet<Value> {
     let (request, origins) = (analysis.request, &analysis.origins);
-    let cfg = &analysis.program[FunctionId(request.split.into())].cfg;
+    let cfg = &analysis.program[FunctionId((request.split && request.mode == Mode::Reverse).into())].cfg;
     let mut unneeded = FxHashSet::default();
     if !request.arguments.contains(&Activity::DuplicatedOnly) || !cfg.is_reducible() {
         return unneeded;

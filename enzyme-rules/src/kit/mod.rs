@@ -1,6 +1,6 @@
 //! Tests for rules: each check compiles a rule, runs it against the real function, and compares forward and
 //! reverse mode with finite differences and with each other, for every subset of active arguments.
-//! With all of them active it also tries three lanes, split mode, and forward over reverse.
+//! With all of them active it also tries three lanes, both split modes, and forward over reverse.
 //!
 //! A check calls the function with the signature that the rule declares. As with an `extern` block, that
 //! signature must be the true one.

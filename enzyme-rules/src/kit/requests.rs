@@ -16,9 +16,10 @@ declare void @__enzyme_fwddiff(...)
 declare void @__enzyme_autodiff(...)
 declare void @__enzyme_augmentfwd(...)
 declare void @__enzyme_reverse(...)
+declare void @__enzyme_fwdsplit(...)
 ";
 
-/// The markers by which the two halves of a split gradient share their tape.
+/// The markers by which the two halves of a split derivative share their tape.
 pub(super) const TAPE: &str = "ptr @enzyme_allocated, i32 8, ptr @enzyme_tape, ptr @kit.tape";
 
 /// A rule may call functions that have no rule. It then has no second derivative, which is no fault.

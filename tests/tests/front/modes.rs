@@ -1,4 +1,4 @@
-//! Split gradients, error estimates, batches and type hints through the library call.
+//! Split derivatives, error estimates, batches and type hints through the library call.
 
 use enzyme_rules::Activity::{Active, Const, Duplicated};
 use enzyme_rules::inkwell::context::Context;
@@ -59,8 +59,26 @@ fn a_tape_is_rerun_used_up_or_discarded() -> Result<(), Error> {
         let forward = jit.function::<unsafe extern "C" fn(f64, i32) -> Tape>(&name(derivative.function))?;
         let (first, second) = (forward(2.0, 2), forward(3.0, 1));
         assert_eq!(jit.function::<Reverse>(&name(split.rerun.unwrap()))?(2.0, 2, 1.0, first), 17.0);
-        assert_eq!(jit.function::<Reverse>(&name(split.reverse))?(2.0, 2, 2.0, first), 34.0);
+        assert_eq!(jit.function::<Reverse>(&name(split.finish))?(2.0, 2, 2.0, first), 34.0);
         jit.function::<unsafe extern "C" fn(Tape)>(&name(split.discard))?(second);
+    }
+    Ok(())
+}
+
+#[test]
+fn one_tape_gives_tangents_in_several_directions() -> Result<(), Error> {
+    type Tangent = unsafe extern "C" fn(f64, f64, i32, *mut u8) -> f64;
+    let (context, mut request) = (Context::create(), Request::new(Mode::Forward, [Duplicated, Const], Duplicated));
+    let module = parse_module(&context, MODULE.as_bytes(), "test.ll")?;
+    request.split = true;
+    let derivative = differentiate(&module, module.get_function("power").unwrap(), &request, &Rules::builtin())?;
+    let (split, jit) = (derivative.split.unwrap(), Jit::new(&module, &JitOptions::default())?);
+    unsafe {
+        let record = jit.function::<unsafe extern "C" fn(f64, i32) -> *mut u8>(&name(derivative.function))?;
+        let (first, second) = (record(2.0, 2), record(3.0, 1));
+        assert_eq!(jit.function::<Tangent>(&name(split.rerun.unwrap()))?(2.0, 1.0, 2, first), 17.0);
+        assert_eq!(jit.function::<Tangent>(&name(split.finish))?(2.0, -2.0, 2, first), -34.0);
+        jit.function::<unsafe extern "C" fn(*mut u8)>(&name(split.discard))?(second);
     }
     Ok(())
 }

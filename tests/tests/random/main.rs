@@ -93,6 +93,36 @@ void split{seed}(void) {{
     )
 }
 
+/// Half of these programs have a split gradient too, whose tape is then the same.
+fn is_split_forward(seed: u64) -> bool {
+    matches!(seed % 12, 0 | 2 | 3 | 5)
+}
+
+fn split_forward_request(seed: u64) -> String {
+    let (lanes, offset) = (lanes(seed), y_offset(seed));
+    let arguments = format!(
+        "f{seed}, enzyme_width, {lanes}, enzyme_dupv, 200, point, shadows[0], enzyme_dupv, 200, point + {offset}, shadows[0] + {offset},
+        enzyme_const, data, s"
+    );
+    let tangents: String = (0..lanes).map(|lane| format!("shadows[{lane}][24], ")).collect();
+    format!(
+        "struct Tangents{seed} {{ double of[{lanes}]; }} __enzyme_fwdsplit{seed}(void *, ...);
+void halves{seed}(void) {{
+    double s = point[24], saved[25 + 12 + 75];
+    __builtin_memcpy(saved + 37, shadows, 600);
+    Recorded recorded = __enzyme_augmentfwd({arguments}, length);
+    point[24] = recorded.value;
+    __builtin_memcpy(saved, point, 200), __builtin_memcpy(saved + 25, data, 96);
+    __builtin_memset(point, 255, 200), __builtin_memset(data, 255, 96);
+    __enzyme_fwdsplit{seed}({arguments}, {tangents}length, enzyme_nofree, recorded.tape);
+    __builtin_memcpy(shadows, saved + 37, 600);
+    struct Tangents{seed} r = __enzyme_fwdsplit{seed}({arguments}, {tangents}length, recorded.tape);
+    __builtin_memcpy(point, saved, 200), __builtin_memcpy(data, saved + 25, 96);
+    for (int lane = 0; lane < {lanes}; lane++) shadows[lane][24] = r.of[lane];
+}}\n"
+    )
+}
+
 fn nested_request(seed: u64) -> String {
     let offset = y_offset(seed);
     format!(
@@ -122,7 +152,9 @@ void {name}{seed}(void) {{
     let result = format!("typedef struct {{ double value, lanes[{lanes}]; }} Result{seed};\n");
     let nested = if is_nested(seed) { nested_request(seed) } else { String::new() };
     let split = if is_split(seed) { split_request(seed) } else { String::new() };
-    result + &request("forward", "fwddiff", &tangents) + &request("reverse", "autodiff", "") + &nested + &split
+    let halves = if is_split_forward(seed) { split_forward_request(seed) } else { String::new() };
+    [result, request("forward", "fwddiff", &tangents), request("reverse", "autodiff", ""), nested, split, halves]
+        .concat()
 }
 
 fn subject(programs: &[(u64, Node)]) -> String {
@@ -135,14 +167,15 @@ fn reference(programs: &[(u64, Node)]) -> String {
     let (mut functions, mut checks) = (String::new(), String::new());
     for &(seed, ref program) in programs {
         functions += &format!(
-            "{}extern \"C\" void forward{seed}(), reverse{seed}(), split{seed}(), nested{seed}();\n",
+            "{}extern \"C\" void forward{seed}(), reverse{seed}(), split{seed}(), halves{seed}(), nested{seed}();\n",
             program.render(0)
         );
         let nested = if is_nested(seed) { format!("nested{seed}") } else { "0".into() };
         let split = if is_split(seed) { format!("split{seed}") } else { "0".into() };
+        let halves = if is_split_forward(seed) { format!("halves{seed}") } else { "0".into() };
         let (lanes, offset) = (lanes(seed), y_offset(seed));
         checks += &format!(
-            "if (!check(f{seed}, forward{seed}, reverse{seed}, {split}, {nested}, {lanes}, {offset})) return 1;\n"
+            "if (!check(f{seed}, forward{seed}, reverse{seed}, {split}, {halves}, {nested}, {lanes}, {offset})) return 1;\n"
         );
     }
     format!("{}{PRELUDE}{functions}int main() {{\n{checks}}}\n", include_str!("oracle.h"))

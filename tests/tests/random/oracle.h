@@ -128,7 +128,7 @@ static bool agrees(const char *mode, const char *what, int index, double got, do
 }
 
 static bool first_order_holds(Derivative *derivative, const char *mode, int lanes, Trial trial) {
-    bool is_reverse = __builtin_strcmp(mode, "forward") != 0;
+    bool is_reverse = !__builtin_strstr(mode, "forward");
     auto seed = [=](int lane, int i) { return is_reverse ? trial.adjoint(lane, i) : trial.tangent(lane, i); };
     for (int i = 0; i < INPUTS; i++) {
         point[i] = trial.at(i);
@@ -169,9 +169,9 @@ static bool second_order_holds(Derivative *forward_over_reverse, Trial trial) {
     return true;
 }
 
-// Tries a program at several points, since its path depends on the point. `split` and `nested` may be null.
-static bool check(Reference *f, Derivative *forward, Derivative *reverse, Derivative *split, Derivative *nested, int lanes,
-                  int y_offset) {
+// Tries a program at several points, since its path depends on the point. The last three derivatives may be null.
+static bool check(Reference *f, Derivative *forward, Derivative *reverse, Derivative *split, Derivative *halves,
+                  Derivative *nested, int lanes, int y_offset) {
     int compared = 0;
     for (Trial trial = {10}; trial.stream <= 30; trial.stream += 10) {
         is_wild = is_narrow = false;
@@ -179,6 +179,7 @@ static bool check(Reference *f, Derivative *forward, Derivative *reverse, Deriva
         if (is_wild) continue;
         if (!first_order_holds(forward, "forward", lanes, trial) || !first_order_holds(reverse, "reverse", lanes, trial)) return false;
         if (split && !first_order_holds(split, "split", lanes, trial)) return false;
+        if (halves && !first_order_holds(halves, "split-forward", lanes, trial)) return false;
         if (nested && !second_order_holds(nested, trial)) return false;
         compared++;
     }

@@ -89,7 +89,7 @@ fn it_never_passes_without_comparing() {
     expect_failure(ScalarCheck::new(right).at([0.0]), &["not finite and smooth"]);
     expect_failure(ScalarCheck::new(right).at([1.0, 2.0]), &["must have length 1"]);
     let report = ScalarCheck::new(right).at([-1.5]).run().unwrap();
-    assert_eq!((report.symbols, report.comparisons), (vec!["`fabs` (double)".to_owned()], 9));
+    assert_eq!((report.symbols, report.comparisons), (vec!["`fabs` (double)".to_owned()], 11));
 }
 
 #[test]

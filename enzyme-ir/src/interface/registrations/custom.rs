@@ -20,7 +20,7 @@ pub(super) struct Custom {
     roles: Vec<Role>,
     /// The forward function, or the augmented one.
     first: Callee,
-    /// The reverse function, and whether it takes a tape.
+    /// The reverse function, or the forward one of a split derivative, and whether it takes a tape.
     second: Option<(Callee, bool)>,
 }
 
@@ -157,6 +157,29 @@ pub(super) fn reverse(original: Function, augmented: Function, reverse: Function
     Ok(custom)
 }
 
+pub(super) fn split(original: Function, augmented: Function, forward: Function) -> Result<Custom, String> {
+    check_original(original)?;
+    let ((first, surplus), (second, tape)) =
+        (Callee::new(augmented, original, false)?, Callee::new(forward, original, true)?);
+    let result = returned(original);
+    if tape.len() > 1 || returned(forward) != result.repeat(2) {
+        return Err(format!(
+            "`{}` must take each argument and its shadow and then the tape, and return the result and its tangent",
+            shown(forward)
+        ));
+    }
+    // A shadow of the result may follow, which means nothing for a number.
+    let gives = returned(augmented);
+    if !surplus.is_empty() || !gives.strip_prefix(&tape[..]).is_some_and(|it| it == result || it == result.repeat(2)) {
+        return Err(format!("`{}` must return the tape, if there is one, and then the result", shown(augmented)));
+    }
+    let mut pointers = first.usage.iter().zip(original.ty().parameters()).filter(|(_, ty)| ty.is_pointer());
+    if augmented.has_body() && pointers.any(|((_, shadow), _)| shadow.as_ref().is_some_and(|it| it.is_used)) {
+        return Err(format!("`{}` uses a shadow, which only `{}` is given", shown(augmented), shown(forward)));
+    }
+    Custom::new(original, first, Some((second, !tape.is_empty())))
+}
+
 fn check_original(original: Function) -> Result<(), String> {
     let (ty, is_number) = (original.ty(), |ty: llvm::Type| is_float(ty) || ty.int_bits().is_some());
     let is_plain = |(index, ty): (usize, llvm::Type)| {
@@ -214,6 +237,20 @@ impl Custom {
         self.roles.iter().any(|role| matches!(role, Role::Memory { access, .. } if access.writes()))
     }
 
+    /// Fails if the second function reads memory that may have changed by then.
+    fn retain_for(&self, emitter: &mut Emitter<'_>, callee: &Callee) -> Result<(), RuleError> {
+        for (index, role) in self.roles.iter().enumerate() {
+            if matches!(role, Role::Memory { .. }) && callee.usage[index].0.is_used && !emitter.retain(index) {
+                let name = &callee.name;
+                return Err(RuleError::new(format!(
+                    "`{name}` reads argument {}, which may be overwritten before it runs; put a copy on its tape",
+                    index + 1
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// Runs the first function once for each lane.
     fn run_first(&self, emitter: &mut Emitter<'_>) -> Result<Vec<(Lane, Vec<Value>)>, RuleError> {
         if emitter.lanes().count() > 1 && self.writes() {
@@ -248,17 +285,23 @@ impl Rule for Custom {
         Ok(())
     }
 
+    fn split(&self, emitter: &mut Emitter<'_>) -> Result<Option<Pullback>, RuleError> {
+        let Some((callee, has_tape)) = self.second.clone() else { return Ok(None) };
+        self.retain_for(emitter, &callee)?;
+        let (lanes, has_tangent) = (self.run_first(emitter)?, self.result.precision().is_some());
+        emitter.stand_in(lanes[0].1.get(usize::from(has_tape)).copied());
+        Ok(Some(Box::new(move |emitter| {
+            for (lane, recorded) in lanes {
+                let results = callee.call(emitter, lane, &recorded[..usize::from(has_tape)])?;
+                has_tangent.then(|| emitter.set_tangent(lane, results[1]));
+            }
+            Ok(())
+        })))
+    }
+
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
         let (callee, has_tape) = self.second.clone().ok_or_else(|| RuleError::new("no gradient is registered"))?;
-        for (index, role) in self.roles.iter().enumerate() {
-            if matches!(role, Role::Memory { .. }) && callee.usage[index].0.is_used && !emitter.retain(index) {
-                let name = &callee.name;
-                return Err(RuleError::new(format!(
-                    "`{name}` reads argument {}, which may be overwritten before it runs; put a copy on its tape",
-                    index + 1
-                )));
-            }
-        }
+        self.retain_for(emitter, &callee)?;
         let lanes = self.run_first(emitter)?;
         let result = lanes[0].1.get(usize::from(has_tape)).copied();
         if result.is_some() || self.result == Type::Void {

@@ -6,30 +6,53 @@ mod usage;
 
 use rustc_hash::FxHashSet;
 
+use self::custom::Custom;
 use super::address::Address;
 use super::{Job, Report, shown};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{self, Attribute, Function, Module, Op, Place, TypeKind, Value, ValueKind};
 use crate::prepare::marks::INACTIVE;
-use crate::request::Mode;
+use crate::request::{Mode, Request};
 use crate::rule::Rules;
 
 /// The rules for each mode. A function that is registered for one is differentiated from its body in the other.
 pub(super) struct Registered {
     forward: Rules,
     reverse: Rules,
+    split_forward: Rules,
+    /// The registered forward rules, each with its function and whether it is split.
+    tangents: Vec<(Function, bool, Custom)>,
     /// The functions whose bodies a derivative does not see in some mode.
     hidden: Vec<Function>,
 }
 
 impl Registered {
-    pub fn rules(&self, mode: Mode) -> &Rules {
-        if mode == Mode::Forward { &self.forward } else { &self.reverse }
+    pub fn rules(&self, request: &Request) -> &Rules {
+        match request.mode {
+            Mode::Forward if request.split => &self.split_forward,
+            Mode::Forward => &self.forward,
+            Mode::Reverse => &self.reverse,
+        }
+    }
+
+    /// A function that `target` may call, and that has a split derivative.
+    pub fn split_derivative_within(&self, target: Function) -> Option<Function> {
+        reachable([target], &[]).into_iter().find(|&function| self.is_split(function))
+    }
+
+    fn is_split(&self, function: Function) -> bool {
+        self.tangents.iter().any(|&(known, is_split, _)| known == function && is_split)
     }
 
     /// Takes in every `__enzyme_*` global of the module, or refuses it by name.
     pub fn collect(module: Module, rules: &Rules, report: &mut Report) -> Registered {
-        let mut registered = Registered { forward: rules.clone(), reverse: rules.clone(), hidden: Vec::new() };
+        let mut registered = Registered {
+            forward: rules.clone(),
+            reverse: rules.clone(),
+            split_forward: rules.clone(),
+            tangents: Vec::new(),
+            hidden: Vec::new(),
+        };
         let is_inactive = |function: &Function| {
             let value = function.value();
             value.string_attribute(Place::Function, INACTIVE).is_some() || value.metadata(INACTIVE).is_some()
@@ -42,7 +65,16 @@ impl Registered {
                 report.error(Diagnostic::new(Problem::Unsupported, format!("`{name}` is not supported: {why}")));
             }
         }
-        for conflict in [&registered.forward, &registered.reverse].into_iter().filter_map(|rules| rules.check().err()) {
+        for (function, is_split, rule) in registered.tangents.clone() {
+            if !is_split {
+                registered.forward = registered.forward.with(rule.clone());
+            }
+            if is_split == registered.is_split(function) {
+                registered.split_forward = registered.split_forward.with(rule);
+            }
+        }
+        let all = [&registered.forward, &registered.reverse, &registered.split_forward];
+        for conflict in all.into_iter().filter_map(|rules| rules.check().err()) {
             report.error(Diagnostic::new(Problem::InvalidRule, conflict.to_string()));
         }
         registered
@@ -54,7 +86,12 @@ impl Registered {
         let shape = |form: &str| Err(format!("it must be initialised with `{form}`"));
         if name.contains("__enzyme_register_derivative") {
             let ([function, forward], 2) = (&functions[..], entries.len()) else { return shape("{function, forward}") };
-            self.forward = std::mem::take(&mut self.forward).with(custom::forward(*function, *forward)?);
+            self.tangents.push((*function, false, custom::forward(*function, *forward)?));
+        } else if name.contains("__enzyme_register_splitderivative") {
+            let ([function, augmented, forward], 3) = (&functions[..], entries.len()) else {
+                return shape("{function, augmented, forward}");
+            };
+            self.tangents.push((*function, true, custom::split(*function, *augmented, *forward)?));
         } else if name.contains("__enzyme_register_gradient") {
             let ([function, augmented, reverse], 3) = (&functions[..], entries.len()) else {
                 return shape("{function, augmented, reverse}");

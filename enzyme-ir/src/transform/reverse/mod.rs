@@ -113,7 +113,8 @@ fn defer_frees(
     plan: &Plan,
 ) -> Vec<Value> {
     let (analysis, origins) = (context.analysis, &context.analysis.origins);
-    let mut is_read = vec![false; origins.objects.len()];
+    // Tangents that share the tape must not get the address of freed memory for a shadow.
+    let mut is_read = vec![analysis.request.shares_tape; origins.objects.len()];
     let reloaded = plan.values.iter().filter_map(|&value| match definitions[value].source {
         Source::Load { pointer, .. } if plan.choices[&value] == Choice::Recompute => Some(origins.of(pointer)),
         _ => None,

@@ -2,7 +2,7 @@
 
 use super::super::requests::WIDE;
 use super::case::{Case, Numbers, State};
-use super::program::{PRIMAL, Program, SECOND_ORDER, SPLIT, derivative, in_lanes};
+use super::program::{PRIMAL, Program, SECOND_ORDER, SPLIT, SPLIT_IN_LANES, derivative, in_lanes};
 use super::{Failure, Subject};
 use crate::rule::Precision;
 use crate::{Mode, Rules};
@@ -164,11 +164,16 @@ impl Trial<'_> {
     fn check_lanes_and_split(&self, program: &Program) -> Result<(), Failure> {
         let (point, last) = (&self.case.point, self.directions.len() - 1);
         let lanes: [State; WIDE] = [self.along(0, 0.5), self.directions.clone(), self.along(last, -0.75)];
-        for mode in [Mode::Forward, Mode::Reverse] {
+        let [forward, reverse] = [Mode::Forward, Mode::Reverse].map(in_lanes);
+        for (mode, entries, how) in [
+            (Mode::Forward, &[&*forward][..], "in one of three lanes"),
+            (Mode::Reverse, &[&*reverse], "in one of three lanes"),
+            (Mode::Forward, &SPLIT_IN_LANES, "in two halves"),
+        ] {
             let states: Vec<&State> = std::iter::once(point).chain(&lanes).collect();
-            let got = program.run_all(&[&in_lanes(mode)], self.case, &states)?;
+            let got = program.run_all(entries, self.case, &states)?;
             for (got, given) in got[1..].iter().zip(&lanes) {
-                self.expect_same(mode, "in one of three lanes", got, &self.plain(mode, point, given)?)?;
+                self.expect_same(mode, how, got, &self.plain(mode, point, given)?)?;
             }
         }
         let got = program.run_all(&SPLIT, self.case, &[point, &self.directions])?;

@@ -225,4 +225,8 @@ impl Rule for Overriding {
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
         self.0.reverse(emitter)
     }
+
+    fn split(&self, emitter: &mut Emitter<'_>) -> Result<Option<Pullback>, RuleError> {
+        self.0.split(emitter)
+    }
 }

@@ -31,6 +31,7 @@ pub(super) fn in_lanes(mode: Mode) -> String {
 
 pub(super) const PRIMAL: &str = "check.primal";
 pub(super) const SPLIT: [&str; 2] = ["check.augmented", "check.backward"];
+pub(super) const SPLIT_IN_LANES: [&str; 2] = ["check.recorded", "check.tangents"];
 pub(super) const SECOND_ORDER: &str = "check.second";
 
 const CONSTANTS: &str = "ptr @enzyme_const, ptr %integers, ptr @enzyme_const, ptr %pivots";
@@ -56,7 +57,7 @@ impl Program {
         Ok(Program::lower(subject, &text, rules)?)
     }
 
-    /// The entry points for three lanes and for split mode, with all operands active.
+    /// The entry points for three lanes and for both split modes, with all operands active.
     pub fn compile_other_modes(subject: &Subject, rules: &Rules) -> Result<Program, Error> {
         let count = subject.operands.len();
         let define = |name: &str, kind: &str, options: &str, states: usize| {
@@ -69,6 +70,8 @@ impl Program {
             define(&in_lanes(Mode::Reverse), "autodiff", &wide, 1 + WIDE),
             define(SPLIT[0], "augmentfwd", &tape, 2),
             define(SPLIT[1], "reverse", &tape, 2),
+            define(SPLIT_IN_LANES[0], "augmentfwd", &format!("{wide}{tape}"), 1 + WIDE),
+            define(SPLIT_IN_LANES[1], "fwdsplit", &format!("{wide}{tape}"), 1 + WIDE),
         ];
         Program::lower(subject, &(subject.kernel() + DECLARATIONS + &entries.concat()), rules)
     }

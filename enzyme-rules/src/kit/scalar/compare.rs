@@ -119,13 +119,15 @@ impl Comparison<'_> {
             all.iter().map(|&argument| vec![argument]).chain([all.clone()]).collect()
         };
         sets.sort_by_key(Vec::len);
-        let split =
-            (!all.is_empty()).then(|| Variant { mode: Mode::Reverse, active: all.clone(), width: 1, is_split: true });
+        // With different widths the two do not share a tape.
+        let split = [(Mode::Reverse, 1), (Mode::Forward, 2)].map(|(mode, width)| {
+            (!all.is_empty()).then(|| Variant { mode, active: all.clone(), width, is_split: true })
+        });
         let widths = sets.into_iter().map(|set| (set, 1)).chain((!all.is_empty()).then_some((all, WIDE)));
         let both = |(active, width): (Vec<_>, _)| {
             [Mode::Forward, Mode::Reverse].map(|mode| Variant { mode, active: active.clone(), width, is_split: false })
         };
-        widths.flat_map(both).chain(split).collect()
+        widths.flat_map(both).chain(split.into_iter().flatten()).collect()
     }
 
     fn varied<'s>(&'s self, variant: &'s Variant) -> impl Iterator<Item = usize> + 's {
@@ -246,6 +248,7 @@ impl Comparison<'_> {
                     let names =
                         variant.active.iter().map(|&argument| self.check.subject.arguments[argument].name.as_str());
                     let mode = match variant.mode {
+                        Mode::Forward if variant.is_split => "split forward",
                         Mode::Forward => "forward",
                         _ if variant.is_split => "split",
                         _ => "reverse",

@@ -153,10 +153,11 @@ fn entry(name: &str, buffers: usize, variant: Option<&Variant>) -> String {
     };
     let define =
         |name: &str, kind| table_function(name, buffers * (1 + variant.width), &request(kind, buffers, variant));
-    match variant.mode {
-        Mode::Forward => define(name, "fwddiff"),
-        _ if variant.is_split => define(name, "augmentfwd") + &define(&format!("{name}.back"), "reverse"),
-        _ => define(name, "autodiff"),
+    let (whole, half) = if variant.mode == Mode::Forward { ("fwddiff", "fwdsplit") } else { ("autodiff", "reverse") };
+    if variant.is_split {
+        define(name, "augmentfwd") + &define(&format!("{name}.back"), half)
+    } else {
+        define(name, whole)
     }
 }
 
@@ -232,5 +233,9 @@ impl Rule for Watched {
 
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
         self.note(self.rule.reverse(emitter))
+    }
+
+    fn split(&self, emitter: &mut Emitter<'_>) -> Result<Option<Pullback>, RuleError> {
+        self.rule.split(emitter).inspect_err(|_| self.seen.refused.store(true, Ordering::Relaxed))
     }
 }
