@@ -10,6 +10,8 @@ find_missing() {
     missing=()
     has_program "${CLANG:-clang-22}" || missing+=(clang-22)
     has_program "${FLANG:-flang-22}" || missing+=(flang-22)
+    [[ -e $("${CLANG:-clang-22}" -print-resource-dir 2>/dev/null)/include/omp.h ]] || missing+=(libomp-22-dev)
+    [[ -e $("${CLANG:-clang-22}" -print-resource-dir 2>/dev/null)/include/sanitizer ]] || missing+=(libclang-rt-22-dev)
     has_program g++ || missing+=(g++)
     has_program "${MPIEXEC:-mpiexec}" || missing+=(mpich)
     has_program "${MPICC:-mpicc}" && [[ -n ${MPICC:-} || -e /usr/include/$(uname -m)-linux-gnu/mpich/mpi.h ]] || missing+=(libmpich-dev)

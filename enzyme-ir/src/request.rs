@@ -161,6 +161,10 @@ pub struct Request {
 }
 
 impl Request {
+    pub(crate) fn is_split_forward(&self) -> bool {
+        self.mode == Mode::Forward && self.split
+    }
+
     pub(crate) fn has_tape(&self) -> bool {
         self.mode == Mode::Reverse || self.split
     }

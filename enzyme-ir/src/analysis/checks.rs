@@ -49,6 +49,7 @@ impl Analysis<'_> {
             }
             for instruction in body.cfg.instructions().filter(|&instruction| self.program.returns_after(instruction)) {
                 let known = checker.findings.errors.len();
+                checker.findings.errors.extend(self.refuse_parallel(instruction));
                 checker.unknown_operation(instruction);
                 checker.lost_store(instruction);
                 checker.untyped_move(instruction);

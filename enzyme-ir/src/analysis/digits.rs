@@ -11,6 +11,7 @@ use super::carriers::moved_operands;
 use super::origins::ObjectId;
 use super::program::Operation;
 use crate::llvm::{Function, Op, Value};
+use crate::prepare::atomics::{self, Part};
 
 #[derive(Clone, Copy)]
 struct Digits {
@@ -31,6 +32,7 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
     let mut plain_loads: FxHashMap<ObjectId, Vec<Value>> = FxHashMap::default();
     for value in program.instructions().filter(|&value| is_integer(value)) {
         match value.op() {
+            _ if atomics::part(value) == Some(Part::Operation) => {}
             Some(Op::BitCast)
                 if value.operand(0).ty().has_float() && activity.varied_by(value.operand(0)).is_some() =>
             {
@@ -61,6 +63,7 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         }
         for user in value.users().filter(|user| program[program.owner(*user)].cfg.find(user.block()).is_some()) {
             match (user.op(), program.operation(user), digits.culprit) {
+                _ if atomics::part(user) == Some(Part::Operation) => {}
                 (Some(Op::BitCast), _, Some(culprit)) if user.ty().has_float() && activity.matters(user) => {
                     _ = found.insert(user, culprit)
                 }

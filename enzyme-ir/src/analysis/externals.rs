@@ -194,6 +194,9 @@ pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
         return fits(declared, function).then_some(declared);
     }
     let (symbol, demangled) = (function.intrinsic_name().unwrap_or_else(|| function.name()), function.source_name());
+    if let Some(entry) = super::threads::openmp::external(function) {
+        return Some(entry);
+    }
     if symbol.starts_with(OWN_INERT) {
         return Some(if symbol == HIDE { KEEPS } else { READS });
     }

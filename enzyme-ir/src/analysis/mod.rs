@@ -16,6 +16,7 @@ pub(crate) mod origins;
 pub(crate) mod overwrites;
 pub(crate) mod program;
 mod tbaa;
+pub(crate) mod threads;
 mod ways;
 
 use activity::{Activity, Shadowing};
@@ -23,6 +24,7 @@ use cells::{Cells, Layout};
 use externals::External;
 use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};
+use threads::Threads;
 
 use rustc_hash::FxHashMap;
 
@@ -38,6 +40,7 @@ pub(crate) struct Analysis<'r> {
     pub cells: Cells,
     pub origins: Origins,
     pub activity: Activity,
+    pub threads: Threads,
     /// What to say if an instruction that has no derivative ever runs.
     pub deferred: FxHashMap<Value, String>,
     differentiated: Vec<bool>,
@@ -66,6 +69,7 @@ impl<'r> Analysis<'r> {
             cells,
             origins,
             activity,
+            threads: Threads::default(),
             deferred: FxHashMap::default(),
             differentiated: Vec::new(),
             is_certain,
@@ -81,6 +85,7 @@ impl<'r> Analysis<'r> {
         };
         analysis.differentiated =
             graph::reach(&callers, program.ids().filter(has_work).map(|id| id.0)).iter().map(Option::is_some).collect();
+        analysis.follow_threads();
         analysis
     }
 

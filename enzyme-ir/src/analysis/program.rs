@@ -112,6 +112,9 @@ impl<'r> Program<'r> {
                             | Op::FpTrunc),
                         ) => apply_rule(rules, format!("llvm.instruction.{}", op.name()), instruction)
                             .unwrap_or(Operation::Unknown(None)),
+                        Some(Op::AtomicRmw | Op::CmpXchg) if crate::prepare::atomics::part(instruction).is_some() => {
+                            Operation::External(External::Inert { writes: &[] })
+                        }
                         Some(Op::AtomicRmw | Op::CmpXchg) if instruction.operand(1).ty().int_bits().is_some() => {
                             Operation::External(External::Inert { writes: &[0] })
                         }

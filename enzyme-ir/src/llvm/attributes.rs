@@ -76,6 +76,8 @@ pub(crate) struct MemoryEffects(pub u64);
 impl MemoryEffects {
     pub const NONE: Self = Self(0);
     pub const ARGUMENTS: Self = Self(0b11);
+    /// Reads and writes only what the program cannot reach.
+    pub const HIDDEN: Self = Self(0b11_00);
     /// Reads anything, and writes only through its arguments, to `errno` and to memory of its own.
     pub const OF_LIBRARY_ROUTINE: Self = Self(0b01_11_11_11);
     const OTHER: u64 = !0b11_11_11;

@@ -37,7 +37,7 @@ impl BitAnd for FastMath {
 }
 
 pub(crate) struct Builder {
-    raw: LLVMBuilderRef,
+    pub(super) raw: LLVMBuilderRef,
     pub module: Module,
     location: Cell<Option<Location>>,
     created: RefCell<Vec<Value>>,
@@ -92,7 +92,7 @@ impl Builder {
         self.created.take()
     }
 
-    fn built(&self, raw: LLVMValueRef) -> Value {
+    pub(super) fn built(&self, raw: LLVMValueRef) -> Value {
         let value = Value(raw);
         if value.is_instruction() {
             value.set_location(self.location.get());
@@ -251,6 +251,11 @@ impl Builder {
         let (entry, other) = (self.function().entry(), Builder::new(self.module));
         entry.first().map_or_else(|| other.at_end(entry), |first| other.before(first));
         Value(unsafe { LLVMBuildAlloca(other.raw, ty.0, UNNAMED) })
+    }
+
+    /// Stack memory that is taken where the builder stands.
+    pub fn array_on_stack(&self, ty: Type, count: Value) -> Value {
+        self.built(unsafe { LLVMBuildArrayAlloca(self.raw, ty.0, count.0, UNNAMED) })
     }
 
     pub fn load(&self, ty: Type, address: Value) -> Value {

@@ -27,6 +27,11 @@ impl Location {
         (!raw.is_null()).then_some(Location(raw))
     }
 
+    /// Through how many calls it has been inlined.
+    pub fn depth(self) -> usize {
+        std::iter::successors(self.inlined_at(), |location| location.inlined_at()).count()
+    }
+
     fn inlined_at(self) -> Option<Location> {
         Location::nullable(unsafe { LLVMDILocationGetInlinedAt(self.0) })
     }

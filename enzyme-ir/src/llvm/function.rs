@@ -14,6 +14,9 @@ pub(crate) struct Function(pub(super) LLVMValueRef);
 pub(crate) struct Block(pub(super) LLVMBasicBlockRef);
 
 impl Function {
+    /// The attribute of a function of our own that messages call by the name of one of the user's.
+    pub const STANDS_FOR: &str = "enzyme.stands_for";
+
     pub fn from_inkwell(function: FunctionValue<'_>) -> Function {
         Function(function.as_value_ref())
     }
@@ -33,7 +36,9 @@ impl Function {
 
     /// The name as its programmer wrote it, without a Rust hash.
     pub fn source_name(self) -> String {
-        demangle(&self.name())
+        self.value()
+            .string_attribute(super::Place::Function, Function::STANDS_FOR)
+            .unwrap_or_else(|| demangle(&self.name()))
     }
 
     pub fn module(self) -> Module {

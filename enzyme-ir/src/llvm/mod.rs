@@ -6,6 +6,7 @@
 //! before the call that received that object returns. Every `unsafe` block here relies on that,
 //! and on the kind check that precedes it where the C function expects one kind of value.
 
+mod atomic;
 mod attributes;
 mod builder;
 mod crash;
@@ -25,6 +26,7 @@ mod sibling;
 mod types;
 mod value;
 
+pub(crate) use atomic::Modification;
 pub(crate) use attributes::{Attribute, MemoryEffects, Place};
 pub(crate) use builder::{Builder, FastMath};
 pub use crash::exit_on_crash;

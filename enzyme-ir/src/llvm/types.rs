@@ -177,6 +177,11 @@ impl Type {
         Type(unsafe { LLVMFunctionType(self.0, raw.as_mut_ptr(), raw.len() as u32, 0) })
     }
 
+    pub fn variadic_function(self, parameters: &[Type]) -> Type {
+        let mut raw: Vec<_> = parameters.iter().map(|ty| ty.0).collect();
+        Type(unsafe { LLVMFunctionType(self.0, raw.as_mut_ptr(), raw.len() as u32, 1) })
+    }
+
     fn expect_function(self) {
         assert!(unsafe { LLVMGetTypeKind(self.0) } == LLVMFunctionTypeKind, "{self} is no function type");
     }

@@ -57,6 +57,9 @@ pub(crate) fn activity(analysis: &Analysis<'_>) -> String {
     for access in program.instructions().filter(is_guarded) {
         _ = writeln!(text, "  guard      {}: the memory may be constant", describe(access));
     }
+    for (read, remark) in analysis.threads.remarks(analysis) {
+        _ = writeln!(text, "  threads    {}: {remark}", describe(read));
+    }
     for id in program.ids() {
         let (name, all) = (program[id].original.source_name(), || program[id].cfg.instructions());
         _ = match analysis.needs_derivative(id) {

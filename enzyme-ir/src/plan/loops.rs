@@ -52,6 +52,7 @@ fn is_independent(analysis: &Analysis<'_>, body: &Body, id: LoopId) -> bool {
     let mut accesses = Vec::new();
     for instruction in cfg.blocks[span.header..span.end].iter().flat_map(|block| block.instructions()) {
         match (instruction.op(), analysis.program.operation(instruction)) {
+            _ if analysis.threads.synchronises(analysis, instruction) => return false,
             (Some(Op::Load), _) => accesses.push((instruction.operand(0), instruction.ty(), false)),
             (Some(Op::Store), _) => accesses.push((instruction.operand(1), instruction.operand(0).ty(), true)),
             (_, Some(Operation::Rule(applied)))

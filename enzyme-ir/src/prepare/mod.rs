@@ -4,11 +4,13 @@
 //! Inlining is what gives the analyses calling context, so it ignores `noinline`. A function with a
 //! rule is never copied or inlined. Nothing is vectorised or unrolled.
 
+pub(crate) mod atomics;
 mod copy;
 mod dispatch;
 mod library;
 mod loops;
 pub(crate) mod marks;
+pub(crate) mod openmp;
 pub(crate) mod passes;
 mod promote;
 mod rewrite;
@@ -93,6 +95,7 @@ impl Prepared {
         };
         prepared.gather(request, rules);
         prepared.resolve_indirect_calls(request, rules);
+        prepared.pass_shared_by_value();
         for copy in prepared.reachable() {
             prepared.canonicalise(copy, request, rules);
         }
@@ -197,6 +200,9 @@ impl Prepared {
         }
         rewrite::define_lanes(copy);
         rewrite::expand_masked_merges(copy);
+        if !request.is_split_forward() {
+            atomics::spell_out(copy);
+        }
     }
 
     pub fn top(&self) -> Function {
@@ -228,6 +234,7 @@ impl Prepared {
                 rewrite::mark_member_arrays(caller);
                 rewrite::drop_lifetimes(caller);
                 rewrite::expand_allocators(caller, rules);
+                pending.extend(self.rewrite_openmp(caller));
                 library::hide_inert_fields(caller);
                 routines::describe_calls(caller, rules);
                 passes::tidy(caller);
@@ -298,6 +305,7 @@ impl Prepared {
             let is_inlined = (size <= SMALL || size * sites[place] <= BUDGET)
                 && level <= LEVELS_PER_ROUND
                 && !recursive[place]
+                && !openmp::is_region(copy)
                 && !self.dispatchers.contains(&copy)
                 && !(request.has_tape() && rewrite::catches(copy));
             (sizes[place], levels[place]) = if is_inlined { (size, level) } else { (0, 0) };

@@ -2,9 +2,12 @@
 
 pub(crate) mod checkpoints;
 mod chunks;
+pub(crate) mod footprints;
+pub(crate) mod openmp;
 pub(crate) mod settings;
 mod snapshot;
 pub(crate) mod tape;
+pub(crate) mod turns;
 
 use self::settings::Setting;
 use crate::llvm::{Builder, Function, Module, Place, Type, Value};

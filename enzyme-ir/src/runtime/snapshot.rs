@@ -15,12 +15,17 @@ const CONTENTS: i64 = 24;
 /// A list of records.
 pub(super) struct Snapshot<'b> {
     b: &'b Builder,
-    head: Value,
+    pub head: Value,
 }
 
 impl<'b> Snapshot<'b> {
     pub fn new(b: &'b Builder) -> Snapshot<'b> {
         Snapshot { b, head: b.store(b.module.pointer().zero(), b.slot(b.module.pointer())).operand(1) }
+    }
+
+    /// Goes on with the list of another function.
+    pub fn continued(b: &'b Builder, head: Value) -> Snapshot<'b> {
+        Snapshot { b, head }
     }
 
     pub fn save(&self, address: Value, bytes: Value) {

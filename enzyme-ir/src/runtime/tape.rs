@@ -5,6 +5,8 @@
 //! the code a list of its own, so that every block has one type and can be differentiated again.
 //! Every operation but `open` and `close` is straight-line code.
 
+pub(super) mod threads;
+
 use std::cell::{Cell, RefCell};
 
 use super::chunks::{self, KEPT_CHAINS, STATE_BYTES};
@@ -26,6 +28,8 @@ pub(crate) struct Stack(Option<usize>);
 
 enum List {
     Records,
+    /// No list, but a word of the state that has another use.
+    Word,
     /// Addresses and sizes.
     Shadows,
     /// The arguments of calls to make when the gradient is done.
@@ -55,11 +59,12 @@ pub(crate) struct Tape {
     is_kept: bool,
     used_regions: Cell<[bool; 2]>,
     lists: RefCell<Vec<List>>,
+    teams: Option<threads::Teams>,
 }
 
 impl Tape {
     pub fn new(is_kept: bool) -> Tape {
-        Tape { is_kept, used_regions: Cell::default(), lists: RefCell::default() }
+        Tape { is_kept, used_regions: Cell::default(), lists: RefCell::default(), teams: None }
     }
 
     pub fn is_used(&self) -> bool {
@@ -173,7 +178,7 @@ impl Tape {
 
     /// Makes the calls that were put off since the mark, and gives back what was reserved.
     pub fn rewind(&self, b: &Builder, state: Value, mark: Value) {
-        for (index, list) in self.lists.borrow().iter().enumerate() {
+        for (index, list) in self.lists.borrow().iter().enumerate().filter(|(_, list)| !matches!(list, List::Word)) {
             let [head, marked] = [state, mark].map(|base| b.offset(base, b.i64(self.head_offset(index))));
             let [first, end] = [head, marked].map(|address| b.load(b.module.pointer(), address));
             chunks::walk_until(b, first, end, |record| list.call(b, record));
@@ -203,12 +208,18 @@ impl Tape {
 
     /// Makes the calls that were put off, and gives all memory back. Records are left only if `is_unwinding`.
     pub fn close(&self, b: &Builder, state: Value, is_unwinding: bool) {
+        self.close_into(b, state, is_unwinding, |region| chunks::kept_chain(b.module, KEPT_CHAINS[region]));
+    }
+
+    /// `kept` gives the place where the chunks of a region wait for the next call.
+    fn close_into(&self, b: &Builder, state: Value, is_unwinding: bool, kept: impl Fn(usize) -> Value) {
+        self.close_teams(b, state);
         for (index, list) in self
             .lists
             .borrow()
             .iter()
             .enumerate()
-            .filter(|(_, list)| is_unwinding || matches!(list, List::Calls { .. }))
+            .filter(|(_, list)| is_unwinding && !matches!(list, List::Word) || matches!(list, List::Calls { .. }))
         {
             chunks::walk(b, b.load(b.module.pointer(), b.offset(state, b.i64(self.head_offset(index)))), |record| {
                 list.call(b, record);
@@ -218,7 +229,7 @@ impl Tape {
             });
         }
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
-            chunks::release(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
+            chunks::release(b, self.region(b, state, region), kept(region));
         }
     }
 }
@@ -279,6 +290,14 @@ impl Tape {
     /// Runs a reverse sweep on a kept tape, and puts back what it changes there.
     pub fn preserving<T>(&self, b: &Builder, state: Value, sweep: impl FnOnce() -> T) -> T {
         let snapshot = Snapshot::new(b);
+        self.save(b, state, &snapshot);
+        let result = sweep();
+        snapshot.restore();
+        result
+    }
+
+    fn save(&self, b: &Builder, state: Value, snapshot: &Snapshot<'_>) {
+        self.save_teams(b, state, snapshot);
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
             snapshot.save_region(self.region(b, state, region));
         }
@@ -288,9 +307,6 @@ impl Tape {
                 snapshot.save(chunks::get(b, record, LINK_BYTES), bytes);
             });
         }
-        let result = sweep();
-        snapshot.restore();
-        result
     }
 }
 
@@ -341,6 +357,7 @@ pub(crate) fn define_release(module: Module) {
         KEPT_CHAINS.iter().for_each(|name| {
             chunks::free_chain(&b, b.exchange(chunks::kept_chain(module, name), module.pointer().zero()))
         });
+        threads::free_kept_chains(&b);
         b.ret(None);
     }
 }

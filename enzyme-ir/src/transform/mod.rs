@@ -18,6 +18,7 @@ mod scopes;
 mod split;
 mod split_forward;
 mod sweep;
+mod threads;
 mod unions;
 mod unneeded;
 
@@ -35,6 +36,8 @@ use crate::analysis::program::FunctionId;
 use crate::driver::Split;
 use crate::error::{Diagnostic, Error};
 use crate::llvm::{Builder, Function, Metadata, Module, Place, Type, Value};
+use crate::prepare::atomics::{self, Part};
+use crate::prepare::openmp::REGION;
 use crate::request::{Activity, Mode};
 use crate::runtime::settings;
 use crate::runtime::tape::Tape;
@@ -114,7 +117,10 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
     fail_on(sweeps.iter_mut().flat_map(|sweep| std::mem::take(&mut sweep.errors)))?;
     let mut warnings = Vec::new();
     let details = match analysis.request.mode {
-        Mode::Forward => String::new(),
+        Mode::Forward => {
+            threads::teams::start(&context, &[], &mut bodies);
+            String::new()
+        }
         Mode::Reverse => reverse::emit(&context, sweeps, &mut bodies, &mut warnings)?,
     };
     let plan = analysis.request.explain.then(|| crate::plan::explain::activity(analysis) + &details);
@@ -149,6 +155,8 @@ impl<'a, 'r> Context<'a, 'r> {
             unneeded: unneeded::stores(analysis),
             recording: split_forward::Recording::default(),
         };
+        context.unneeded.extend(analysis.program.instructions().filter(|&it| atomics::part(it) == Some(Part::Store)));
+        context.allow_teams();
         context.signatures =
             analysis.program.ids().map(|id| analysis.needs_derivative(id).then(|| context.declare(id))).collect();
         for &global in analysis.cells.globals.iter().filter(|&&global| analysis.has_shadow(global)) {
@@ -230,7 +238,7 @@ impl<'a, 'r> Context<'a, 'r> {
         let attributes = body.function.value().attributes(Place::Function).into_iter();
         let kept = attributes.filter(|attribute| !PRIMAL_ONLY.iter().any(|name| attribute.is(name)));
         kept.for_each(|attribute| function.value().add_attribute(Place::Function, attribute));
-        ["enzyme_math", "alloc-family"]
+        ["enzyme_math", "alloc-family", REGION, Function::STANDS_FOR]
             .into_iter()
             .for_each(|key| function.value().remove_string_attribute(Place::Function, key));
         settings::attach(function, self.analysis.request);

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::threads::{ThreadStep, Windows};
 use super::{Context, bits, pack};
 use crate::analysis::Analysis;
 use crate::analysis::activity::Shadowing;
@@ -15,6 +16,7 @@ use crate::analysis::program::{Body, FunctionId, Operation};
 use crate::error::Diagnostic;
 use crate::llvm::{Block, Builder, Function, Op, Relocator, Value, ValueKind};
 use crate::plan::{Definition, Definitions, Site, Source};
+use crate::prepare::atomics::{self, Part};
 use crate::prepare::{IN_MEMBER_ARRAY, INLINED_FROM};
 use crate::rule::{Pullback, Session};
 
@@ -32,6 +34,9 @@ pub(super) enum Step {
     Move,
     Load(Access),
     Store(Access),
+    /// An atomic addition to memory.
+    Term(Access),
+    Threads(ThreadStep),
     /// Puts back what a store overwrote, if the plan wants that for its group.
     Undo {
         group: Group,
@@ -65,6 +70,9 @@ pub(super) struct Sweep<'a, 'r> {
     /// The instruction in hand.
     pub site: Site,
     pub errors: Vec<Diagnostic>,
+    /// Whether the instruction in hand is within an atomic operation, and whether the lock is held for that.
+    pub is_in_atomic: bool,
+    pub holds_lock: bool,
 
     // The rest is for reverse mode.
     pub steps: Vec<Vec<(Value, Site, Step)>>,
@@ -75,6 +83,7 @@ pub(super) struct Sweep<'a, 'r> {
     pub frees: Vec<(Value, Value)>,
     /// Objects that rules will read in the reverse sweep.
     pub retained: Vec<ObjectId>,
+    pub windows: Windows,
 }
 
 impl<'a, 'r> Sweep<'a, 'r> {
@@ -95,13 +104,17 @@ impl<'a, 'r> Sweep<'a, 'r> {
             invoking: FxHashMap::default(),
             site: Site { function: id, block: 0, position: 0 },
             errors: Vec::new(),
+            is_in_atomic: false,
+            holds_lock: false,
             steps: body.cfg.blocks.iter().map(|_| Vec::new()).collect(),
             definitions: Definitions::default(),
             ends: Vec::new(),
             frees: Vec::new(),
             retained: Vec::new(),
+            windows: Windows::default(),
         };
         sweep.take_parameters();
+        sweep.windows = Windows::new(context, id, sweep.b.at_end(sweep.heads[0]));
         for (block, original) in body.cfg.blocks.iter().enumerate() {
             sweep.b.at_end(sweep.heads[block]);
             for instruction in original.instructions() {
@@ -176,7 +189,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
     }
 
     /// On a path that never returns, a derivative with a tape has no use for shadows.
-    fn is_live(&self) -> bool {
+    pub fn is_live(&self) -> bool {
         !self.context.has_tape() || self.body.cfg.returns[self.site.block]
     }
 
@@ -213,7 +226,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             copy.set_operand(index, new);
         }
         // A loop's metadata holds locations in the original's scope, and bans on vectorising that were meant for before now.
-        ["llvm.loop", "DIAssignID", "heapallocsite", INLINED_FROM, IN_MEMBER_ARRAY]
+        ["llvm.loop", "DIAssignID", "heapallocsite", INLINED_FROM, IN_MEMBER_ARRAY, atomics::MODELLED]
             .into_iter()
             .for_each(|name| copy.set_metadata(name, None));
         copy
@@ -221,7 +234,10 @@ impl<'a, 'r> Sweep<'a, 'r> {
 
     /// Emits a copy. After an invoke, the builder stands on the way to its normal destination.
     pub fn place(&mut self, instruction: Value) -> Value {
-        let copy = self.b.insert(self.duplicate(instruction)).named(&instruction.name());
+        let copy = match atomics::part(instruction) {
+            Some(Part::Load(value)) => self.b.freeze(self.copy_of(value)),
+            _ => self.b.insert(self.duplicate(instruction)).named(&instruction.name()),
+        };
         if instruction.is(Op::Invoke) {
             self.go_on_after(copy);
         }
@@ -248,6 +264,18 @@ impl<'a, 'r> Sweep<'a, 'r> {
         if instruction.is_terminator() {
             self.check_tangents(instruction.block());
         }
+        self.begin_threaded(instruction);
+        if !self.visit_threaded(instruction) {
+            self.visit_ordinary(instruction);
+        }
+        self.end_threaded(instruction);
+        if instruction.is(Op::Invoke) {
+            self.b.jump(self.head_of(instruction.successors()[0]));
+        }
+    }
+
+    fn visit_ordinary(&mut self, instruction: Value) {
+        let analysis = self.analysis;
         match (instruction.op(), analysis.program.operation(instruction)) {
             (Some(Op::Phi), _) => self.visit_phi(instruction),
             _ if !self.is_live() => _ = self.place(instruction),
@@ -271,9 +299,6 @@ impl<'a, 'r> Sweep<'a, 'r> {
             (_, Some(Operation::External(_))) if self.keeps_stack(instruction) => {}
             (_, Some(_)) => self.visit_opaque(instruction),
             _ => self.visit_move(instruction),
-        }
-        if instruction.is(Op::Invoke) {
-            self.b.jump(self.head_of(instruction.successors()[0]));
         }
     }
 

@@ -71,6 +71,7 @@ pub(super) fn emit<'a, 'r>(
         obsolete.extend(replay::relocate(&drafts[0], found, *strategy));
     }
     obsolete.into_iter().chain(schedule.obsolete).for_each(Value::erase);
+    super::threads::teams::start(context, &reverses, bodies);
     Ok(text)
 }
 

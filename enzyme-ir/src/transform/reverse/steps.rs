@@ -4,6 +4,7 @@ use super::draft::{Draft, ReverseCall, Undo};
 use crate::analysis::carriers::moved_operands;
 use crate::analysis::externals::External;
 use crate::analysis::program::FunctionId;
+use crate::analysis::threads::Update;
 use crate::llvm::{Function, IntPredicate, Op, Value};
 use crate::plan::Site;
 use crate::plan::masks::Masks;
@@ -25,14 +26,16 @@ impl Draft<'_, '_> {
         reverses: &[Option<Function>],
     ) {
         let (analysis, lanes) = (self.sweep.analysis, 0..self.sweep.context.width);
+        // A step for threads only stands beside its instruction.
+        let own_lanes = lanes.clone().filter(|_| !matches!(step, Step::Threads(_)));
         let seeds: Vec<Option<Value>> =
-            lanes.clone().map(|lane| self.adjoints.take(&self.b, analysis, (instruction, lane))).collect();
+            own_lanes.map(|lane| self.adjoints.take(&self.b, analysis, (instruction, lane))).collect();
         let seeded = || seeds.iter().enumerate().filter_map(|(lane, seed)| Some((lane, (*seed)?)));
         let mut terms: Vec<Term> = Vec::new();
         match step {
             Step::Rule(mut session, pullback) => {
                 session.turn(seeds.clone());
-                let outcome = session.run(&self.b, None, pullback);
+                let outcome = self.sweep.exclusively(&self.b, instruction, || session.run(&self.b, None, pullback));
                 self.sweep.errors.extend(outcome.err().map(|error| refusal(analysis, instruction, &error)));
                 let inputs = instruction.inputs();
                 terms.extend(
@@ -54,14 +57,17 @@ impl Draft<'_, '_> {
             Step::Store(access) => terms.extend(
                 lanes.map(|lane| (instruction.operand(0), lane, self.take_from_shadow(instruction, &access, lane))),
             ),
+            Step::Term(access) => terms
+                .extend(lanes.map(|lane| (instruction.operand(0), lane, self.read_shadow(instruction, &access, lane)))),
+            Step::Threads(step) => self.sweep.reverse_threaded(&self.b, self.function.first_parameter(), step),
             Step::Undo { group, old, address } => {
                 let store = self.b.store(old, address).aligned(instruction.alignment());
                 self.sweep.context.scopes.mark_primal(store);
                 self.undoing.push(Undo { group, store, site, pointer: instruction.operand(1) });
             }
-            Step::Copy { to, from, bytes } => {
+            Step::Copy { to, from, bytes } => self.sweep.exclusively(&self.b, instruction, || {
                 lanes.for_each(|lane| self.move_back(instruction, &to, from.as_ref(), bytes, lane))
-            }
+            }),
             Step::Call(callee, arguments) => {
                 let reverse = reverses[callee.0].expect("calls without a reverse sweep were dropped");
                 let call = self.call_reverse(instruction, callee, reverse, &seeds, &mut terms);
@@ -142,13 +148,17 @@ impl Draft<'_, '_> {
 
     fn add_to_shadow(&self, load: Value, access: &Access, lane: usize, adjoint: Value) {
         let (b, sweep) = (&self.b, &self.sweep);
-        let address = access.target(b, lane, load.ty());
-        let old = sweep.shadow_access(b.load(load.ty(), address), load, access);
-        sweep.shadow_access(
-            b.store(bits::add(b, old, adjoint, &sweep.analysis.cells.of_value(load)), address),
-            load,
-            access,
-        );
+        sweep.add_adjoint(b, load, (access, lane), adjoint, |address| {
+            let old = sweep.shadow_access(b.load(load.ty(), address), load, access);
+            let sum = bits::add(b, old, adjoint, &sweep.analysis.cells.of_value(load));
+            sweep.shadow_access(b.store(sum, address), load, access);
+        });
+    }
+
+    fn read_shadow(&self, store: Value, access: &Access, lane: usize) -> Value {
+        let (b, ty) = (&self.b, store.operand(0).ty());
+        let adjoint = self.sweep.shadow_access(b.load(ty, access.target(b, lane, ty)), store, access);
+        access.is_constant.map_or(adjoint, |is_constant| b.select(is_constant, ty.zero(), adjoint))
     }
 
     /// Any store to a float uses its adjoint up, whether the stored value is active or not.
@@ -187,7 +197,11 @@ impl Draft<'_, '_> {
                     let adjoint = b.load(ty, target).aligned(1);
                     let is_kept = field.is_union_of_words() && analysis.is_visible(call.operand(0));
                     b.store(if is_kept { unions::spent(b, adjoint) } else { ty.zero() }, target).aligned(1);
-                    b.store(bits::add_field(b, b.load(ty, source).aligned(1), adjoint, field), source).aligned(1);
+                    if analysis.threads.update(call) == Update::Atomic {
+                        b.add_atomically(source, adjoint);
+                    } else {
+                        b.store(bits::add_field(b, b.load(ty, source).aligned(1), adjoint, field), source).aligned(1);
+                    }
                 });
             });
         });
