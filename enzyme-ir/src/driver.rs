@@ -122,7 +122,8 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
         prepared.unbox(&boxes);
         analysis = Analysis::new(&prepared, request, rules);
     }
-    let findings = analysis.check();
+    let mut findings = analysis.check();
+    findings.errors.extend(crate::rust::fixed::check(&analysis));
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));
     }

@@ -21,6 +21,7 @@ mod prepare;
 mod request;
 pub mod rule;
 mod runtime;
+mod rust;
 #[doc(hidden)]
 pub mod scalar;
 mod transform;
@@ -38,4 +39,5 @@ pub use request::{Activity, Content, Hooks, MAX_WIDTH, Mode, Request, TypeHint};
 pub mod __private {
     pub use crate::llvm::{DEEP_STACK, exit_on_crash};
     pub use crate::pinning::{Pinned, pin, simplify};
+    pub use crate::rust::{Compiled, Missing, Remark, RustCrate};
 }

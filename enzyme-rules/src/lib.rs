@@ -6,6 +6,7 @@
 // The macros name this crate as its users do.
 extern crate self as enzyme_rules;
 
+mod build;
 mod cli;
 #[allow(dead_code)]
 mod compiler;
@@ -16,6 +17,7 @@ mod rules;
 mod set;
 pub mod special;
 
+pub use build::Build;
 pub use cli::cli;
 pub use enzyme_ir::blas::BlasPattern;
 pub use enzyme_ir::rule::{self, Inactive};

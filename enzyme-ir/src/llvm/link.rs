@@ -10,8 +10,8 @@ use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use super::{Module, UNNAMED, owned_text};
 
 /// Without a handler, LLVM ends the process at an error.
-extern "C" fn remember(info: LLVMDiagnosticInfoRef, message: *mut c_void) {
-    // `link_text` passes a string that outlives the linking.
+pub(super) extern "C" fn remember(info: LLVMDiagnosticInfoRef, message: *mut c_void) {
+    // The caller passes a string that outlives the linking.
     unsafe { *message.cast::<String>() = owned_text(LLVMGetDiagInfoDescription(info)) }
 }
 

@@ -6,4 +6,4 @@ mod source;
 
 pub(crate) use errors::{Errors, did_you_mean};
 pub(crate) use nesting::check_nesting;
-pub(crate) use source::{crate_path, doc_text, source_text};
+pub(crate) use source::{crate_path, doc_text, path_of, source_text};

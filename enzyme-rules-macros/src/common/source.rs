@@ -5,11 +5,15 @@ use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Attribute, Expr, ExprLit, Lit};
 
-/// The path of `enzyme-rules`, under the name that the user's manifest gives it. It knows itself by its own name.
 pub(crate) fn crate_path() -> TokenStream {
-    let name = match crate_name("enzyme-rules") {
+    path_of("enzyme-rules")
+}
+
+/// The path of a package of ours, under the name that the user's manifest gives it. It knows itself by its own name.
+pub(crate) fn path_of(package: &str) -> TokenStream {
+    let name = match crate_name(package) {
         Ok(FoundCrate::Name(name)) => name,
-        Ok(FoundCrate::Itself) | Err(_) => "enzyme_rules".to_owned(),
+        Ok(FoundCrate::Itself) | Err(_) => package.replace('-', "_"),
     };
     let name = Ident::new_raw(&name, Span::call_site());
     quote!(::#name)

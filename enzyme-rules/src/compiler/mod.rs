@@ -155,7 +155,7 @@ impl Compiler<'_> {
         let output = scratch.path().join("unused.o");
         arguments.extend(["-c", "-Qunused-arguments", "-o"].map(OsString::from));
         arguments.extend([output.into(), as_operand(source).into()]);
-        if self.language == Language::Fortran {
+        if self.language == Language::Fortran && !arguments.iter().any(|argument| argument == "-module-dir") {
             arguments.extend(["-module-dir".into(), scratch.path().into()]);
         }
         let listing = self.list_jobs(&arguments, scratch.path())?;

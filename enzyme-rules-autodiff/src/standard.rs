@@ -1,0 +1,150 @@
+//! The shadows of the standard library's types.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::marker::PhantomData;
+use core::mem::offset_of;
+
+use crate::__private::{Flat, Hints, Mismatch, Outline, digest};
+use crate::Differentiable;
+
+macro_rules! numbers {
+    ($float_bytes:literal: $($ty:ty),*) => {$(
+        unsafe impl Differentiable for $ty {
+            const LAYOUT: u64 = Outline::<Self>::LAYOUT;
+            const HAS_POINTERS: bool = false;
+            const FLOAT_BYTES: usize = $float_bytes;
+
+            #[inline]
+            fn compare(&self, _: &Self) -> Result<(), Mismatch> {
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn describe<H: Hints>(&self) {
+                H::holds(self, $float_bytes);
+            }
+        }
+
+        unsafe impl Flat for $ty {}
+    )*};
+}
+
+numbers!(8: f64);
+numbers!(4: f32);
+numbers!(0: i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, bool, char, ());
+
+unsafe impl<T: Differentiable> Differentiable for [T] {
+    const LAYOUT: u64 = T::LAYOUT;
+    const HAS_POINTERS: bool = T::HAS_POINTERS;
+
+    #[inline]
+    fn compare(&self, shadow: &Self) -> Result<(), Mismatch> {
+        Mismatch::unless_equal("length", self.len(), shadow.len())?;
+        if T::HAS_POINTERS {
+            for (index, (value, shadow)) in self.iter().zip(shadow).enumerate() {
+                value.compare(shadow).map_err(|mismatch| mismatch.within(&format!("[{index}]")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What holds of an unknown element holds of all.
+    #[inline(always)]
+    fn describe<H: Hints>(&self) {
+        if let Some(element) = self.get(H::any_index()) {
+            element.describe::<H>();
+        }
+    }
+}
+
+unsafe impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
+    const LAYOUT: u64 = digest(&[T::LAYOUT, N as u64]);
+    const HAS_POINTERS: bool = T::HAS_POINTERS;
+    const FLOAT_BYTES: usize = T::FLOAT_BYTES;
+
+    #[inline]
+    fn compare(&self, shadow: &Self) -> Result<(), Mismatch> {
+        self.as_slice().compare(shadow)
+    }
+
+    #[inline(always)]
+    fn describe<H: Hints>(&self) {
+        if T::FLOAT_BYTES == 0 { self.as_slice().describe::<H>() } else { H::holds(self, T::FLOAT_BYTES) }
+    }
+}
+
+unsafe impl<T: Flat, const N: usize> Flat for [T; N] {}
+
+/// Types that stand for what they point to.
+macro_rules! pointers {
+    ($([$($generics:tt)*] $ty:ty => $target:ty;)*) => {$(
+        unsafe impl<$($generics)*> Differentiable for $ty {
+            const LAYOUT: u64 = digest(&[Outline::<Self>::LAYOUT, <$target>::LAYOUT]);
+            const HAS_POINTERS: bool = true;
+
+            #[inline]
+            fn compare(&self, shadow: &Self) -> Result<(), Mismatch> {
+                <$target>::compare(self.as_ref(), shadow.as_ref())
+            }
+
+            #[inline(always)]
+            fn describe<H: Hints>(&self) {
+                <$target>::describe::<H>(self.as_ref());
+            }
+        }
+    )*};
+}
+
+pointers! {
+    [T: Differentiable] Vec<T> => [T];
+    [T: Differentiable + ?Sized] Box<T> => T;
+    [] String => [u8];
+    [] &str => [u8];
+}
+
+unsafe impl<T: ?Sized> Differentiable for PhantomData<T> {
+    const LAYOUT: u64 = 0;
+    const HAS_POINTERS: bool = false;
+
+    fn compare(&self, _: &Self) -> Result<(), Mismatch> {
+        Ok(())
+    }
+
+    fn describe<H: Hints>(&self) {}
+}
+
+unsafe impl<T: ?Sized> Flat for PhantomData<T> {}
+
+macro_rules! tuples {
+    ($(($($member:ident $index:tt),*))*) => {$(
+        unsafe impl<$($member: Differentiable),*> Differentiable for ($($member,)*) {
+            const LAYOUT: u64 = digest(&[Outline::<Self>::LAYOUT, $(offset_of!(Self, $index) as u64, $member::LAYOUT),*]);
+            const HAS_POINTERS: bool = $($member::HAS_POINTERS)||*;
+
+            #[inline]
+            fn compare(&self, shadow: &Self) -> Result<(), Mismatch> {
+                $(self.$index.compare(&shadow.$index).map_err(|mismatch| mismatch.within(concat!(".", $index)))?;)*
+                Ok(())
+            }
+
+            #[inline(always)]
+            fn describe<Hint: Hints>(&self) {
+                $(self.$index.describe::<Hint>();)*
+            }
+        }
+
+        unsafe impl<$($member: Flat),*> Flat for ($($member,)*) {}
+    )*};
+}
+
+tuples! {
+    (A 0)
+    (A 0, B 1)
+    (A 0, B 1, C 2)
+    (A 0, B 1, C 2, D 3)
+    (A 0, B 1, C 2, D 3, E 4)
+    (A 0, B 1, C 2, D 3, E 4, F 5)
+}

@@ -1,0 +1,1 @@
+double power(double x);

@@ -1,0 +1,4 @@
+mod activities;
+mod language;
+mod rules;
+mod soundness;
