@@ -15,6 +15,7 @@ mod error;
 mod interface;
 #[allow(unsafe_code)]
 mod llvm;
+mod named;
 mod pinning;
 mod plan;
 mod prepare;
@@ -38,6 +39,7 @@ pub use request::{Activity, Content, Hooks, MAX_WIDTH, Mode, Request, TypeHint};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::llvm::{DEEP_STACK, exit_on_crash};
+    pub use crate::named::{Entry, Parameter, Shape, Signature};
     pub use crate::pinning::{Pinned, pin, simplify};
     pub use crate::rust::{Compiled, Missing, Remark, RustCrate};
 }

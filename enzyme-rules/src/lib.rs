@@ -8,7 +8,6 @@ extern crate self as enzyme_rules;
 
 mod build;
 mod cli;
-#[allow(dead_code)]
 mod compiler;
 mod files;
 pub mod kit;

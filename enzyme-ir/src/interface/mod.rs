@@ -25,6 +25,7 @@ use self::arguments::Parsed;
 use self::choices::Variant;
 use self::order::Schedule;
 use self::registrations::Registered;
+pub(crate) use self::registrations::usage;
 pub(crate) use self::results::convert_float;
 use crate::batch;
 use crate::driver::{self, Split};

@@ -7,7 +7,7 @@ use super::{Module, Value, ValueKind, borrowed_text};
 
 /// A node, a string or a constant, in the form of a value, which is how the C API reads them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Metadata(Value);
+pub(crate) struct Metadata(pub(super) Value);
 
 impl Metadata {
     pub fn string(module: Module, text: &str) -> Metadata {

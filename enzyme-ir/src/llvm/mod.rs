@@ -26,6 +26,7 @@ mod read;
 mod sibling;
 mod types;
 mod value;
+mod variables;
 
 pub(crate) use atomic::Modification;
 pub(crate) use attributes::{Attribute, MemoryEffects, Place};
@@ -46,6 +47,7 @@ pub(crate) use sibling::Sibling;
 pub use types::Precision;
 pub(crate) use types::{Type, TypeKind};
 pub(crate) use value::{Value, ValueKind};
+pub(crate) use variables::Described;
 
 use std::ffi::{CStr, CString, c_char};
 

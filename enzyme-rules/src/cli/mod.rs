@@ -2,8 +2,13 @@
 
 mod cache;
 mod cc;
+mod check;
+mod diff;
 mod listing;
 mod opt;
+mod plugin;
+mod prototype;
+mod subject;
 mod switches;
 mod terminal;
 
@@ -38,6 +43,27 @@ Examples:
   enzyme-rules c++ -O2 -flto main.cpp model.cpp -o fit
   CC='enzyme-rules cc' CXX='enzyme-rules c++' FC='enzyme-rules fc' cmake -B build";
 
+const DIFF_EXAMPLES: &str = "\
+Examples:
+  enzyme-rules diff loss.c --function loss --const data -o loss.o --header loss_gradient.h
+  enzyme-rules diff model.f90 --function energy --mode forward --header -
+  enzyme-rules diff model.cpp --function physics::energy --name force -o model.o -- -std=c++20 -Iinclude";
+
+const CHECK_EXAMPLES: &str = "\
+Each array is as long as the function needs. The status is 1 if a derivative is wrong.
+
+Examples:
+  enzyme-rules check loss.c --function loss
+  enzyme-rules check loss.c --function loss --const data --at n=1000 --at weights=-1..1 -- -lopenblas";
+
+const PLUGIN_EXAMPLES: &str = "\
+Building it needs clang 22 and LLVM's headers (llvm-22-dev). The plugin runs this command, or the one in ENZYME_RULES.
+
+Examples:
+  clang-22 -O2 -fpass-plugin=\"$(enzyme-rules plugin)\" fit.c -lm -o fit
+  opt-22 -load-pass-plugin=\"$(enzyme-rules plugin)\" -passes=enzyme fit.ll -S -o fit.diff.ll
+  enzyme-rules plugin -o LLVMEnzyme-22.so";
+
 const OPT_EXAMPLES: &str = "\
 Example:
   clang-22 -O2 -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -S -emit-llvm fit.c -o fit.ll
@@ -71,6 +97,15 @@ enum Command {
     /// The same for Fortran, as flang does
     #[command(after_help = COMPILER_HELP)]
     Fc(cc::Options),
+    /// Add a named derivative of a function that has no request, and write its C prototype
+    #[command(after_help = DIFF_EXAMPLES)]
+    Diff(diff::Options),
+    /// Compare a function's derivatives with finite differences, and time them
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check(check::Options),
+    /// Build the pass plugin for clang and opt, unless that has been done, and print its path
+    #[command(after_help = PLUGIN_EXAMPLES)]
+    Plugin(plugin::Options),
     /// Put derivatives in place of the requests in a module of LLVM IR
     #[command(after_help = OPT_EXAMPLES)]
     Opt(opt::Options),
@@ -163,6 +198,9 @@ fn run(arguments: Arguments, rules: &Rules) -> Result<(), Failure> {
         Some(Command::Cc(options)) => cc::run(Language::C, &options.arguments, rules),
         Some(Command::Cpp(options)) => cc::run(Language::Cpp, &options.arguments, rules),
         Some(Command::Fc(options)) => cc::run(Language::Fortran, &options.arguments, rules),
+        Some(Command::Diff(options)) => diff::run(&options, rules),
+        Some(Command::Check(options)) => check::run(&options, rules),
+        Some(Command::Plugin(options)) => plugin::run(&options),
         Some(Command::Opt(options)) => opt::run(&options, rules),
         Some(Command::Header) => show(HEADER),
         Some(Command::Rules { name }) => show(listing::describe(rules, name.as_deref())?),

@@ -4,7 +4,8 @@ use clap::Args;
 
 use crate::LowerOptions;
 
-#[derive(Args, Default)]
+#[derive(Args)]
+#[group(skip)]
 #[command(next_help_heading = "Options of all derivatives")]
 pub(super) struct Switches {
     /// Print to standard error what each derivative keeps, recomputes and tapes
@@ -37,6 +38,13 @@ impl Switches {
         options.deferred_errors = self.deferred_errors;
         options.strict_math = self.strict_math;
         options
+    }
+
+    /// The switches that are set, as a command line has them.
+    pub fn flags(&self) -> Vec<String> {
+        let Switches { explain, runtime_activity, strong_zero, nan_check, deferred_errors, strict_math } = *self;
+        let set = [explain, runtime_activity, strong_zero, nan_check, deferred_errors, strict_math];
+        Switches::names().iter().zip(set).filter(|(_, is_set)| *is_set).map(|(name, _)| format!("--{name}")).collect()
     }
 
     /// The long names, without their dashes.

@@ -51,7 +51,7 @@ program main
   print '(f3.1, 1x, f3.1)', gradient
 end program";
 
-const LAMBDA: &str = r#"
+pub const LAMBDA: &str = r#"
 #include <cstdio>
 #include <enzyme_rules.h>
 #include <vector>

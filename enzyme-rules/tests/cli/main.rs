@@ -1,7 +1,10 @@
 //! The `enzyme-rules` binary, as a shell sees it.
 
 mod compilers;
+mod help;
+mod named;
 mod opt;
+mod plugin;
 
 use std::fs;
 use std::path::Path;

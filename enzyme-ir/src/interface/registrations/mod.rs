@@ -2,7 +2,7 @@
 
 mod allocators;
 mod custom;
-mod usage;
+pub(crate) mod usage;
 
 use rustc_hash::FxHashSet;
 

@@ -8,7 +8,7 @@ use crate::request::{Activity, Mode, Request};
 use crate::rule::Rules;
 
 #[derive(Clone)]
-pub(super) struct Usage {
+pub(crate) struct Usage {
     pub is_used: bool,
     pub may_write: bool,
     /// The types that are loaded and stored through it.
@@ -16,7 +16,7 @@ pub(super) struct Usage {
 }
 
 /// One entry for each parameter.
-pub(super) fn of(function: Function) -> Vec<Usage> {
+pub(crate) fn of(function: Function) -> Vec<Usage> {
     let is_read_only = |index| function.value().has_attribute(Place::Parameter(index), "readonly");
     if !function.has_body() {
         let unknown = |index| Usage { is_used: true, may_write: !is_read_only(index), accessed: Vec::new() };
