@@ -207,7 +207,8 @@ fn run(arguments: Arguments, rules: &Rules) -> Result<(), Failure> {
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "enzyme-rules", &mut script);
-            show(script)
+            // For bash, clap_complete spells the hyphen of our name in two ways that then do not match.
+            show(String::from_utf8_lossy(&script).replace("enzyme__subcmd__rules", "enzyme__rules"))
         }
         None if arguments.version => {
             show(format!("enzyme-rules {}\n", env!("CARGO_PKG_VERSION")))?;

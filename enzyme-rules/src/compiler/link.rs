@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use enzyme_ir::__private::simplify;
+use enzyme_ir::__private::{exit_on_crash, simplify};
 use object::read::archive::ArchiveFile;
 use object::{ReadCache, ReadRef};
 
@@ -79,7 +79,8 @@ fn refuse_thin_lto(input: &Input) -> Result<(), Stopped> {
     let name = input.path.display().to_string();
     for bitcode in &input.modules {
         let context = Context::create();
-        let module = parse_module(&context, bitcode, &name)?;
+        let last_words = format!("error: {name} is damaged: LLVM cannot read it");
+        let module = exit_on_crash(&last_words, || parse_module(&context, bitcode, &name))?;
         if module.get_flag("EnableSplitLTOUnit").is_some() && module.get_flag("ThinLTO").is_none() {
             let help = "compile it through enzyme-rules, or with -flto=full, or without -flto";
             return Err(Stopped::Other(format!("{name} was compiled for ThinLTO\n  help: {help}")));

@@ -20,7 +20,8 @@ fn bash_completes_commands_and_options() {
     let script = r#"
         source <(enzyme-rules completions bash)
         set +eu
-        complete_last() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _enzyme-rules "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"; }
+        completer=$(complete -p enzyme-rules | sed 's/.*-F //; s/ .*//')
+        complete_last() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); $completer "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"; }
         complete_last enzyme-rules pl
         complete_last enzyme-rules diff --mode f
         complete_last enzyme-rules check --tol"#;

@@ -86,7 +86,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let engine = module.create_jit_execution_engine(OptimizationLevel::Default).map_err(|error| error.to_string())?;
     // The requests above give both functions this signature, and they touch only the four arrays.
-    let (forward, reverse) = unsafe { (engine.get_function::<Derivative>("forward")?, engine.get_function::<Derivative>("reverse")?) };
+    let (forward, reverse) =
+        unsafe { (engine.get_function::<Derivative>("forward")?, engine.get_function::<Derivative>("reverse")?) };
     let rates_and_column = |y: &State, index| {
         let (mut rates, mut column) = ([0.0; SPECIES], [0.0; SPECIES]);
         unsafe { forward.call(y, &mut unit(index), &mut rates, &mut column) };
