@@ -1,4 +1,15 @@
 //! Automatic differentiation for LLVM IR, with derivative rules declared in Rust.
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | Declare a rule | [`patterns!`], [`call_pattern`], [`blas_pattern`], or by hand [`rule::Rule`] |
+//! | Choose the rules of a differentiation | [`Rules`] |
+//! | Test a rule against finite differences | [`kit`] |
+//! | Have the `enzyme-rules` command with your rules | [`cli()`] |
+//! | Differentiate a function of an [`inkwell`] module | [`differentiate`], [`lower_requests`], and [`Jit`] to run it |
+//!
+//! LLVM 22 is loaded at run time, by default from rustc's own toolchain; see [`load_llvm`]. The feature
+//! `system-llvm` links an installed one instead.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]

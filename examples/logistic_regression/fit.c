@@ -1,10 +1,8 @@
 // Fits a logistic regression by gradient descent. The loss calls OpenBLAS, and so will its gradient.
 #include <cblas.h>
+#include <enzyme_rules.h>
 #include <math.h>
 #include <stdio.h>
-
-extern int enzyme_const, enzyme_dup, enzyme_primal_return;
-double __enzyme_autodiff(void *, ...);
 
 enum { SAMPLES = 200, FEATURES = 3 };
 

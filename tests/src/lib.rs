@@ -17,12 +17,14 @@ mod pages {
     mod readme {}
     #[doc = include_str!("../../docs/blas.md")]
     mod blas {}
+    #[doc = include_str!("../../docs/commands.md")]
+    mod commands {}
+    #[doc = include_str!("../../docs/embedding.md")]
+    mod embedding {}
     #[doc = include_str!("../../docs/externals.md")]
     mod externals {}
     #[doc = include_str!("../../docs/modes.md")]
     mod modes {}
-    #[doc = include_str!("../../docs/requests.md")]
-    mod requests {}
     #[doc = include_str!("../../docs/rules.md")]
     mod rules {}
 }

@@ -2,6 +2,7 @@
 
 mod compilers;
 mod help;
+mod manual;
 mod named;
 mod opt;
 mod plugin;
