@@ -2,6 +2,7 @@
 //!
 //! | To | Use |
 //! | --- | --- |
+//! | Differentiate Rust, C, C++ or Fortran from a build script | [`Build`] |
 //! | Declare a rule | [`patterns!`], [`call_pattern`], [`blas_pattern`], or by hand [`rule::Rule`] |
 //! | Choose the rules of a differentiation | [`Rules`] |
 //! | Test a rule against finite differences | [`kit`] |

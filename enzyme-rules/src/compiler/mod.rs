@@ -155,7 +155,10 @@ impl Compiler<'_> {
         let output = scratch.path().join("unused.o");
         arguments.extend(["-c", "-Qunused-arguments", "-o"].map(OsString::from));
         arguments.extend([output.into(), as_operand(source).into()]);
-        if self.language == Language::Fortran && !arguments.iter().any(|argument| argument == "-module-dir") {
+        let names_folder = |argument: &OsString| {
+            ["-module-dir", "-J"].iter().any(|flag| argument.as_encoded_bytes().starts_with(flag.as_bytes()))
+        };
+        if self.language == Language::Fortran && !arguments.iter().any(names_folder) {
             arguments.extend(["-module-dir".into(), scratch.path().into()]);
         }
         let listing = self.list_jobs(&arguments, scratch.path())?;
