@@ -42,11 +42,11 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     pub(crate) fn new(problem: Problem, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { problem, message: message.into(), notes: Vec::new(), help: None }
+        Diagnostic { problem, message: abridged(&message.into()), notes: Vec::new(), help: None }
     }
 
     pub(crate) fn note(mut self, note: impl Into<String>) -> Diagnostic {
-        self.notes.push(note.into());
+        self.notes.push(abridged(&note.into()));
         self
     }
 
@@ -65,10 +65,30 @@ impl Diagnostic {
         for (depth, frame) in frames.iter().enumerate() {
             let lead = if depth == 0 { lead } else { "called from" };
             let line = if frame.line == 0 { String::new() } else { format!(":{}", frame.line) };
-            self.notes.push(format!("{lead} `{}` at {}{line}", frame.function, frame.file));
+            self = self.note(format!("{lead} `{}` at {}{line}", frame.function, frame.file));
         }
         self
     }
+}
+
+/// Leaves out the template arguments of long names in backquotes, which can fill a screen.
+fn abridged(text: &str) -> String {
+    const LONG_NAME: usize = 100;
+    let shorten = |(index, part): (usize, &str)| {
+        let is_balanced = part.matches('<').count() == part.matches('>').count();
+        if index % 2 == 0 || part.len() <= LONG_NAME || !is_balanced || part.starts_with('<') {
+            return part.to_owned();
+        }
+        let (mut short, mut depth) = (String::new(), 0);
+        for letter in part.chars() {
+            depth -= i32::from(letter == '>');
+            short.extend((depth <= 0).then_some(letter));
+            depth += i32::from(letter == '<');
+            short.push_str(if letter == '<' && depth == 1 { "..." } else { "" });
+        }
+        short
+    };
+    text.split('`').enumerate().map(shorten).collect::<Vec<_>>().join("`")
 }
 
 impl fmt::Display for Diagnostic {
@@ -104,3 +124,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+#[test]
+fn long_names_lose_their_template_arguments() {
+    let arguments = "std::pair<int, std::allocator<char> >, ".repeat(4);
+    assert_eq!(
+        abridged(&format!("in `std::map<{arguments}int>::at(A<int>&)` at <x>")),
+        "in `std::map<...>::at(A<...>&)` at <x>"
+    );
+    assert_eq!(abridged("in `f<int>`"), "in `f<int>`");
+}

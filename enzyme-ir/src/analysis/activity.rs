@@ -348,6 +348,11 @@ impl Context<'_, '_> {
                 implies[count + set].extend(origins.of(holder).iter().filter(|&&object| self.can_have_shadow(object)));
             }
         }
+        // Even a table that is never written needs a shadow for its pointers.
+        for link in &self.cells.links {
+            let holders = origins.global(link.holder);
+            origins.global(link.target).into_iter().for_each(|target| implies[target].extend(holders));
+        }
         graph::reach(&implies, (0..count).filter(|&object| active[object]))[..count]
             .iter()
             .map(Option::is_some)

@@ -11,6 +11,7 @@ use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{Body, Operation};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Op, Value, ValueKind};
+use crate::prepare::has_computed_goto;
 use crate::request::Mode;
 use crate::rule::Role;
 
@@ -38,8 +39,8 @@ impl Analysis<'_> {
         let sources = reads.map(|load| load.operand(0)).chain(copies.map(|copy| copy.operand(1)));
         let read_objects = sources.flat_map(|pointer| self.origins.of(pointer)).copied().collect();
         let mut checker = Checker { analysis: self, findings: Findings::default(), read_objects };
-        let scrambled = digits::scrambled(self);
-        checker.global_pointers();
+        let (scrambled, parked) = (digits::scrambled(self), self.parked_pointers());
+        checker.unsized_globals();
         checker.unpinned_definitions();
         checker.boxes_in_signature();
         for id in self.program.ids() {
@@ -52,6 +53,15 @@ impl Analysis<'_> {
                 checker.findings.errors.extend(self.refuse_parallel(instruction));
                 checker.unknown_operation(instruction);
                 checker.lost_store(instruction);
+                if parked.contains(&instruction) {
+                    let message = "a pointer to active values is stored in memory that has no shadow, and read back";
+                    checker.refuse(
+                        Problem::NoDerivative,
+                        message,
+                        instruction,
+                        "pass that memory as a duplicated argument",
+                    );
+                }
                 checker.untyped_move(instruction);
                 checker.freed_input(instruction);
                 scrambled.get(&instruction).into_iter().for_each(|&culprit| checker.refuse_bits(culprit));
@@ -88,16 +98,11 @@ impl Checker<'_, '_> {
     fn control_flow(&mut self, body: &Body) {
         let cfg = &body.cfg;
         let is_reverse = self.analysis.request.mode == Mode::Reverse;
-        let is_odd = |last: &Value| matches!(last.op(), Some(Op::IndirectBr | Op::CallBr | Op::Other));
+        let is_odd = |last: &Value| matches!(last.op(), Some(Op::CallBr | Op::Other));
         let is_simple =
             |id: usize| !cfg.returns[cfg.loops[id].header] || cfg.preheader_and_latch(super::cfg::LoopId(id)).is_some();
         if let Some(jump) = (0..cfg.blocks.len()).map(|block| cfg.terminator(block)).find(is_odd) {
-            self.refuse(
-                Problem::Unsupported,
-                "a computed `goto` or `asm goto` cannot be differentiated",
-                jump,
-                "use a `switch`",
-            );
+            self.refuse(Problem::Unsupported, "an `asm goto` cannot be differentiated", jump, "use a `switch`");
         } else if is_reverse && !(cfg.is_reducible() && (0..cfg.loops.len()).all(is_simple)) {
             let help = "move the `try` block or the jump out of the loop, or use forward mode";
             self.refuse(
@@ -169,8 +174,7 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// A global's shadow starts out as zeros, which would lose the link.
-    fn global_pointers(&mut self) {
+    fn unsized_globals(&mut self) {
         let analysis = self.analysis;
         for &global in &analysis.cells.globals {
             if analysis.shadowing(global) != Shadowing::Never
@@ -185,20 +189,6 @@ impl Checker<'_, '_> {
                 );
             }
         }
-        let Some((_, address)) =
-            analysis.cells.initial_pointers().find(|&(_, address)| analysis.shadowing(address) != Shadowing::Never)
-        else {
-            return;
-        };
-        let is_stored = |instruction: Value| instruction.is(Op::Store) && contains(instruction.operand(0), address);
-        if !analysis.program.instructions().any(is_stored) {
-            let message = format!(
-                "a global starts out with the address of `{}`, which holds active values",
-                base_of(address).name()
-            );
-            let help = "use that variable by name, or pass it as a duplicated argument";
-            self.refuse(Problem::Unsupported, message, analysis.program.top().cfg.terminator(0), help);
-        }
     }
 
     fn unknown_operation(&mut self, instruction: Value) {
@@ -208,6 +198,13 @@ impl Checker<'_, '_> {
             Some(Operation::Unknown(detail)) => {
                 let Some(parameter) = analysis.activity.passes_through(instruction) else { return };
                 let (what, help) = match name() {
+                    Some(name) if instruction.called_function().is_some_and(has_computed_goto) => {
+                        (format!("`{name}`, which has a computed `goto`"), "use a `switch`")
+                    }
+                    Some(name) if name == "__cxa_throw" => (
+                        "an exception that carries active values".into(),
+                        "leave them in a variable outside the `try` block",
+                    ),
                     Some(name) if crate::blas::looks_like_library_routine(&name) => (
                         format!("`{name}`"),
                         "there is no built-in rule for this BLAS or LAPACK routine; declare one with `#[blas_pattern]`, as docs/blas.md shows",
@@ -412,13 +409,4 @@ impl Checker<'_, '_> {
                 .push(diagnostic.help("if it is an input, let the function grow or replace a copy of it"));
         }
     }
-}
-
-fn base_of(address: Value) -> Value {
-    if address.is(Op::Gep) { base_of(address.operand(0)) } else { address }
-}
-
-fn contains(constant: Value, part: Value) -> bool {
-    constant == part
-        || constant.kind() == ValueKind::Constant && constant.operands().any(|member| contains(member, part))
 }

@@ -14,6 +14,7 @@ pub(crate) mod induction;
 mod messages;
 pub(crate) mod origins;
 pub(crate) mod overwrites;
+mod parking;
 pub(crate) mod program;
 mod tbaa;
 pub(crate) mod threads;

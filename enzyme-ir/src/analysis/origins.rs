@@ -95,6 +95,7 @@ impl Origins {
         unseen.extend(cells.globals.iter().filter(is_written_outside).flat_map(|&global| cells.nodes_behind(global)));
         flows.expose(unseen);
         cells.initial_pointers().for_each(|(cell, address)| flows.connect_to(address, cell));
+        cells.links.iter().for_each(|link| _ = flows.set(link.holder));
         flows.solve();
         flows.find_escapes(request)
     }
@@ -106,6 +107,10 @@ impl Origins {
 
     pub fn of(&self, value: Value) -> &[ObjectId] {
         self.set_of(value).map_or(&[], |set| &self.sets[set])
+    }
+
+    pub fn global(&self, variable: Value) -> Option<ObjectId> {
+        self.of(variable).first().copied()
     }
 
     /// The objects that a pointer leads into, directly or through other pointers.

@@ -253,7 +253,11 @@ impl<'r> Program<'r> {
         }
         // The body of a loop may have been made a function of its own, which the user knows nothing of.
         diagnostic.notes.dedup_by(|caller, callee| {
-            caller.split_once('`').map(|(_, place)| place) == callee.split_once('`').map(|(_, place)| place)
+            let place = |note: &str| note.split_once('`').map(|(_, place)| place.to_owned());
+            // A split gradient's outermost function has no line.
+            place(caller)
+                .zip(place(callee))
+                .is_some_and(|(outer, inner)| inner == outer || inner.starts_with(&format!("{outer} at ")))
         });
         const SHOWN: usize = 8;
         if diagnostic.notes.len() > SHOWN {

@@ -14,7 +14,7 @@ pub(super) fn shell(original: Function) -> Function {
 }
 
 /// As [`shell`], but a parameter or result whose type differs from the original's has no attributes.
-pub(super) fn shell_as(original: Function, ty: Type) -> Function {
+fn shell_as(original: Function, ty: Type) -> Function {
     let copy = original.module().add_function("enzyme.copy", ty);
     copy.make_internal();
     copy.copy_calling_convention(original);
@@ -98,6 +98,30 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     }
     super::marks::apply(copy);
     copy
+}
+
+/// Moves a copy's body into a function of another type. The caller must replace the old parameters.
+pub(super) fn move_body(old: Function, ty: Type) -> Function {
+    let new = shell_as(old, ty);
+    new.copy_personality(old);
+    old.debug_scope().into_iter().for_each(|scope| new.borrow_debug_scope(scope));
+    new.take_blocks(old);
+    new
+}
+
+/// Builds a call or an invoke like `old`, for another callee.
+pub(super) fn call_instead(b: &Builder, old: Value, callee: Function, arguments: &[Value]) -> Value {
+    let new = match old.is(Op::Invoke) {
+        true => b.invoke(callee, arguments, old.successors()[0], old.successors()[1]),
+        false => b.call(callee, arguments),
+    };
+    new.copy_metadata(old);
+    new
+}
+
+/// Whether the function jumps to the address of a label. A copy's labels would have other addresses.
+pub(crate) fn has_computed_goto(function: Function) -> bool {
+    function.blocks().any(|block| block.terminator().is_some_and(|last| last.is(Op::IndirectBr)))
 }
 
 /// Spells out the copy that `byval` implies, so that the analyses and the shadows see it.

@@ -7,6 +7,7 @@
 pub(crate) mod atomics;
 mod copy;
 mod dispatch;
+mod exceptions;
 mod library;
 mod loops;
 pub(crate) mod marks;
@@ -16,11 +17,14 @@ mod promote;
 mod rewrite;
 mod routines;
 mod unbox;
+mod variadic;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use self::copy::has_computed_goto;
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
+pub(crate) use self::exceptions::is_throw;
 use self::library::Library;
 pub(crate) use self::library::obstacle;
 pub(crate) use self::routines::{describe_declarations, has_communication};
@@ -179,11 +183,11 @@ impl Prepared {
     fn canonicalise(&self, copy: Function, request: &Request, rules: &Rules) {
         let mode = request.mode;
         rewrite::drop_lifetimes(copy);
-        rewrite::assume_no_unwinding(copy, |callee| {
+        exceptions::assume_no_unwinding(copy, |callee| {
             has_rule(rules, callee) || externals::look_up(rules, callee) == Some(External::Free)
         });
-        if request.has_tape() && rewrite::catches(copy) {
-            rewrite::stop_after_catches(copy, &self.originals[&copy].source_name());
+        if request.has_tape() && exceptions::catches(copy) {
+            exceptions::stop_after_catches(copy, &self.originals[&copy].source_name());
         }
         routines::expose_addresses(copy, rules);
         routines::expose_constants(copy, rules);
@@ -239,14 +243,15 @@ impl Prepared {
                 routines::describe_calls(caller, rules);
                 passes::tidy(caller);
             }
-            for call in caller.instructions() {
+            for call in caller.instructions().collect::<Vec<_>>() {
                 let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else {
                     continue;
                 };
                 let is_opaque = || {
                     let never_returns = callee.value().has_attribute(Place::Function, "noreturn");
                     !callee.has_body()
-                        || rewrite::reads_variable_arguments(callee)
+                        || variadic::reads_arguments(callee) && !variadic::is_supported(callee)
+                        || has_computed_goto(callee)
                         || never_returns
                         || has_rule(rules, callee)
                         || externals::look_up(rules, callee).is_some()
@@ -255,14 +260,16 @@ impl Prepared {
                     continue;
                 }
                 found = true;
-                call.set_callee(*self.copy_of.entry(callee).or_insert_with(|| {
+                let copy = *self.copy_of.entry(callee).or_insert_with(|| {
                     let copy = copy::duplicate(callee);
+                    let copy = if variadic::reads_arguments(copy) { variadic::with_buffer(copy) } else { copy };
                     self.copies.push(copy);
                     self.originals.insert(copy, callee);
                     self.untidy.insert(copy);
                     pending.push(copy);
                     copy
-                }));
+                });
+                if copy.ty() == callee.ty() { call.set_callee(copy) } else { variadic::redirect(call, copy) }
             }
         }
         self.supply_library(rules) || found
@@ -307,7 +314,7 @@ impl Prepared {
                 && !recursive[place]
                 && !openmp::is_region(copy)
                 && !self.dispatchers.contains(&copy)
-                && !(request.has_tape() && rewrite::catches(copy));
+                && !(request.has_tape() && exceptions::catches(copy));
             (sizes[place], levels[place]) = if is_inlined { (size, level) } else { (0, 0) };
             chosen.insert(copy, is_inlined);
         }

@@ -3,7 +3,7 @@
 //! Several of its passes take quadratic time in a very long function, which therefore gets only those that do not.
 
 use super::promote::promote_slots;
-use crate::llvm::Function;
+use crate::llvm::{Function, Op, Value};
 
 /// In instructions.
 const LONG: usize = 8000;
@@ -28,6 +28,13 @@ pub(super) fn simplify(function: Function) {
 }
 
 pub(super) fn canonicalise(function: Function) {
+    // No byte of a float has a derivative of its own, so a loop that copies bytes had better be a `memcpy`.
+    let copies_byte = |store: Value| {
+        store.is(Op::Store) && store.operand(0).is(Op::Load) && store.operand(0).ty().int_bits() == Some(8)
+    };
+    if function.instructions().any(copies_byte) {
+        run(function, "loop(indvars,loop-idiom,loop-deletion)", "no-op-function");
+    }
     run(function, "loop(indvars),adce,simplifycfg,mergereturn", "dce,simplifycfg,mergereturn");
 }
 

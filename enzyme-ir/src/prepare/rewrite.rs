@@ -1,9 +1,7 @@
 //! Rewrites of a copy that leave fewer cases for the analyses and the transforms.
 
-use crate::analysis::cfg::Cfg;
 use crate::analysis::externals::{self, External};
-use crate::analysis::graph;
-use crate::llvm::{Builder, Function, IntPredicate, Metadata, Op, Place, Type, TypeKind, Value, ValueKind};
+use crate::llvm::{Builder, Function, IntPredicate, Metadata, Op, Type, TypeKind, Value, ValueKind};
 use crate::rule::Rules;
 use crate::runtime;
 
@@ -64,45 +62,6 @@ fn expand(b: &Builder, kind: External, callee: Function, arguments: &[Value]) ->
             Some(b.select(b.equal(new, null), status.int(ENOMEM), status.zero()))
         }
         _ => None,
-    }
-}
-
-/// The blocks that only an exception can reach, and from which ordinary code is reached again.
-fn rejoining_blocks(cfg: &Cfg) -> Vec<usize> {
-    let is_pad = |block: usize| cfg.blocks[block].instructions().any(|instruction| instruction.is(Op::LandingPad));
-    let pads: Vec<bool> = (0..cfg.blocks.len()).map(is_pad).collect();
-    let normal: Vec<Vec<usize>> =
-        cfg.successors.iter().map(|next| next.iter().copied().filter(|&block| !pads[block]).collect()).collect();
-    let ordinary = graph::reach(&normal, [0]);
-    let rejoins = |block: usize| {
-        cfg.terminator(block).is(Op::Ret)
-            || normal[block].iter().any(|&next| ordinary[next].is_some() && cfg.returns[next])
-    };
-    (0..cfg.blocks.len()).filter(|&block| ordinary[block].is_none() && rejoins(block)).collect()
-}
-
-pub(super) fn catches(function: Function) -> bool {
-    function.instructions().any(|instruction| instruction.is(Op::LandingPad))
-        && !rejoining_blocks(&Cfg::new(function)).is_empty()
-}
-
-/// An exception leaves a half-written tape behind, so reverse mode cannot go on after a catch.
-pub(super) fn stop_after_catches(function: Function, name: &str) {
-    function.run_passes("break-crit-edges");
-    let (cfg, builder) = (Cfg::new(function), Builder::new(function.module()));
-    for block in rejoining_blocks(&cfg) {
-        let message = format!("`{name}` caught an exception, and a derivative with a tape cannot go on after that");
-        runtime::fail(builder.before(cfg.terminator(block)), &message);
-    }
-    function.run_passes("simplifycfg");
-}
-
-/// A rule stands for a routine that returns, and freeing cannot fail.
-pub(super) fn assume_no_unwinding(function: Function, has_rule: impl Fn(Function) -> bool) {
-    for invoke in function.instructions().filter(|instruction| instruction.is(Op::Invoke)) {
-        if invoke.called_function().is_some_and(&has_rule) {
-            invoke.mark(Place::Function, &["nounwind"]);
-        }
     }
 }
 
@@ -168,13 +127,6 @@ pub(super) fn expand_masked_merges(function: Function) {
             merge.replace_uses(b.binary(Op::Or, b.binary(Op::And, chosen, mask), kept));
         }
     }
-}
-
-pub(super) fn reads_variable_arguments(function: Function) -> bool {
-    let starts = |call: Value| {
-        call.called_function().and_then(Function::intrinsic_name).is_some_and(|name| name == "llvm.va_start")
-    };
-    function.ty().is_variadic() && function.instructions().any(starts)
 }
 
 /// Unoptimised code has no alias information, but its addresses show the members of records, until they are simplified.

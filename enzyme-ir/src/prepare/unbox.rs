@@ -35,7 +35,7 @@ impl Prepared {
         for (place, ty) in signatures {
             let old = self.copies[place];
             let calls: Vec<Value> = old.value().users().filter(|call| call.called_function() == Some(old)).collect();
-            let new = move_body(&b, old, ty);
+            let new = retype(&b, old, ty);
             changed.insert(new);
             calls.into_iter().for_each(|call| redirect(&b, call, new));
             self.copies.push(new);
@@ -111,12 +111,8 @@ fn rebuild_phi(b: &Builder, old: Value, ty: Type) {
     old.erase();
 }
 
-/// Moves the body into a function of another type.
-fn move_body(b: &Builder, old: Function, ty: Type) -> Function {
-    let new = copy::shell_as(old, ty);
-    new.copy_personality(old);
-    old.debug_scope().into_iter().for_each(|scope| new.borrow_debug_scope(scope));
-    new.take_blocks(old);
+fn retype(b: &Builder, old: Function, ty: Type) -> Function {
+    let new = copy::move_body(old, ty);
     b.before(new.entry().first_ordinary().expect("a block has a terminator"));
     for (before, after) in old.parameters().into_iter().zip(new.parameters()) {
         before.replace_uses(convert(b, after, before.ty()));
@@ -135,11 +131,7 @@ fn redirect(b: &Builder, old: Value, callee: Function) {
         .zip(callee.ty().parameters())
         .map(|(argument, ty)| convert(b, argument, ty))
         .collect();
-    let new = match old.is(Op::Invoke) {
-        true => b.invoke(callee, &arguments, old.successors()[0], old.successors()[1]),
-        false => b.call(callee, &arguments),
-    };
-    new.copy_metadata(old);
+    let new = copy::call_instead(b, old, callee, &arguments);
     if old.is_used() {
         let after = if old.is(Op::Invoke) { after_invoke(old) } else { old };
         old.replace_uses(convert(b.before(after), new, old.ty()));

@@ -90,7 +90,7 @@ pub(super) fn take_arguments(context: &Context<'_, '_>, b: &Builder, given: &[Va
         }
     }
     arguments.extend(given.filter(|_| context.signature(FunctionId::TOP).is_seeded));
-    clear_global_shadows(context, b);
+    super::globals::reset(context, b);
     arguments
 }
 
@@ -135,20 +135,6 @@ fn guarded_arguments(context: &Context<'_, '_>) -> Vec<bool> {
         }
     }
     found
-}
-
-/// Nothing of one request may show in the next.
-fn clear_global_shadows(context: &Context<'_, '_>, b: &Builder) {
-    for &shadow in
-        context.analysis.cells.globals.iter().filter_map(|global| context.global_shadows.get(global)).flatten()
-    {
-        let address = if shadow.is_thread_local() {
-            b.call_intrinsic("llvm.threadlocal.address", &[shadow.ty()], &[shadow])
-        } else {
-            shadow
-        };
-        b.clear(address, b.i64(context.module.size_of(shadow.global_type()) as i64));
-    }
 }
 
 /// `state` is the tape's, if that is used. It is closed only if an exception passes.

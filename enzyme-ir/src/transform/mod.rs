@@ -8,6 +8,7 @@ pub(crate) mod bits;
 mod calls;
 mod entry;
 mod estimate;
+mod globals;
 mod hooks;
 mod memory;
 mod moves;

@@ -17,7 +17,7 @@ use crate::error::Diagnostic;
 use crate::llvm::{Block, Builder, Function, Op, Relocator, Value, ValueKind};
 use crate::plan::{Definition, Definitions, Site, Source};
 use crate::prepare::atomics::{self, Part};
-use crate::prepare::{IN_MEMBER_ARRAY, INLINED_FROM};
+use crate::prepare::{IN_MEMBER_ARRAY, INLINED_FROM, is_throw};
 use crate::rule::{Pullback, Session};
 
 /// The shadows of a pointer that is read or written through.
@@ -232,13 +232,13 @@ impl<'a, 'r> Sweep<'a, 'r> {
         copy
     }
 
-    /// Emits a copy. After an invoke, the builder stands on the way to its normal destination.
+    /// Emits a copy. After an invoke that can return, the builder stands on the way to its normal destination.
     pub fn place(&mut self, instruction: Value) -> Value {
         let copy = match atomics::part(instruction) {
             Some(Part::Load(value)) => self.b.freeze(self.copy_of(value)),
             _ => self.b.insert(self.duplicate(instruction)).named(&instruction.name()),
         };
-        if instruction.is(Op::Invoke) {
+        if instruction.is(Op::Invoke) && !is_throw(instruction) {
             self.go_on_after(copy);
         }
         self.values.insert(instruction, copy);
@@ -269,7 +269,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             self.visit_ordinary(instruction);
         }
         self.end_threaded(instruction);
-        if instruction.is(Op::Invoke) {
+        if instruction.is(Op::Invoke) && self.b.block().terminator().is_none() {
             self.b.jump(self.head_of(instruction.successors()[0]));
         }
     }

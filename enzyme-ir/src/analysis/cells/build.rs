@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::graph::{Graph, Spot, Sweep, Uses, WINDOW_LIMIT};
-use super::{Cells, for_each_scalar};
+use super::{Cells, Link, for_each_scalar};
+use crate::analysis::addresses::underlying;
 use crate::analysis::carriers::{self, moved_operands, shifted_bytes};
 use crate::analysis::externals::External;
 use crate::analysis::induction::{gcd, gep_offset};
@@ -38,13 +39,16 @@ struct Constraints<'a, 'r> {
     sweeps: FxHashSet<Sweep>,
     globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
+    exception: Spot,
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: bool) -> Cells {
+    let mut graph = Graph::new();
     let mut all = Constraints {
         program,
         module: program.module,
-        graph: Graph::new(),
+        exception: graph.fresh(),
+        graph,
         carriers: carriers::find(program, trusts_types),
         addresses: FxHashMap::default(),
         contents: FxHashMap::default(),
@@ -57,15 +61,16 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
     }
     program.instructions().for_each(|instruction| all.visit(instruction));
     let mut next = 0;
+    let mut links = Vec::new();
     while let Some(&global) = all.globals.get(next) {
-        all.initialise(global);
+        links.extend(all.initialise(global));
         next += 1;
     }
     all.graph.solve();
     all.apply_hints(hints);
     all.graph.flatten();
     let Constraints { module, graph, addresses, contents, globals, initial_pointers, .. } = all;
-    Cells { module, graph, addresses, contents, globals, initial_pointers }
+    Cells { module, graph, addresses, contents, globals, initial_pointers, links }
 }
 
 impl Constraints<'_, '_> {
@@ -132,6 +137,8 @@ impl Constraints<'_, '_> {
             _ if matches!(self.program.external(pointer), Some(External::Allocate { .. })) => {
                 at(self.graph.object(true))
             }
+            // What is thrown may be what is caught.
+            _ if is_exception(pointer) => at(self.exception),
             _ if pointer.is_local() => at(self.graph.fresh()),
             // Null would otherwise tie together all the pointers that can be null.
             _ => return at(self.graph.fresh()),
@@ -246,11 +253,15 @@ impl Constraints<'_, '_> {
     }
 
     /// Only the addresses in a global's initialiser count: its numbers are typed by their use.
-    fn initialise(&mut self, global: Value) {
-        if let Some(initializer) = global.initializer() {
-            let spot = self.spot(global);
-            self.bind_addresses(initializer, spot);
-        }
+    fn initialise(&mut self, holder: Value) -> Vec<Link> {
+        let Some(initializer) = holder.initializer() else { return Vec::new() };
+        let (start, known) = (self.spot(holder), self.initial_pointers.len());
+        self.bind_addresses(initializer, start);
+        let link = |&(spot, address): &(Spot, Value)| {
+            let target = underlying(address).unaliased();
+            (target.kind() == ValueKind::Global).then_some(Link { holder, offset: spot.offset - start.offset, target })
+        };
+        self.initial_pointers[known..].iter().filter_map(link).collect()
     }
 
     /// Says that two values have the same bytes.
@@ -528,6 +539,11 @@ pub(super) fn is_only_read_as_float(pointer: Value) -> bool {
     let is_choice =
         pointer.is_instruction() && pointer.ty().is_pointer() && (pointer.is(Op::Select) || pointer.is(Op::Phi));
     is_choice && pointer.users().all(|user| user.is(Op::Load) && user.ty().precision().is_some())
+}
+
+fn is_exception(pointer: Value) -> bool {
+    let name = pointer.called_function().map(|callee| callee.name());
+    matches!(name.as_deref(), Some("__cxa_allocate_exception" | "__cxa_begin_catch" | "__cxa_get_exception_ptr"))
 }
 
 /// As a float, such a constant would be a subnormal or a NaN; zero could be anything.

@@ -29,6 +29,14 @@ pub(crate) struct Cells {
     /// The global variables that the program can name, directly or through initialisers.
     pub globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
+    pub links: Vec<Link>,
+}
+
+/// A pointer in a global that starts out leading into another.
+pub(crate) struct Link {
+    pub holder: Value,
+    pub offset: i64,
+    pub target: Value,
 }
 
 /// Calls `visit` with the offset and type of each scalar inside a type.

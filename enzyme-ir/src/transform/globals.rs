@@ -1,0 +1,63 @@
+//! The shadows of global variables at the start of a request.
+
+use rustc_hash::FxHashSet;
+
+use super::Context;
+use crate::analysis::cells::Link;
+use crate::llvm::{Builder, Function, IntPredicate, Op, Value};
+
+/// Nothing of one request may show in the next, so the shadows are zero, but for the pointers
+/// that lead from one global into another.
+pub(super) fn reset(context: &Context<'_, '_>, b: &Builder) {
+    let (cells, shadows) = (&context.analysis.cells, &context.global_shadows);
+    for &shadow in cells.globals.iter().filter_map(|global| shadows.get(global)).flatten() {
+        b.clear(address_of(b, shadow), size_of(b, shadow));
+    }
+    let links: Vec<&Link> = cells
+        .links
+        .iter()
+        .filter(|link| [link.holder, link.target].iter().all(|it| shadows.contains_key(it)))
+        .collect();
+    let mut seen = FxHashSet::default();
+    let targets: Vec<Value> = links.iter().map(|link| link.target).filter(|&target| seen.insert(target)).collect();
+    for lane in (0..context.width).filter(|_| !links.is_empty()) {
+        // The program may have moved a pointer since it began.
+        let translate = translator(context, &targets, lane);
+        for link in &links {
+            let place = |global: Value| b.offset(address_of(b, global), b.i64(link.offset));
+            let pointer = b.load(b.module.pointer(), place(link.holder)).aligned(1);
+            b.store(b.call(translate, &[pointer]), place(shadows[&link.holder][lane])).aligned(1);
+        }
+    }
+}
+
+/// A function from a pointer into one of the globals to its shadow, and from any other to null.
+fn translator(context: &Context<'_, '_>, globals: &[Value], lane: usize) -> Function {
+    let (b, ty) = (Builder::new(context.module), context.module.pointer());
+    let function = b.module.add_function("enzyme.global_shadow", ty.function(&[ty]));
+    function.make_internal();
+    let number = |pointer: Value| b.cast(Op::PtrToInt, pointer, b.module.int(64));
+    b.at_end(function.add_block("entry"));
+    // The later test wins: a pointer inside a global is not past the end of its neighbour.
+    let tests = [IntPredicate::LLVMIntEQ, IntPredicate::LLVMIntULT];
+    let cases = tests.into_iter().flat_map(|test| globals.iter().map(move |&global| (test, global)));
+    let shadow = cases.fold(ty.zero(), |otherwise, (test, global)| {
+        let distance = b.sub(number(function.first_parameter()), number(global));
+        let inside = b.offset(context.global_shadows[&global][lane], distance);
+        b.select(b.icmp(test, distance, size_of(&b, global)), inside, otherwise)
+    });
+    b.ret(Some(shadow));
+    function
+}
+
+fn size_of(b: &Builder, global: Value) -> Value {
+    b.i64(b.module.size_of(global.global_type()) as i64)
+}
+
+fn address_of(b: &Builder, global: Value) -> Value {
+    if global.is_thread_local() {
+        b.call_intrinsic("llvm.threadlocal.address", &[global.ty()], &[global])
+    } else {
+        global
+    }
+}

@@ -1,0 +1,59 @@
+// Memory without a shadow cannot hold a derivative, nor the way to one.
+// error: a pointer to active values is stored in memory that has no shadow
+// error: an active value is stored in memory that has no shadow
+// error: no derivative for an exception that carries active values
+// error: `interpreted(double*)` has a computed `goto`
+// error: no derivative for `interpreted(double*)`, which has a computed `goto`
+#include "check.h"
+
+struct Context {
+    double *values;
+} *context;
+
+static double power(int depth) { return depth ? power(depth - 1) * power(depth - 1) * context->values[depth] : 1; }
+
+static double parked(double *x) {
+    context->values = x;
+    return power(x[0]);
+}
+
+static double thrown_value(double *x) {
+    try {
+        throw x[0] * x[1];
+    } catch (double &product) {
+        return product * product;
+    }
+}
+
+static double thrown_pointer(double *x) {
+    try {
+        throw x + 1;
+    } catch (double *second) {
+        return *second * *second;
+    }
+}
+
+OUTLINED double interpreted(double *x) {
+    static void *const steps[] = {&&multiply, &&add, &&done};
+    int at = x[2];
+    goto *steps[at++];
+multiply:
+    x[0] *= x[1];
+    goto *steps[at++];
+add:
+    x[0] += x[1];
+    goto *steps[at++];
+done:
+    return x[0];
+}
+
+static double interpreting(double *x) { return 2 * interpreted(x); }
+
+int main() {
+    double x[3] = {2, 3, 0}, dx[3] = {1};
+    __enzyme_fwddiff((void *)parked, x, dx);
+    __enzyme_fwddiff((void *)thrown_value, x, dx);
+    __enzyme_autodiff((void *)thrown_pointer, x, dx);
+    __enzyme_autodiff((void *)interpreted, x, dx);
+    __enzyme_autodiff((void *)interpreting, x, dx);
+}
