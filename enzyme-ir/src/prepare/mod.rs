@@ -198,7 +198,7 @@ impl Prepared {
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
             copy.run_passes("lower-switch,fix-irreducible");
         }
-        copy.run_passes("loop-simplify,lcssa");
+        passes::simplify_loops(copy);
         if mode == Mode::Reverse {
             loops::improve(copy);
         }

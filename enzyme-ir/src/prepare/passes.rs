@@ -2,8 +2,11 @@
 //!
 //! Several of its passes take quadratic time in a very long function, which therefore gets only those that do not.
 
+use rustc_hash::FxHashMap;
+
 use super::promote::promote_slots;
-use crate::llvm::{Function, Op, Value};
+use crate::analysis::cfg::{Cfg, LoopId};
+use crate::llvm::{Builder, Function, Op, Value};
 
 /// In instructions.
 const LONG: usize = 8000;
@@ -36,6 +39,44 @@ pub(super) fn canonicalise(function: Function) {
         run(function, "loop(indvars,loop-idiom,loop-deletion)", "no-op-function");
     }
     run(function, "loop(indvars),adce,simplifycfg,mergereturn", "dce,simplifycfg,mergereturn");
+}
+
+/// Gives each loop a preheader, one latch and exits of its own, and closes it with phis.
+pub(crate) fn simplify_loops(function: Function) {
+    if function.instructions().nth(LONG).is_some() {
+        split_edges_of_loops(function);
+    }
+    function.run_passes("loop-simplify,lcssa");
+}
+
+/// For each block that LLVM adds, it renumbers all that the block dominates.
+fn split_edges_of_loops(function: Function) {
+    let (cfg, b) = (Cfg::new(function), Builder::new(function.module()));
+    for to in (0..cfg.blocks.len()).filter(|&to| cfg.predecessors[to].len() > 1) {
+        let crosses = |&&from: &&usize| {
+            let enters = cfg.loop_headed_by(to).is_some_and(|id| !cfg[id].contains(from));
+            let is_shared = |id: LoopId| {
+                !cfg[id].contains(to) && cfg.predecessors[to].iter().take(4).any(|&it| !cfg[id].contains(it))
+            };
+            let leaves = cfg.loop_of(from).is_some_and(is_shared);
+            (enters || leaves) && cfg.terminator(from).is(Op::Br) && cfg.successors[from].len() > 1
+        };
+        let mut between = FxHashMap::default();
+        for &from in cfg.predecessors[to].iter().filter(crosses) {
+            let (branch, block) = (cfg.terminator(from), function.add_block(""));
+            b.before(branch).at_end(block).jump(cfg.blocks[to]);
+            branch.set_successor(usize::from(branch.successors()[1] == cfg.blocks[to]), block);
+            between.insert(cfg.blocks[from], block);
+        }
+        for old in cfg.blocks[to].phis().filter(|_| !between.is_empty()).collect::<Vec<_>>() {
+            let new = b.before(old).phi(old.ty()).relaxed(old.fast_math());
+            old.incoming()
+                .into_iter()
+                .for_each(|(value, from)| new.add_incoming(value, *between.get(&from).unwrap_or(&from)));
+            old.replace_uses(new);
+            old.erase();
+        }
+    }
 }
 
 /// Enough to make a derivative fit to read and to differentiate again. The user's compiler does the rest.

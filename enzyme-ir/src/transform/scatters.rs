@@ -54,7 +54,7 @@ pub(crate) fn gather(function: Function, shadow: Metadata) {
     if !function.blocks().any(has_candidates) {
         return;
     }
-    function.run_passes("loop-simplify,lcssa");
+    crate::prepare::passes::simplify_loops(function);
     let cfg = Cfg::new(function);
     let evolution = Evolution::new(&cfg);
     let loops = (0..cfg.loops.len()).map(LoopId);
