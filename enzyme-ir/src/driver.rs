@@ -185,6 +185,14 @@ fn check_request(function: Function, request: &Request, rules: &Rules) -> Result
             "only little-endian targets with 64-bit pointers are supported",
         ));
     }
+    // Their threads would race for the adjoints.
+    if ["amdgcn", "r600", "spir"].iter().any(|target| function.module().triple().starts_with(target)) {
+        return Err(Diagnostic::new(Problem::Unsupported, "the only GPU target is NVPTX"));
+    }
+    if function.module().is_device() && request.is_split_forward() {
+        let diagnostic = Diagnostic::new(Problem::Unsupported, "split forward mode does not support GPU kernels");
+        return Err(diagnostic.help("use `__enzyme_fwddiff`"));
+    }
     if !function.has_body() && !has_rule(rules, function) {
         let diagnostic =
             Diagnostic::new(Problem::NoDerivative, format!("`{name}` has no body in this module, and no rule"));

@@ -177,7 +177,9 @@ impl Checker<'_, '_> {
     fn unsized_globals(&mut self) {
         let analysis = self.analysis;
         for &global in &analysis.cells.globals {
-            if analysis.shadowing(global) != Shadowing::Never
+            if let Some(refusal) = analysis.refuse_device_global(global) {
+                self.findings.errors.push(refusal);
+            } else if analysis.shadowing(global) != Shadowing::Never
                 && analysis.program.module.size_of(global.global_type()) == 0
             {
                 let message = format!("active values are stored in `{}`, whose size is not known here", global.name());

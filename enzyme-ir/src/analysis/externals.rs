@@ -194,7 +194,9 @@ pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
         return fits(declared, function).then_some(declared);
     }
     let (symbol, demangled) = (function.intrinsic_name().unwrap_or_else(|| function.name()), function.source_name());
-    if let Some(entry) = super::threads::openmp::external(function) {
+    if let Some(entry) =
+        super::threads::openmp::external(function).or_else(|| super::threads::device::external(function))
+    {
         return Some(entry);
     }
     if symbol.starts_with(OWN_INERT) {

@@ -93,13 +93,16 @@ pub(super) fn name_of(value: Value) -> Option<String> {
 pub(super) fn remove(module: Module) {
     let is_declared_marker = |global: &Value| global.initializer().is_none() && Marker::named(&global.name()).is_some();
     for marker in module.globals().filter(is_declared_marker).collect::<Vec<_>>() {
-        for load in marker.users().filter(|user| user.is(Op::Load)).collect::<Vec<_>>() {
+        // Device code reaches it through a cast to the generic address space.
+        let casts: Vec<Value> = marker.users().filter(|user| user.is(Op::AddrSpaceCast)).collect();
+        let users = marker.users().chain(casts.iter().flat_map(|cast| cast.users()));
+        for load in users.filter(|user| user.is(Op::Load)).collect::<Vec<_>>() {
             load.replace_uses(load.ty().zero());
             load.erase();
         }
         if marker.is_used() {
-            let stand_in = module.add_global("enzyme.marker", module.int(64).zero());
-            if stand_in.ty() != marker.ty() || marker.is_thread_local() {
+            let stand_in = module.add_global_in(marker.ty().address_space(), "enzyme.marker", module.int(64).zero());
+            if marker.is_thread_local() {
                 stand_in.erase_global();
                 continue;
             }

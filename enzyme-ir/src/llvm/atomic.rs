@@ -57,6 +57,13 @@ impl Value {
         self
     }
 
+    /// Makes a load or store atomic, without ordering anything else.
+    pub fn relaxed_atomic(self) -> Value {
+        assert!(self.is(Op::Load) || self.is(Op::Store), "{self} is no load or store");
+        unsafe { LLVMSetOrdering(self.0, LLVMAtomicOrderingUnordered) };
+        self
+    }
+
     pub fn volatile(self) -> Value {
         assert!(self.is(Op::Load) || self.is(Op::Store), "{self} is no load or store");
         unsafe { LLVMSetVolatile(self.0, 1) };

@@ -152,6 +152,7 @@ impl Builder {
     }
 
     pub fn icmp(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+        let (left, right) = self.in_one_space(left, right);
         assert!(left.ty() == right.ty(), "icmp of {left} and {right}");
         self.built(unsafe { LLVMBuildICmp(self.raw, predicate, left.0, right.0, UNNAMED) })
     }
@@ -170,6 +171,7 @@ impl Builder {
     }
 
     pub fn select(&self, condition: Value, yes: Value, no: Value) -> Value {
+        let (yes, no) = self.in_one_space(yes, no);
         assert!(yes.ty() == no.ty(), "select of {yes} and {no}");
         match condition.as_int() {
             Some(0) => no,

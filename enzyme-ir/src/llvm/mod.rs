@@ -24,6 +24,7 @@ mod nesting;
 mod pipeline;
 mod read;
 mod sibling;
+mod spaces;
 mod types;
 mod value;
 mod variables;

@@ -2,6 +2,7 @@
 //!
 //! Between calls the chain hangs in a global. A call claims it by an atomic exchange, and one that
 //! finds nothing there starts a chain of its own, so the code is reentrant and thread-safe.
+//! A GPU has too many threads for that. There a chain begins on the stack, and nothing is kept.
 
 use super::{allocate, free, helper};
 use crate::llvm::{Builder, Function, IntPredicate, Module, Op, Place, Value};
@@ -23,6 +24,8 @@ pub(super) const HEADER_BYTES: i64 = 32;
 pub(super) const KEPT_CHAINS: [&str; 2] = ["enzyme.kept_arena.v1", "enzyme.kept_stack.v1"];
 
 const SMALLEST_CHUNK: i64 = 64 << 10;
+/// Each of some hundred thousand threads may have one.
+const DEVICE_CHUNK: i64 = 1 << 10;
 const LARGEST_SPARE_CHUNK: i64 = 64 << 20;
 /// What one region keeps for the next call, at most.
 const KEPT_BYTES: i64 = 512 << 20;
@@ -107,7 +110,8 @@ fn advance(module: Module) -> Function {
                 let [begin, end] = [BEGIN, END].map(|field| b.cast(Op::PtrToInt, get(b, region, field), bytes.ty()));
                 let bound = |name, first, second| b.call_intrinsic(name, &[bytes.ty()], &[first, second]);
                 let doubled = bound("llvm.umin", b.mul(b.sub(end, begin), b.i64(2)), b.i64(LARGEST_SPARE_CHUNK));
-                let size = bound("llvm.umax", bytes, bound("llvm.umax", doubled, b.i64(SMALLEST_CHUNK)));
+                let smallest = if module.is_device() { DEVICE_CHUNK } else { SMALLEST_CHUNK };
+                let size = bound("llvm.umax", bytes, bound("llvm.umax", doubled, b.i64(smallest)));
                 let chunk = allocate(b, bound("llvm.uadd.sat", size, b.i64(HEADER_BYTES)));
                 [(NEXT, null), (PREVIOUS, current), (CAPACITY, size)]
                     .into_iter()
@@ -169,7 +173,30 @@ pub(super) fn give_back(builder: &Builder, region: Value, bytes: Value) -> Value
 pub(super) fn rewind(b: &Builder, region: Value, earlier: Value) {
     [END, BEGIN, CHUNK].into_iter().for_each(|field| set(b, region, field, get(b, earlier, field)));
     // LLVM is told that the blocks are distinct, so no access may move past the point where they are reused.
-    b.exchange(b.offset(region, b.i64(TOP)), get(b, earlier, TOP));
+    if b.module.is_device() {
+        // A GPU has no atomic instructions for its stack.
+        b.call_intrinsic("llvm.nvvm.membar.cta", &[], &[]);
+        set(b, region, TOP, get(b, earlier, TOP));
+    } else {
+        b.exchange(b.offset(region, b.i64(TOP)), get(b, earlier, TOP));
+    }
+}
+
+/// In place of `claim`.
+pub(super) fn begin_on_stack(b: &Builder, region: Value) {
+    let (chunk, null) =
+        (b.slot(b.module.int(8).array((HEADER_BYTES + DEVICE_CHUNK) as u64)).aligned(16), b.module.pointer().zero());
+    for (field, value) in [(NEXT, null), (PREVIOUS, null), (CAPACITY, b.i64(DEVICE_CHUNK)), (TOP_BEFORE, null)] {
+        set(b, chunk, field, value);
+    }
+    set(b, region, FIRST, chunk);
+    set(b, region, TOP, enter(b, region, chunk));
+}
+
+/// In place of `release`, where nothing is kept.
+pub(super) fn free_all(b: &Builder, region: Value, begins_on_stack: bool) {
+    let first = get(b, region, FIRST);
+    free_chain(b, if begins_on_stack { get(b, first, NEXT) } else { first });
 }
 
 /// Makes the region as it was when it was claimed, so that the same `take`s give the same addresses.

@@ -2,6 +2,7 @@
 
 pub(crate) mod checkpoints;
 mod chunks;
+pub(crate) mod device;
 pub(crate) mod footprints;
 pub(crate) mod openmp;
 pub(crate) mod settings;
@@ -31,12 +32,25 @@ pub(crate) fn fail(builder: &Builder, message: &str) {
     let ty = module.void().function(&[module.pointer(), module.int(64)]);
     let stop = helper(module, "enzyme.fail", ty, |b, parameters| {
         b.function().value().mark(Place::Function, &["noreturn", "cold", "noinline"]);
-        b.call_symbol("write", module.int(64), &[b.i32(2), parameters[0], parameters[1]]);
-        b.call_symbol("abort", module.void(), &[]);
+        if module.is_device() {
+            device::stop(b, parameters[0]);
+        } else {
+            b.call_symbol("write", module.int(64), &[b.i32(2), parameters[0], parameters[1]]);
+            b.call_symbol("abort", module.void(), &[]);
+        }
         b.unreachable();
     });
-    let line = format!("enzyme-rules: {message}\n");
+    let line = if module.is_device() { message.into() } else { format!("enzyme-rules: {message}\n") };
     builder.call(stop, &[module.add_string(&line), builder.i64(line.len() as i64)]);
+}
+
+/// Adds to a float that other threads may add to. Its address is aligned to at least `alignment`, or to its size.
+pub(crate) fn add_atomically(builder: &Builder, address: Value, term: Value, alignment: u32) {
+    if builder.module.is_device() {
+        return device::add(builder, address, term);
+    }
+    let sum = builder.add_atomically(address, term);
+    sum.aligned(sum.alignment().min(alignment));
 }
 
 /// `malloc` that never gives null.
@@ -46,9 +60,10 @@ pub(crate) fn allocate(builder: &Builder, bytes: Value) -> Value {
     let name = hook.as_ref().map_or("enzyme.allocate".into(), |hook| format!("enzyme.allocate.{hook}"));
     let checked = helper(module, &name, module.pointer().function(&[module.int(64)]), |b, parameters| {
         b.function().value().mark(Place::Result, &["noalias", "nonnull"]);
+        let message = if module.is_device() { device::OUT_OF_HEAP } else { OUT_OF_MEMORY };
         let at_least_one = b.call_intrinsic("llvm.umax", &[module.int(64)], &[parameters[0], b.i64(1)]);
         let block = b.call_symbol(hook.as_deref().unwrap_or("malloc"), module.pointer(), &[at_least_one]);
-        b.when(b.equal(block, module.pointer().zero()), || fail(b, OUT_OF_MEMORY));
+        b.when(b.equal(block, module.pointer().zero()), || fail(b, message));
         b.ret(Some(block));
     });
     builder.call(checked, &[bytes])

@@ -57,6 +57,8 @@ impl List {
 
 pub(crate) struct Tape {
     is_kept: bool,
+    /// Whether the state outlives the call that opens it.
+    is_suspended: Cell<bool>,
     used_regions: Cell<[bool; 2]>,
     lists: RefCell<Vec<List>>,
     teams: Option<threads::Teams>,
@@ -64,7 +66,13 @@ pub(crate) struct Tape {
 
 impl Tape {
     pub fn new(is_kept: bool) -> Tape {
-        Tape { is_kept, used_regions: Cell::default(), lists: RefCell::default(), teams: None }
+        Tape {
+            is_kept,
+            is_suspended: Cell::default(),
+            used_regions: Cell::default(),
+            lists: RefCell::default(),
+            teams: None,
+        }
     }
 
     pub fn is_used(&self) -> bool {
@@ -202,7 +210,11 @@ impl Tape {
     fn open_at(&self, b: &Builder, state: Value) {
         b.clear(state, b.i64(self.state_bytes()));
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
-            chunks::claim(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
+            if !b.module.is_device() {
+                chunks::claim(b, self.region(b, state, region), chunks::kept_chain(b.module, KEPT_CHAINS[region]));
+            } else if !self.is_suspended.get() {
+                chunks::begin_on_stack(b, self.region(b, state, region));
+            }
         }
     }
 
@@ -229,7 +241,10 @@ impl Tape {
             });
         }
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
-            chunks::release(b, self.region(b, state, region), kept(region));
+            match b.module.is_device() {
+                true => chunks::free_all(b, self.region(b, state, region), !self.is_suspended.get()),
+                false => chunks::release(b, self.region(b, state, region), kept(region)),
+            }
         }
     }
 }
@@ -247,6 +262,7 @@ impl Tape {
     /// As `open`, for a state that will be suspended.
     pub fn open_for_suspending(&self, b: &Builder) -> Value {
         self.used_regions.set([self.is_kept, self.used_regions.get()[STACK]]);
+        self.is_suspended.set(true);
         self.open(b)
     }
 
@@ -349,7 +365,7 @@ pub(crate) fn define_release(module: Module) {
     let ty = module.void().function(&[]);
     let is_kept = KEPT_CHAINS.iter().any(|name| module.global(name).is_some());
     let function = if is_kept { Some(module.declare(RELEASE, ty)) } else { module.function(RELEASE) };
-    if let Some(function) = function.filter(|function| !function.has_body() && function.ty().result().is_void()) {
+    if let Some(function) = function.filter(|it| !it.has_body() && it.ty().result().is_void() && !module.is_device()) {
         function.value().make_shared();
         function.clear_metadata();
         let b = Builder::new(module);

@@ -10,7 +10,12 @@ use crate::llvm::{Builder, Function, IntPredicate, Op, Value};
 /// that lead from one global into another.
 pub(super) fn reset(context: &Context<'_, '_>, b: &Builder) {
     let (cells, shadows) = (&context.analysis.cells, &context.global_shadows);
-    for &shadow in cells.globals.iter().filter_map(|global| shadows.get(global)).flatten() {
+    let all: Vec<Value> = cells.globals.iter().filter_map(|global| shadows.get(global)).flatten().copied().collect();
+    // On a GPU only shared memory has shadows, and it starts out with no pointers.
+    if context.analysis.threads.is_device && !all.is_empty() {
+        return crate::runtime::device::clear_shared(b, &all);
+    }
+    for shadow in all {
         b.clear(address_of(b, shadow), size_of(b, shadow));
     }
     let links: Vec<&Link> = cells

@@ -130,7 +130,9 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
         true => split::emit(&context, &mut bodies),
         false => (entry::emit(&context), None),
     };
-    let shadow_scope = (context.is_reverse() && !analysis.request.differentiable).then_some(context.scopes.shadow);
+    context.finish_on_device(entry, split);
+    let is_gathered = context.is_reverse() && !analysis.request.differentiable && !analysis.threads.is_device;
+    let shadow_scope = is_gathered.then_some(context.scopes.shadow);
     Ok(Emitted { entry, split, bodies, plan, warnings, shadow_scope })
 }
 
@@ -162,11 +164,12 @@ impl<'a, 'r> Context<'a, 'r> {
             analysis.program.ids().map(|id| analysis.needs_derivative(id).then(|| context.declare(id))).collect();
         for &global in analysis.cells.globals.iter().filter(|&&global| analysis.has_shadow(global)) {
             let shadow = |_| {
-                let shadow = module.add_global(&format!("{}.shadow", global.name()), global.global_type().zero());
+                let shadow = context.add_shadow_of(global);
                 shadow.set_thread_local(global.is_thread_local());
                 shadow.aligned(global.alignment().max(8))
             };
-            context.global_shadows.insert(global, (0..request.width).map(shadow).collect());
+            let shadows = (0..request.width).map(shadow).collect();
+            context.global_shadows.insert(global, shadows);
         }
         context
     }

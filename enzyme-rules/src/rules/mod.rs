@@ -3,6 +3,7 @@
 mod arithmetic;
 pub mod blas;
 mod complex;
+mod cuda;
 mod elementary;
 mod faddeeva;
 mod fortran;
@@ -14,7 +15,7 @@ mod special;
 use crate::{Patterns, Rules};
 
 /// The scalar rules, by the headings of the reference.
-pub const SCALAR: [(&str, Patterns); 8] = [
+pub const SCALAR: [(&str, Patterns); 9] = [
     ("Arithmetic", arithmetic::ALL),
     ("Piecewise functions", piecewise::ALL),
     ("Elementary functions", elementary::ALL),
@@ -22,6 +23,7 @@ pub const SCALAR: [(&str, Patterns); 8] = [
     ("Complex functions", complex::ALL),
     ("Faddeeva functions", faddeeva::ALL),
     ("Fortran's run-time library", fortran::ALL),
+    ("CUDA's libdevice", cuda::ALL),
     ("x86 vector intrinsics", simd::ALL),
 ];
 

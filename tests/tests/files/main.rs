@@ -1,5 +1,6 @@
 //! One test for each file in `ir/`, and for each file in `programs/` at each level.
 
+mod gpu;
 mod library;
 mod mpi;
 
@@ -21,6 +22,7 @@ fn files(folder: &str, endings: &[&str]) -> Vec<(String, PathBuf)> {
 fn main() -> ExitCode {
     let mut trials = library::trials();
     trials.extend(mpi::trials());
+    trials.extend(gpu::trials());
     for (name, path) in files("ir", &["ll"]) {
         trials.push(Trial::test(name, move || Ok(check_ir(&std::fs::read_to_string(path)?, &Rules::builtin())?)));
     }

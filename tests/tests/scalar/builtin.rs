@@ -61,6 +61,7 @@ families! {
     complex: "Complex functions",
     faddeeva: "Faddeeva functions",
     fortran: "Fortran's run-time library",
+    cuda: "CUDA's libdevice",
 }
 
 #[test]

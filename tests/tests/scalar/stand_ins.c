@@ -76,3 +76,39 @@ double _FortranARRSpacing8(double x) { return ldexp(fabs(x), 53 - exponent(x)); 
 double _FortranASpacing8(double x) { return ldexp(1, exponent(x) - 53); }
 int _FortranAExponent8_4(double x) { return exponent(x); }
 double complex _FortranAzpowi(double complex z, int n) { return cpowl(z, n); }
+
+/* CUDA's libdevice. */
+static real bessel_i(int order, real x) {
+    real sum = 0, term = order ? x / 2 : 1;
+    for (int k = 1; k < 3000; k++) sum += term, term *= x * x / (4.0L * k * (k + order));
+    return sum;
+}
+
+static real erfc_inverse(real y) {
+    real low = -30, high = 30;
+    for (int step = 0; step < 80; step++) *(erfcl((low + high) / 2) > y ? &low : &high) = (low + high) / 2;
+    return y > 0 && y < 2 ? low : NAN;
+}
+
+double __nv_dadd_rn(double x, double y) { return x + y; }
+double __nv_dsub_rn(double x, double y) { return x - y; }
+double __nv_dmul_rn(double x, double y) { return x * y; }
+double __nv_ddiv_rn(double x, double y) { return x / y; }
+double __nv_fma_rn(double x, double y, double z) { return fma(x, y, z); }
+double __nv_drcp_rn(double x) { return 1 / x; }
+double __nv_dsqrt_rn(double x) { return sqrt(x); }
+float __nv_frsqrt_rn(float x) { return 1 / sqrtl(x); }
+float __nv_double2float_rn(double x) { return x; }
+float __nv_saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
+double __nv_rcbrt(double x) { return 1 / cbrtl(x); }
+double __nv_rhypot(double x, double y) { return 1 / hypotl(x, y); }
+double __nv_norm3d(double x, double y, double z) { return hypotl(hypotl(x, y), z); }
+double __nv_rnorm3d(double x, double y, double z) { return 1 / hypotl(hypotl(x, y), z); }
+double __nv_norm4d(double x, double y, double z, double w) { return hypotl(hypotl(x, y), hypotl(z, w)); }
+double __nv_rnorm4d(double x, double y, double z, double w) { return 1 / hypotl(hypotl(x, y), hypotl(z, w)); }
+double __nv_erfinv(double x) { return erfc_inverse(1.0L - x); }
+double __nv_erfcinv(double x) { return erfc_inverse(x); }
+double __nv_normcdf(double x) { return erfcl(-x / sqrtl(2)) / 2; }
+double __nv_normcdfinv(double x) { return -sqrtl(2) * erfc_inverse(2.0L * x); }
+double __nv_cyl_bessel_i0(double x) { return bessel_i(0, x); }
+double __nv_cyl_bessel_i1(double x) { return bessel_i(1, x); }

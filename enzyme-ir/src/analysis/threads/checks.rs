@@ -37,7 +37,7 @@ impl Analysis<'_> {
         {
             ("the error of an atomic sum cannot be estimated".into(), "use a `reduction` clause or `critical`")
         } else {
-            return None;
+            return self.threads.is_device.then(|| self.refuse_on_device(instruction)).flatten();
         };
         Some(self.program.diagnose(Problem::Unsupported, message, instruction).help(help))
     }

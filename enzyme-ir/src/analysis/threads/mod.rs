@@ -5,6 +5,7 @@
 //! and the turns, so only the last case needs care: the adjoint of a read is a write.
 
 mod checks;
+pub(crate) mod device;
 pub(crate) mod openmp;
 mod owners;
 
@@ -49,6 +50,8 @@ pub(crate) struct Threads {
     pub is_nested: bool,
     /// Whether work is shared out, or a barrier met, in a team that the caller may have started.
     pub has_orphans: bool,
+    /// Whether all of it runs on the threads of a GPU.
+    pub is_device: bool,
 }
 
 /// Whether the instruction may pass data from one thread to another, apart from atomic operations on floats.
@@ -103,6 +106,9 @@ fn active_reads(analysis: &Analysis<'_>, instruction: Value) -> Vec<Value> {
 impl Analysis<'_> {
     /// Also has the functions differentiated that only wait, since the reverse sweep must wait there too.
     pub(super) fn follow_threads(&mut self) {
+        if self.program.module.is_device() {
+            return self.follow_device();
+        }
         let (program, callees) = (&self.program, call_graph(self));
         let (callers, is_region) = (graph::reversed(&callees), |id: usize| is_region(program.bodies[id].function));
         let has = |id: FunctionId, test: &dyn Fn(Value) -> bool| program[id].cfg.instructions().any(test);
@@ -251,6 +257,7 @@ impl Threads {
 
     fn waits_at(&self, analysis: &Analysis<'_>, instruction: Value) -> bool {
         entry_of(instruction) == Some(Entry::Barrier)
+            || self.is_device && device::meeting(instruction).is_some()
             || hands_over(instruction)
             || self.takes_turn(analysis, instruction)
     }

@@ -198,7 +198,7 @@ impl Draft<'_, '_> {
                     let is_kept = field.is_union_of_words() && analysis.is_visible(call.operand(0));
                     b.store(if is_kept { unions::spent(b, adjoint) } else { ty.zero() }, target).aligned(1);
                     if analysis.threads.update(call) == Update::Atomic {
-                        b.add_atomically(source, adjoint);
+                        crate::runtime::add_atomically(b, source, adjoint, u32::MAX);
                     } else {
                         b.store(bits::add_field(b, b.load(ty, source).aligned(1), adjoint, field), source).aligned(1);
                     }

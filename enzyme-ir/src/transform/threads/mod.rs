@@ -1,5 +1,6 @@
 //! What the sweeps do for threads: atomic operations, barriers, locks, and adjoints that two threads add to.
 
+mod device;
 pub(super) mod teams;
 mod windows;
 
@@ -9,13 +10,15 @@ use super::bits;
 use super::sweep::{Access, Step, Sweep};
 use crate::analysis::threads::openmp::{Entry, entry_of};
 use crate::analysis::threads::{Update, binds_to_team};
-use crate::llvm::{Builder, IntPredicate, Op, Value};
+use crate::llvm::{Builder, Function, IntPredicate, Op, Value};
 use crate::prepare::atomics::{self, Part};
 use crate::runtime::{self, footprints, openmp, turns};
 
 /// A reverse step that has to do with no value's adjoint.
 pub(super) enum ThreadStep {
     Barrier,
+    /// A call of one of a GPU's barriers.
+    Meeting(Function, Vec<Value>),
     /// Waits until the clock is back at this number.
     Turn(Value),
     Open(Opening),
@@ -50,7 +53,7 @@ impl Sweep<'_, '_> {
     /// What goes before an instruction's own code.
     pub(super) fn begin_threaded(&mut self, instruction: Value) {
         let threads = &self.analysis.threads;
-        if !self.is_live() || !self.is_parallel() && !threads.has_orphans {
+        if threads.is_device || !self.is_live() || !self.is_parallel() && !threads.has_orphans {
             return;
         }
         self.track_loops(instruction);
@@ -72,6 +75,9 @@ impl Sweep<'_, '_> {
     pub(super) fn end_threaded(&mut self, instruction: Value) {
         if !self.is_live() || !self.is_parallel() && !self.analysis.threads.has_orphans {
             return;
+        }
+        if self.analysis.threads.is_device {
+            return self.mirror_meeting(instruction);
         }
         let (entry, part) = (entry_of(instruction), atomics::part(instruction));
         let is_single = part.is_none() && instruction.is_atomic();
@@ -157,8 +163,7 @@ impl Sweep<'_, '_> {
     fn add_atomically(&self, access: Value, address: Value, value: Value, term: Value, b: &Builder) {
         for (offset, precision) in self.analysis.cells.of_value(value).floats() {
             let part = bits::part(b, term, offset, b.module.float(precision));
-            let sum = b.add_atomically(b.offset(address, b.i64(offset as i64)), part);
-            sum.aligned(sum.alignment().min(access.alignment()));
+            runtime::add_atomically(b, b.offset(address, b.i64(offset as i64)), part, access.alignment());
         }
     }
 
@@ -200,6 +205,7 @@ impl Sweep<'_, '_> {
                 }
                 openmp::barrier(b);
             }),
+            ThreadStep::Meeting(barrier, arguments) => _ = b.call(barrier, &arguments),
             ThreadStep::Turn(number) => turns::wait_for(b, member(), number),
             ThreadStep::Open(opening) => self.windows.open(b, member(), opening),
             ThreadStep::Close(id) => self.windows.close(b, id),
