@@ -17,7 +17,7 @@ fn follow(page: &str) {
         let (language, body) = block.split_once('\n').unwrap();
         let comment =
             body.lines().next().and_then(|line| ["// ", "# ", "! "].iter().find_map(|lead| line.strip_prefix(lead)));
-        if let Some(name) = comment.filter(|name| !name.contains(' ')) {
+        if let Some(name) = comment.filter(|name| !name.contains([' ', '/'])) {
             fs::write(folder.path().join(name), body).unwrap();
         } else if language == "console" {
             for step in format!("\n{body}").split("\n$ ").skip(1) {
