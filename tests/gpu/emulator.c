@@ -1,5 +1,5 @@
-// A stand-in for CUDA's driver that runs device IR which has been compiled for the host. Threads stand in for those of a
-// block, and blocks run one after another. NVPTX's intrinsics have lost their `llvm.` to become the functions here.
+// A stand-in for CUDA's driver that runs device IR which has been compiled for the host. Threads stand in for those of
+// a block, and blocks run one after another. NVPTX's intrinsics have lost their `llvm.` to become the functions here.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <pthread.h>
@@ -68,7 +68,9 @@ void __assertfail(const char *message, const char *file, unsigned line, const ch
 }
 
 static long live_blocks;
-void *device_malloc(size_t bytes) { return __atomic_add_fetch(&live_blocks, 1, __ATOMIC_RELAXED), memset(malloc(bytes), 0xff, bytes); }
+void *device_malloc(size_t bytes) {
+    return __atomic_add_fetch(&live_blocks, 1, __ATOMIC_RELAXED), memset(malloc(bytes), 0xff, bytes);
+}
 void device_free(void *address) { __atomic_sub_fetch(&live_blocks, address != NULL, __ATOMIC_RELAXED), free(address); }
 
 static void (*kernel)(void *, void *, void *, void *, int);
@@ -83,8 +85,9 @@ static void *run_thread(void *index) {
     return NULL;
 }
 
-int cuLaunchKernel(void *function, unsigned blocks, unsigned blocks_y, unsigned blocks_z, unsigned threads, unsigned threads_y,
-                   unsigned threads_z, unsigned shared_bytes, void *stream, void **arguments, void **extra) {
+int cuLaunchKernel(void *function, unsigned blocks, unsigned blocks_y, unsigned blocks_z, unsigned threads,
+                   unsigned threads_y, unsigned threads_z, unsigned shared_bytes, void *stream, void **arguments,
+                   void **extra) {
     pthread_t all[THREADS];
     kernel = function, given = arguments;
     for (block = 0; block < blocks; block++) {
@@ -97,7 +100,9 @@ int cuLaunchKernel(void *function, unsigned blocks, unsigned blocks_y, unsigned 
     return threads != THREADS || live_blocks;
 }
 
-int cuModuleGetFunction(void **function, void *module, const char *name) { return !(*function = dlsym(RTLD_DEFAULT, name)); }
+int cuModuleGetFunction(void **function, void *module, const char *name) {
+    return !(*function = dlsym(RTLD_DEFAULT, name));
+}
 int cuMemAlloc_v2(void **address, size_t bytes) { return !(*address = malloc(bytes)); }
 int cuMemFree_v2(void *address) { return free(address), 0; }
 int cuMemcpyHtoD_v2(void *to, const void *from, size_t bytes) { return memcpy(to, from, bytes), 0; }

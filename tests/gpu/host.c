@@ -40,8 +40,8 @@ static void launch(const char *name, const char *variant, Arrays arrays) {
     for (int array = 0; array < ARRAYS; array++) addresses[array] = base + array * sizeof arrays[0];
     CALL(cuMemcpyHtoD_v2, (Address, const void *, size_t), base, arrays, sizeof(Arrays));
     CALL(cuLaunchKernel,
-         (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **), kernel,
-         BLOCKS, 1, 1, THREADS, 1, 1, DYNAMIC_BYTES, NULL, arguments, NULL);
+         (void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **),
+         kernel, BLOCKS, 1, 1, THREADS, 1, 1, DYNAMIC_BYTES, NULL, arguments, NULL);
     CALL(cuCtxSynchronize, (void));
     CALL(cuMemcpyDtoH_v2, (void *, Address, size_t), arrays, base, sizeof(Arrays));
     CALL(cuMemFree_v2, (Address), base);

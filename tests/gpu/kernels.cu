@@ -48,8 +48,10 @@ __device__ double chain(double value, int depth) { return depth ? __nv_sin(chain
 __device__ void divergent(const double *x, double *y, int n) {
     int i = global_index();
     double state = x[i], window[4] = {1, 1, 1, 1};
-    for (int step = 0; step < 20 * i; step++) window[step % 4] = state = 0.5 * __nv_sin(state + window[(step + i) % 4]) + x[i];
-    for (unsigned hash = i + 1; hash != 1; hash = hash % 2 ? 3 * hash + 1 : hash / 2) state = __nv_sin(state) + 0.3 * x[i];
+    for (int step = 0; step < 20 * i; step++)
+        window[step % 4] = state = 0.5 * __nv_sin(state + window[(step + i) % 4]) + x[i];
+    for (unsigned hash = i + 1; hash != 1; hash = hash % 2 ? 3 * hash + 1 : hash / 2)
+        state = __nv_sin(state) + 0.3 * x[i];
     y[i] = state * chain(x[(i + 1) % n], i % 5);
 }
 
@@ -75,10 +77,12 @@ __device__ void partial(const double *x, double *y, int n) {
 #define DUPLICATED enzyme_dup, x, dx, enzyme_dup, y, dy
 
 // The second lane of each shadow follows the first.
-#define KERNELS(f, prelude)                                                                                            \
-    KERNEL(f##_value) { prelude f(x, y, n); }                                                                          \
-    KERNEL(f##_tangent) { prelude __enzyme_fwddiff<void>((void *)f, DUPLICATED, n); }                                  \
-    KERNEL(f##_gradient) { prelude __enzyme_autodiff<void>((void *)f, enzyme_width, 2, x, dx, dx + n, y, dy, dy + n, n); }
+#define KERNELS(f, prelude)                                                                           \
+    KERNEL(f##_value) { prelude f(x, y, n); }                                                         \
+    KERNEL(f##_tangent) { prelude __enzyme_fwddiff<void>((void *)f, DUPLICATED, n); }                 \
+    KERNEL(f##_gradient) {                                                                            \
+        prelude __enzyme_autodiff<void>((void *)f, enzyme_width, 2, x, dx, dx + n, y, dy, dy + n, n); \
+    }
 
 KERNELS(stencil, )
 KERNELS(tree, )

@@ -17,7 +17,9 @@ static inline void start(void) {
 }
 
 // Two directions in which no input of any rank is special.
-static inline double direction(int lane, int index) { return sin(1 + 2.3 * lane + 0.7 * index + 1.9 * rank * (lane + 1)); }
+static inline double direction(int lane, int index) {
+    return sin(1 + 2.3 * lane + 0.7 * index + 1.9 * rank * (lane + 1));
+}
 
 static inline void move(double *x, int lane, double by) {
     for (int i = 0; i < SIZE; i++) x[i] = START[i] + 0.11 * rank + by * direction(lane, i);

@@ -73,7 +73,7 @@ static double harmless(double *x, int n) {
     MPI_Allreduce(MPI_IN_PLACE, &spacing, 1, MPI_DOUBLE, MPI_MIN, WORLD);
     MPI_Alltoall(counts, 1, MPI_INT, received, 1, MPI_INT, WORLD);
     MPI_Bcast(text, 8, MPI_CHAR, 0, WORLD);
-    MPI_Barrier(WORLD);
+    if (MPI_Barrier(WORLD) != MPI_SUCCESS) MPI_Finalize(), exit(1);
     MPI_Allreduce(MPI_IN_PLACE, &z, 1, MPI_C_DOUBLE_COMPLEX, MPI_SUM, WORLD);
     return (largest > 1 ? x[received[1]] : 0) * spacing * creal(z) * cimag(z) + text[1];
 }

@@ -1,5 +1,5 @@
 // ranks: 2
-// Buffers and requests in vectors, calls that may throw, and a receive behind a virtual call that is given nothing active.
+// Buffers and requests in vectors, calls that may throw, and a receive behind a virtual call with nothing active.
 #define OMPI_SKIP_MPICXX
 #define MPICH_SKIP_MPICXX
 #include <vector>

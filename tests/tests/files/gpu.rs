@@ -18,11 +18,13 @@ const SYSTEM_CALLS: [&str; 3] = ["malloc", "free", "__assertfail"];
 pub fn trials() -> Vec<Trial> {
     let mut trials = vec![
         Trial::test("gpu::address_spaces_are_kept", address_spaces_are_kept),
+        Trial::test("gpu::the_manuals_kernel_compiles", the_manuals_kernel_compiles),
         Trial::test("gpu::other_gpus_are_refused", other_gpus_are_refused),
         Trial::test("gpu::on_a_gpu", on_a_gpu).with_ignored_flag(!Path::new("/dev/nvidiactl").exists()),
     ];
     for level in ["-O0", "-O2"] {
-        trials.push(Trial::test(format!("gpu::to_ptx::{level}"), move || ptx_of_kernels(level).map(drop)));
+        trials
+            .push(Trial::test(format!("gpu::to_ptx::{level}"), move || ptx_of(&source("kernels.cu"), level).map(drop)));
         trials.push(Trial::test(format!("gpu::on_threads::{level}"), move || on_threads(level)));
         trials.push(Trial::test(format!("gpu::errors::{level}"), move || errors(level)));
     }
@@ -33,10 +35,10 @@ fn source(name: &str) -> PathBuf {
     Path::new(FOLDER).join(name)
 }
 
-fn compile(name: &str, level: &str) -> Result<String, Failed> {
+fn compile(file: &Path, level: &str) -> Result<String, Failed> {
     let mut command = clang();
     command.args(["--cuda-device-only", "-nocudainc", "-nocudalib", "--cuda-gpu-arch=sm_75", TARGET[2], "-w"]);
-    Ok(run(command.args([level, "-S", "-emit-llvm", "-o", "-"]).arg(source(name)))?)
+    Ok(run(command.args([level, "-S", "-emit-llvm", "-o", "-"]).args(["-I", FOLDER]).arg(file))?)
 }
 
 /// `library` is linked in afterwards.
@@ -68,10 +70,10 @@ fn to_ptx(lowered: &str, level: &str) -> Result<TempDir, Failed> {
     Ok(folder)
 }
 
-fn ptx_of_kernels(level: &str) -> Result<TempDir, Failed> {
+fn ptx_of(file: &Path, level: &str) -> Result<TempDir, Failed> {
     let flags = ["-O2", "-fno-math-errno", "-w", "-S", "-emit-llvm", "-o", "-"];
     let library = run(clang().args(TARGET).args(flags).arg(source("libdevice.c")))?;
-    to_ptx(&lower(&compile("kernels.cu", level)?, Some(&library))?, level)
+    to_ptx(&lower(&compile(file, level)?, Some(&library))?, level)
 }
 
 fn expect_all_right(printed: &str) {
@@ -79,7 +81,7 @@ fn expect_all_right(printed: &str) {
 }
 
 fn on_a_gpu() -> Result<(), Failed> {
-    let folder = ptx_of_kernels("-O2")?;
+    let folder = ptx_of(&source("kernels.cu"), "-O2")?;
     let host = folder.path().join("host");
     run(clang().arg(source("host.c")).args(["-ldl", "-lm", "-o"]).arg(&host))?;
     expect_all_right(&run(Command::new(host).arg("libcuda.so.1").arg(folder.path().join("device.ptx")))?);
@@ -105,7 +107,7 @@ fn for_the_host(device: &str) -> String {
 fn on_threads(level: &str) -> Result<(), Failed> {
     let folder = TempDir::new()?;
     let [ir, program] = ["device.ll", "program"].map(|name| folder.path().join(name));
-    fs::write(&ir, for_the_host(&lower(&compile("kernels.cu", level)?, None)?))?;
+    fs::write(&ir, for_the_host(&lower(&compile(&source("kernels.cu"), level)?, None)?))?;
     let mut command = clang();
     command.args([level, "-w", "-fsanitize=thread", "-rdynamic"]).arg(&ir);
     run(command.args(["host.c", "emulator.c", "libdevice.c"].map(source)).args(["-lm", "-o"]).arg(&program))?;
@@ -114,7 +116,7 @@ fn on_threads(level: &str) -> Result<(), Failed> {
 }
 
 fn errors(level: &str) -> Result<(), Failed> {
-    let error = lower(&compile("errors.cu", level)?, None).err().ok_or("the requests are accepted")?;
+    let error = lower(&compile(&source("errors.cu"), level)?, None).err().ok_or("the requests are accepted")?;
     for text in fs::read_to_string(source("errors.cu"))?.lines().filter_map(|line| line.strip_prefix("// error: ")) {
         assert!(error.contains(text), "no message says `{text}`:\n{error}");
     }
@@ -130,6 +132,14 @@ fn address_spaces_are_kept() -> Result<(), Failed> {
     // One each in the function, in forward mode, and in the two sweeps of the gradient.
     assert_eq!(ptx.matches("bar.warp.sync").count(), 4, "{ptx}");
     Ok(())
+}
+
+fn the_manuals_kernel_compiles() -> Result<(), Failed> {
+    let page = fs::read_to_string(source("../../docs/gpu.md"))?;
+    let code = page.split("```").find_map(|part| part.strip_prefix("cuda")).ok_or("the page has no kernel")?;
+    let file = tempfile::Builder::new().suffix(".cu").tempfile()?;
+    fs::write(&file, format!("#include \"device.h\"\n{code}"))?;
+    ptx_of(file.path(), "-O2").map(drop)
 }
 
 fn other_gpus_are_refused() -> Result<(), Failed> {

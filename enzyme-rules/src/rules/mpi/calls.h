@@ -56,7 +56,8 @@ static void *zeros(long bytes) {
 }
 
 static int as_count(Call *call, long count) {
-    if (count > __INT_MAX__) fail(call->name, "", "with its derivatives the message is too long for an `int`; split it");
+    if (count > __INT_MAX__)
+        fail(call->name, "", "with its derivatives the message is too long for an `int`; split it");
     return count;
 }
 
@@ -81,7 +82,8 @@ static int is_in_place(Call *call, void *data) {
 }
 
 static int is_ignored(Call *call, void *status) {
-    return is_fortran(call) ? status == MPI_F_STATUS_IGNORE || status == MPI_F_STATUSES_IGNORE : status == STATUS_IGNORE;
+    return is_fortran(call) ? status == MPI_F_STATUS_IGNORE || status == MPI_F_STATUSES_IGNORE
+                            : status == STATUS_IGNORE;
 }
 
 // Whether a list of words, each followed by a NUL, has this one.
@@ -111,7 +113,8 @@ static Buffer describe(Call *call, int side, void *data, long count, Handle type
     PMPI_Type_size(type, &buffer.element_bytes);
     // The other end may take these for plain floats, and wait for their derivatives.
     if (strncmp(name, "MPI_", 4) || !strcmp(name, "MPI_PACKED"))
-        fail(call->name, "a derived or packed datatype", " is not supported; copy the numbers to an array, and send that");
+        fail(call->name, "a derived or packed datatype",
+             " is not supported; copy the numbers to an array, and send that");
     if (is_among(name + 4, REALS)) buffer.float_bytes = buffer.element_bytes;
     else if (is_among(name + 4, COMPLEXES)) buffer.float_bytes = buffer.element_bytes / 2;
     else if (call->shadows[side] && !is_among(name + 4, INTEGERS))

@@ -62,7 +62,8 @@ static int conclude(Call *call, int error, long block, Handle operation) {
         // Ranks may run different code, so that none of them sees both halves of this.
         int here[2] = {!!(call->flags & VARIED), !!(call->flags & WANTED)}, anywhere[2];
         PMPI_Allreduce(here, anywhere, 2, INT, SUM, call->comm);
-        if (anywhere[0] && anywhere[1]) fail(call->name, "a reduction operation other than MPI_SUM", " is not supported");
+        if (anywhere[0] && anywhere[1])
+            fail(call->name, "a reduction operation other than MPI_SUM", " is not supported");
         derivative = overwrite_with_constants;
     }
     call->block = block;

@@ -108,7 +108,8 @@ static void *collect(Call *call, Group group, void *from, int sent_count, Handle
     return from;
 }
 
-SHARED int enzyme_mpi_reduce(Call *call, void *from, void *to, int count, Handle type, Handle op, int root, Handle comm) {
+SHARED int enzyme_mpi_reduce(Call *call, void *from, void *to, int count, Handle type, Handle op, int root,
+                             Handle comm) {
     Group group = join(call, "MPI_Reduce", REDUCE, root, comm);
     type = handle(call, type, PMPI_Type_f2c), op = handle(call, op, PMPI_Op_f2c);
     from = collect(call, group, from, count, type, to, count, type, group.rank == root);

@@ -101,9 +101,11 @@ static void receive_adjoint(Call *call) {
     Buffer *sent = &call->sent;
     Parcel *parcel;
     Handle unused = 0;
-    while (!(parcel = take_arrived(call->comm, sent->peer, sent->tag))) poll(call->comm, sent->peer, adjoint_tag(), &unused);
+    while (!(parcel = take_arrived(call->comm, sent->peer, sent->tag)))
+        poll(call->comm, sent->peer, adjoint_tag(), &unused);
     if (parcel->bytes != call->width * bytes_of(sent))
-        fail(call->name, "", "the adjoint does not fit the message; both ends must be in derivatives of one mode and width");
+        fail(call->name, "",
+             "the adjoint does not fit the message; both ends must be in derivatives of one mode and width");
     EACH_LANE(call) add_adjoints(call, sent, lane, parcel->contents + lane * bytes_of(sent));
     free(parcel);
 }
@@ -206,7 +208,8 @@ static int accepts(Buffer *receive, Status *status) {
 static Call *find_overtaken(Call *call, Status *status) {
     lock();
     Call *other = STATE.pending;
-    while (other && other != call && !(other->flags & REVERSE && other->comm == call->comm && accepts(&other->received, status)))
+    while (other && other != call &&
+           !(other->flags & REVERSE && other->comm == call->comm && accepts(&other->received, status)))
         other = other->next;
     unlock();
     return other == call ? 0 : other;
@@ -276,7 +279,8 @@ static int note_sent(Call *call, int error) {
 static int start_send(Call *call, byte *packed, Handle *request) {
     Buffer *sent = &call->sent;
     int count = wire_count(call, sent);
-    return note_sent(call, AS_CALLED(call, Isend)(pack(call, packed), count, sent->type, sent->peer, sent->tag, call->comm, request));
+    return note_sent(call, AS_CALLED(call, Isend)(pack(call, packed), count, sent->type, sent->peer, sent->tag,
+                                                  call->comm, request));
 }
 
 static int send(Call *call, int (*routine)(void *, int, Handle, int, int, Handle)) {

@@ -71,6 +71,7 @@ const ROUTINES: [Routine; 16] = routines! {
 /// barrier is among them, since each adjoint waits for exactly what it depends on.
 const INACTIVE: &[(&[usize], &[&str])] = &[
     (&[], &["MPI_Wtime", "MPI_Wtick"]),
+    (&[0], &["MPI_Finalize"]),
     (&[1], &["MPI_Barrier"]),
     (&[2], &["MPI_Abort", "MPI_Buffer_attach"]),
     (&[0, 1], &["MPI_Initialized", "MPI_Finalized", "MPI_Query_thread", "MPI_Is_thread_main", "MPI_Group_free"]),

@@ -44,7 +44,6 @@ const CONSTRUCTS: &[(&str, &str, &str)] = &[
     ),
     ("a collective with a datatype for each rank", "use `MPI_Isend` and `MPI_Irecv`", "Alltoallw Neighbor_alltoallw"),
     ("a derived or packed datatype", "copy the numbers to an array, and send that", "Type_commit Pack Unpack"),
-    ("starting or ending MPI in a derivative", "do that in the caller", "Init Init_thread Finalize"),
 ];
 
 /// Blocking routines that may move integers, with the places of their datatypes.
