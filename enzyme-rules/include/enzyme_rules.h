@@ -11,6 +11,12 @@
 #ifndef ENZYME_RULES_H
 #define ENZYME_RULES_H
 
+/* In CUDA they serve the host and the device alike. */
+#ifdef __CUDA__
+#pragma clang force_cuda_host_device begin
+#pragma clang attribute push(__attribute__((device)), apply_to = variable(is_global))
+#endif
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -77,6 +83,11 @@ double __enzyme_fwdsplit(void *, ...);       /* tangents from a tape */
 double __enzyme_fwdsplit(void *, ...);       /* tangents from a tape */
 double __enzyme_error_estimate(void *, ...); /* forward mode on rounding errors */
 void __enzyme_batch(void *, ...);            /* the function on several sets of arguments */
+#endif
+
+#ifdef __CUDA__
+#pragma clang attribute pop
+#pragma clang force_cuda_host_device end
 #endif
 
 #endif

@@ -88,6 +88,23 @@ fn the_header_serves_cpp() {
 }
 
 #[test]
+fn the_header_serves_cuda() {
+    let kernel = r#"
+        #include <enzyme_rules.h>
+        extern "C" __attribute__((device)) double __nv_sin(double);
+        __attribute__((device)) void wave(double *x) { *x = __nv_sin(*x); }
+        __attribute__((device)) void slope(double *x, double *dx) { __enzyme_autodiff(wave, enzyme_dup, x, dx); }
+        double square(double x) { return x * x; }
+        double on_host(double x) { return __enzyme_autodiff(square, enzyme_out, x); }"#;
+    let folder = folder_of(&[("kernel.cu", kernel)]);
+    for (side, sign) in [("device", "__nv_cos"), ("host", "on_host")] {
+        let flags = "-O2 -nocudalib -nocudainc --cuda-gpu-arch=sm_80 --cuda-feature=+ptx70 -S";
+        let code = stdout(run(&folder, &format!("c++ {flags} --cuda-{side}-only kernel.cu -o -")));
+        assert!(code.contains(sign) && !code.contains("__enzyme_") && !code.contains("enzyme_out"), "{code}");
+    }
+}
+
+#[test]
 fn the_header_declares_only_markers_that_exist() {
     let header = stdout(run(&folder_of(&[]), "header"));
     let declared = header.lines().filter_map(|line| line.strip_prefix("extern int ")?.split(';').next());
