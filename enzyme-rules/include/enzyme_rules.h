@@ -70,7 +70,6 @@ template <class Result = double> Result __enzyme_fwddiff(...);
 template <class Result = void *> Result __enzyme_augmentfwd(...);
 template <class Result = double> Result __enzyme_reverse(...);
 template <class Result = double> Result __enzyme_fwdsplit(...);
-template <class Result = double> Result __enzyme_fwdsplit(...);
 template <class Result = double> Result __enzyme_error_estimate(...);
 template <class Result = void> Result __enzyme_batch(...);
 }
@@ -79,7 +78,6 @@ double __enzyme_autodiff(void *, ...);       /* reverse mode */
 double __enzyme_fwddiff(void *, ...);        /* forward mode */
 void *__enzyme_augmentfwd(void *, ...);      /* runs the function, and returns a tape */
 double __enzyme_reverse(void *, ...);        /* the reverse sweep from a tape */
-double __enzyme_fwdsplit(void *, ...);       /* tangents from a tape */
 double __enzyme_fwdsplit(void *, ...);       /* tangents from a tape */
 double __enzyme_error_estimate(void *, ...); /* forward mode on rounding errors */
 void __enzyme_batch(void *, ...);            /* the function on several sets of arguments */

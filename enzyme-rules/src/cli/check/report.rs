@@ -95,7 +95,10 @@ impl<'a> Report<'a> {
     fn size(&self, row: &Row, tolerance: f64) -> f64 {
         let entries = self.rows[..self.rows.len() - 1].iter().map(|row| row.difference.abs());
         let largest = entries.filter(|size| size.is_finite()).fold(0.0, f64::max);
-        [row.difference, row.reverse, row.forward, tolerance * largest].map(f64::abs).into_iter().fold(f64::MIN_POSITIVE, f64::max)
+        [row.difference, row.reverse, row.forward, tolerance * largest]
+            .map(f64::abs)
+            .into_iter()
+            .fold(f64::MIN_POSITIVE, f64::max)
     }
 
     fn error(&self, row: &Row, tolerance: f64) -> f64 {
