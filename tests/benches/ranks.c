@@ -1,4 +1,4 @@
-// A rod of fixed length, with a conductivity that depends on the temperature, cut up among the ranks.
+// A rod of CELLS cells, with a conductivity that depends on the temperature, cut up among the ranks.
 // Prints the least seconds of the function and of its gradient.
 #include <math.h>
 #include <mpi.h>
@@ -7,7 +7,7 @@
 
 void __enzyme_autodiff(void *, ...);
 
-enum { CELLS = 40000, STEPS = 100, REPEATS = 15 };
+enum { STEPS = 100, REPEATS = 30 };
 
 static int rank, ranks;
 
