@@ -35,22 +35,25 @@ pub(super) fn run(language: Language, arguments: &[OsString], rules: &Rules) -> 
     let arguments: Vec<_> = arguments.iter().filter(|argument| switch(argument).is_none()).cloned().collect();
     let include = cache::include_folder().ok();
     let compiler = Compiler { language, rules, options: &own.switches.options(), include: include.as_deref() };
-    let lowered = compiler.run(&arguments).map_err(|stopped| {
-        let is_lto = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-flto"));
-        if is_lto { stopped.into() } else { with_advice_on_lto(stopped) }
-    })?;
+    let is_lto = arguments.iter().any(|argument| argument.as_encoded_bytes().starts_with(b"-flto"));
+    let lowered = compiler.run(&arguments).map_err(|stopped| with_advice_on_lto(stopped, is_lto))?;
     terminal::report(&lowered);
     Ok(())
 }
 
-fn with_advice_on_lto(stopped: Stopped) -> Failure {
+/// The core speaks of linking modules, which here is the work of `-flto`.
+fn with_advice_on_lto(stopped: Stopped, is_lto: bool) -> Failure {
     let Stopped::Derivative(error) = &stopped else { return stopped.into() };
+    let advice = match is_lto {
+        true => "the file that defines it must be in this link, and compiled with -flto too",
+        false => "to reach into another file, compile and link both with -flto",
+    };
     let advised = error.diagnostics().iter().map(|diagnostic| {
-        let lacks_body = diagnostic.problem == Problem::NoDerivative
-            && diagnostic.help.as_ref().is_some_and(|help| help.contains("link"));
-        let advice =
-            if lacks_body { "\n  help: to reach into another file, compile and link both with -flto" } else { "" };
-        format!("{diagnostic}{advice}")
+        let speaks_of_linking = diagnostic.help.as_ref().is_some_and(|help| help.contains("link"));
+        match diagnostic.problem == Problem::NoDerivative && speaks_of_linking {
+            true => format!("{diagnostic}\n  help: {advice}"),
+            false => diagnostic.to_string(),
+        }
     });
     Failure::Messages(advised.collect())
 }

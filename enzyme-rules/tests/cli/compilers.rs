@@ -197,7 +197,7 @@ fn lto_reaches_into_libraries_with_each_linker() {
         llvm-ar-22 rc --thin thin.a square.o model.o
         echo main.o >objects"#;
     stdout(shell(&folder, build));
-    for linker in ["bfd", "lld"] {
+    for linker in ["bfd", "gold", "lld"] {
         let link = |inputs| {
             stdout(shell(&folder, &format!("enzyme-rules cc -flto -fuse-ld={linker} {inputs} && ./a.out | sort")))
         };
@@ -205,6 +205,7 @@ fn lto_reaches_into_libraries_with_each_linker() {
         assert_eq!(link("-Wl,@objects thin.a"), "30\n");
         assert_eq!(link("main.o -Wl,--whole-archive libmodel.a -Wl,--no-whole-archive"), "30\nbitcode\nnative\n");
     }
+    assert!(error(run(&folder, "cc -flto main.o model.o")).contains("must be in this link"));
     let foreign = shell(&folder, "$clang -flto=thin -c square.c; enzyme-rules cc -flto main.o model.o square.o");
     assert!(error(foreign).contains("square.o was compiled for ThinLTO"));
 }

@@ -11,8 +11,9 @@ fn root() -> &'static Path {
 
 /// A block whose first line is a comment with a file's name is that file. A `console` block has commands
 /// after `$ `, each with what it prints, unless that is left out.
-fn follow(page: &str) {
-    let (text, folder, mut commands) = (fs::read_to_string(root().join(page)).unwrap(), folder_of(&[]), 0);
+fn follow(pages: &[&str]) {
+    let text: String = pages.iter().map(|page| fs::read_to_string(root().join(page)).unwrap()).collect();
+    let (folder, mut commands) = (folder_of(&[]), 0);
     for block in text.split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap();
         let comment =
@@ -22,7 +23,8 @@ fn follow(page: &str) {
         } else if language == "console" {
             for step in format!("\n{body}").split("\n$ ").skip(1) {
                 let (command, promised) = step.split_once('\n').unwrap_or((step, ""));
-                let printed = stdout(shell(&folder, &format!("set +o pipefail; {command}")));
+                let script = format!("set +o pipefail; {}", command.replace("clang-22", "$clang"));
+                let printed = stdout(shell(&folder, &script));
                 assert!(promised.is_empty() || printed.trim_end() == promised.trim_end(), "{command}\n{printed}");
                 commands += 1;
             }
@@ -33,12 +35,12 @@ fn follow(page: &str) {
 
 #[test]
 fn the_readme_works() {
-    follow("README.md");
+    follow(&["README.md"]);
 }
 
 #[test]
-fn getting_started_works() {
-    follow("docs/c.md");
+fn the_guides_for_c_work() {
+    follow(&["docs/c.md", "docs/commands.md"]);
 }
 
 /// GitHub's anchor for a heading.
