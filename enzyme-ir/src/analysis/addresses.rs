@@ -51,6 +51,7 @@ impl Linear {
                 self.constant = self.constant.wrapping_add(offset.wrapping_mul(factor));
                 indices.into_iter().map(|(index, size)| (index, size as i64)).chain([(value.operand(0), 1)]).collect()
             }
+            Some(Op::PtrToInt) if is_exact() => vec![(value.operand(0), 1)],
             Some(Op::SExt) => vec![(value.operand(0), 1)],
             Some(Op::Add) if is_exact() => vec![(value.operand(0), 1), (value.operand(1), 1)],
             Some(Op::Or) if value.is_disjoint_or() => vec![(value.operand(0), 1), (value.operand(1), 1)],

@@ -89,6 +89,11 @@ const TABLE: &[(External, &[&str])] = &[
         "llvm.is.constant", "llvm.lifetime.*", "llvm.invariant.*", "llvm.dbg.*", "llvm.va_end", "llvm.fake.use",
     ]),
 
+    // Code that ThreadSanitizer has instrumented.
+    (READS, &["__tsan_*read*", "__tsan_*write*", "__tsan_func_*", "__tsan_vptr_*", "llvm.returnaddress"]),
+    (Copy { may_overlap: true }, &["__tsan_memcpy", "__tsan_memmove"]),
+    (Fill, &["__tsan_memset"]),
+
     // The C library.
     (READS, &[
         "printf", "fprintf", "dprintf", "vprintf", "vfprintf", "__printf_chk", "__fprintf_chk", "__vfprintf_chk", "puts",

@@ -266,6 +266,7 @@ impl Evolution {
             Op::Sub => left()?.checked_sub(right()?),
             Op::Mul => left()?.checked_mul(value.operand(1).as_int()?),
             Op::Shl => left()?.checked_mul(1 << value.operand(1).as_int().filter(|by| (0..32).contains(by))?),
+            Op::PtrToInt if value.ty().int_bits() == Some(64) => left(),
             Op::SExt if wraps(value.operand(0)).0 => left(),
             Op::ZExt if wraps(value.operand(0)).1 => left(),
             Op::Gep => {

@@ -26,6 +26,7 @@ use externals::External;
 use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};
 use threads::Threads;
+use threads::openmp::{Entry, entry_of};
 
 use rustc_hash::FxHashMap;
 
@@ -107,6 +108,7 @@ impl<'r> Analysis<'r> {
         let is_shadowed = |value: Value| self.shadowing(value) != Shadowing::Never;
         self.is_active(instruction)
             || self.program.communication(instruction).is_some()
+            || matches!(entry_of(instruction), Some(Entry::Refused(_)))
             || self.activity.passes_through(instruction).is_some()
             || self.program.written_pointers(instruction).into_iter().any(is_shadowed)
             || match self.program.external(instruction) {

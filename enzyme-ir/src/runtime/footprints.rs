@@ -11,6 +11,8 @@ use super::tape::Tape;
 use super::tape::threads::{FOOTPRINTS, TEAM, TEAM_SIZE, place_of};
 use crate::llvm::{Builder, IntPredicate::*, Op, Place, RealPredicate, Type, Value};
 
+pub(crate) const OPEN: &str = "enzyme.omp.open";
+
 /// The words of a member. A thread shows the others the next footprint while they may still read the last, so it
 /// uses two places in turn.
 const CURRENT: i64 = FOOTPRINTS;
@@ -159,7 +161,7 @@ pub(crate) fn open(builder: &Builder, member: Value, span: Span, bytes_read: Val
     let (module, int) = (builder.module, span.low.ty());
     let result = module.structure(&[int; 3]);
     let ty = result.function(&[member.ty(), int, int, int, may_wait.ty()]);
-    let function = helper(module, "enzyme.omp.open", ty, |b, parameters| {
+    let function = helper(module, OPEN, ty, |b, parameters| {
         b.function().value().mark(Place::Function, &["noinline"]);
         let &[member, low, high, bytes_read, may_wait] = parameters else { unreachable!("five were declared") };
         let (whole, give) =

@@ -101,6 +101,7 @@ pub(crate) struct Emitted {
 impl Emitted {
     /// The bodies must have been tidied.
     pub fn gather_scatters(&self) {
+        self.bodies.iter().copied().for_each(threads::inside::copy_loops);
         self.shadow_scope
             .into_iter()
             .for_each(|scope| self.bodies.iter().for_each(|&body| scatters::gather(body, scope)));

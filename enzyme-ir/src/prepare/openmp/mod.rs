@@ -14,6 +14,21 @@ use crate::runtime::{helper, openmp};
 
 pub(crate) const REGION: &str = "enzyme.region";
 
+/// Attributes that say how a function is to be compiled, and nothing about what it does.
+const SETTINGS: &[&str] = &[
+    "uwtable",
+    "sanitize_address",
+    "sanitize_hwaddress",
+    "sanitize_memory",
+    "sanitize_thread",
+    "ssp",
+    "sspstrong",
+    "sspreq",
+    "null_pointer_is_valid",
+    "strictfp",
+    "vscale_range",
+];
+
 pub(crate) fn is_region(function: Function) -> bool {
     function.value().string_attribute(Place::Function, REGION).is_some()
 }
@@ -22,8 +37,8 @@ pub(crate) fn is_region(function: Function) -> bool {
 fn function_like(model: Function, name: &str, ty: Type) -> Function {
     let function = model.module().add_function(name, ty);
     function.make_internal();
-    let settings =
-        model.value().attributes(Place::Function).into_iter().filter(|it| it.is_string() || it.is("uwtable"));
+    let is_setting = |it: &Attribute| it.is_string() || SETTINGS.iter().any(|name| it.is(name));
+    let settings = model.value().attributes(Place::Function).into_iter().filter(is_setting);
     settings.for_each(|setting| function.value().add_attribute(Place::Function, setting));
     function.value().mark(Place::Function, &["nounwind"]);
     function.value().remove_string_attribute(Place::Function, REGION);

@@ -1,6 +1,7 @@
 //! What the sweeps do for threads: atomic operations, barriers, locks, and adjoints that two threads add to.
 
 mod device;
+pub(super) mod inside;
 pub(super) mod teams;
 mod windows;
 
