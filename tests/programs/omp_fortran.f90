@@ -28,6 +28,8 @@ function steps(x, n) bind(c) result(total)
   real(c_double) :: x(n), total, rate
   real(c_double), allocatable :: u(:, :), v(:, :)
   integer :: i, j, step
+  integer, save :: visits
+  !$omp threadprivate(visits)
   allocate(u(20, 16), v(20, 16))
   do j = 1, 16
     do i = 1, 20
@@ -37,6 +39,7 @@ function steps(x, n) bind(c) result(total)
   rate = 0.1d0 * x(1)
   !$omp parallel num_threads(3) private(step)
   do step = 1, 3
+    visits = step
     !$omp do schedule(static)
     do j = 2, 15
       do i = 2, 19
@@ -46,7 +49,7 @@ function steps(x, n) bind(c) result(total)
     !$omp do collapse(2) schedule(dynamic, 7)
     do j = 2, 15
       do i = 2, 19
-        u(i, j) = sin(v(i, j))
+        u(i, j) = sin(v(i, j) * visits)
       end do
     end do
   end do

@@ -1,4 +1,5 @@
-// A split gradient that runs twice, on a team of another size than the default; second derivatives; no leak.
+// A split gradient that runs again and again, under settings that would give it fewer threads;
+// second derivatives; no leak.
 // flags: -fopenmp
 // libs: -fopenmp
 // valgrind
@@ -40,11 +41,14 @@ int main(void) {
     Recorded recorded = __enzyme_augmentfwd(subject, x, dx, SIZE);
     omp_set_num_threads(1);
     __enzyme_reverse(subject, enzyme_nofree, x, dx, SIZE, 1.0, recorded.tape);
+#pragma omp parallel num_threads(2)
+#pragma omp single
+    __enzyme_reverse(subject, enzyme_nofree, x, dx, SIZE, 1.0, recorded.tape);
     omp_set_dynamic(1);
     __enzyme_reverse(subject, x, dx, SIZE, 2.0, recorded.tape);
     EXPECT(omp_get_dynamic(), 1);
     omp_set_dynamic(0);
-    for (int i = 0; i < SIZE; i++) EXPECT(dx[i], 3 * (difference(subject, i) - SEEDS[i]));
+    for (int i = 0; i < SIZE; i++) EXPECT(dx[i], 4 * (difference(subject, i) - SEEDS[i]));
 
     CHECK_TEAMS(slope);
     CHECK_TEAMS(tangent);

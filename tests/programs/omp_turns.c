@@ -1,6 +1,7 @@
 // Threads that take turns: critical sections, locks, ordered loops and atomic operations.
 // flags: -fopenmp
 // libs: -fopenmp
+#include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
 
@@ -124,6 +125,35 @@ static double handed_over(double *x, int n) {
     return sum;
 }
 
+// Nothing tells that this call is a barrier.
+static double unseen_barrier(double *x, int n) {
+    double u[COUNT], sum = 0;
+    pthread_barrier_t barrier;
+    pthread_barrier_init(&barrier, NULL, omp_get_max_threads());
+#pragma omp parallel reduction(+ : sum)
+    {
+#pragma omp for nowait
+        for (int i = 0; i < COUNT; i++) u[i] = term(x, n, i);
+        pthread_barrier_wait(&barrier);
+#pragma omp for nowait
+        for (int i = 0; i < COUNT; i++) sum += u[i] * u[COUNT - 1 - i];
+    }
+    pthread_barrier_destroy(&barrier);
+    return sum;
+}
+
+// Loops of compare and exchange, as a programmer writes them.
+static double by_hand(double *x, int n) {
+    _Atomic double product = x[0], largest = -9;
+#pragma omp parallel for
+    for (int i = 0; i < COUNT; i++) {
+        double t = term(x, n, i), old = product;
+        while (!atomic_compare_exchange_weak(&product, &old, old * (1 + 0.1 * t))) {}
+        for (old = largest; old < t && !atomic_compare_exchange_weak(&largest, &old, t);) {}
+    }
+    return product * largest;
+}
+
 // Atomic operations need no team.
 static double serial(double *x, int n) {
     _Atomic double value = x[0];
@@ -139,5 +169,7 @@ int main(void) {
     CHECK_TEAMS(products);
     CHECK_TEAMS(captures);
     CHECK_TEAMS(handed_over);
+    CHECK_TEAMS(unseen_barrier);
+    CHECK_TEAMS(by_hand);
     CHECK(serial);
 }

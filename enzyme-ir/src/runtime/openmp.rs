@@ -40,15 +40,18 @@ pub(crate) fn ask_for_threads(b: &Builder, count: Value) {
     call_as_thread(b, "__kmpc_push_num_threads", &[count]);
 }
 
-/// Keeps the library from giving the forks in `body` fewer threads than they ask for.
+/// Keeps the library from giving a fork in `body` fewer threads than it asks for, as far as a program can.
 pub(crate) fn insisting(b: &Builder, body: impl FnOnce()) {
-    let was_dynamic = b.call_symbol("omp_get_dynamic", b.module.int(32), &[]);
-    let set = |value| {
-        b.when(b.unequal(was_dynamic, b.i32(0)), || _ = b.call_symbol("omp_set_dynamic", b.module.void(), &[value]))
+    let get = |name: &str| b.call_symbol(&format!("omp_get_{name}"), b.module.int(32), &[]);
+    let (levels, needed) = (get("max_active_levels"), b.add(get("active_level"), b.i32(1)));
+    let enough = b.call_intrinsic("llvm.smax", &[levels.ty()], &[levels, needed]);
+    let settings = [("dynamic", get("dynamic"), b.i32(0)), ("max_active_levels", levels, enough)];
+    let change = |name: &str, from: Value, to: Value| {
+        b.when(b.unequal(from, to), || _ = b.call_symbol(&format!("omp_set_{name}"), b.module.void(), &[to]));
     };
-    set(b.i32(0));
+    settings.into_iter().for_each(|(name, usual, wanted)| change(name, usual, wanted));
     body();
-    set(was_dynamic);
+    settings.into_iter().for_each(|(name, usual, wanted)| change(name, wanted, usual));
 }
 
 /// Takes the place in the source, the number of arguments, the function, and its arguments.

@@ -13,14 +13,17 @@ use crate::prepare::openmp::is_region;
 impl Analysis<'_> {
     /// A task may reach active globals in code that we do not see, so it is refused whatever its arguments.
     pub(in crate::analysis) fn refuse_parallel(&self, instruction: Value) -> Option<Diagnostic> {
-        let is_private = |value: &Value| value.is_thread_local() && self.shadowing(*value) != Shadowing::Never;
+        let is_private = |value: &Value| {
+            let is_local = value.is_thread_local() && self.threads.is_parallel(self.program.owner(instruction));
+            (is_local || value.is_constant() && entry_of(instruction) == Some(Entry::OwnCopy))
+                && self.shadowing(*value) != Shadowing::Never
+        };
         let (message, help) = if let Some(Entry::Refused(what)) = entry_of(instruction) {
             (
                 format!("{what} cannot be differentiated"),
                 "docs/parallel.md lists the constructs that can; if no derivative passes here, declare the function inactive",
             )
         } else if let Some(variable) = instruction.operands().find(is_private)
-            && self.threads.is_parallel(self.program.owner(instruction))
         {
             (
                 format!(

@@ -17,8 +17,9 @@ use super::origins::Object;
 use super::overwrites::may_alias;
 use super::program::{FunctionId, Operation};
 use super::{Analysis, graph};
-use crate::llvm::{Op, Precision, Value};
+use crate::llvm::{Op, Place, Precision, Value};
 use crate::prepare::atomics::{self, Part};
+use crate::prepare::marks::INACTIVE;
 use crate::prepare::openmp::is_region;
 use crate::request::Mode;
 use crate::rule::{Access, Role};
@@ -54,9 +55,37 @@ pub(crate) struct Threads {
     pub is_device: bool,
 }
 
-/// Whether the instruction may pass data from one thread to another, apart from atomic operations on floats.
-fn hands_over(instruction: Value) -> bool {
-    instruction.orders_memory() || matches!(entry_of(instruction), Some(Entry::Acquire | Entry::Release | Entry::Flush))
+/// How an instruction may pass data between threads, apart from barriers and atomic operations on floats.
+#[derive(Clone, Copy)]
+pub(crate) struct Handover {
+    /// What came before it may be seen by another thread.
+    pub releases: bool,
+    /// What comes after it may see what another thread has released.
+    pub acquires: bool,
+}
+
+pub(crate) fn handover(analysis: &Analysis<'_>, instruction: Value) -> Handover {
+    let entry = entry_of(instruction);
+    let is_unseen = || match analysis.program.operation(instruction) {
+        Some(Operation::Unknown(_)) => instruction.is_call(),
+        _ => instruction.is_call() && instruction.string_attribute(Place::Function, INACTIVE).is_some(),
+    };
+    // Code that we do not see may hold a barrier or take a lock.
+    let does_both = entry == Some(Entry::Flush)
+        || is_unseen()
+            && instruction.memory_effects().writes_other()
+            && !instruction.has_attribute(Place::Function, "nosync")
+            && analysis.program.returns_after(instruction);
+    let orders = instruction.orders_memory();
+    Handover {
+        releases: does_both || entry == Some(Entry::Release) || orders && !instruction.is(Op::Load),
+        acquires: does_both || entry == Some(Entry::Acquire) || orders && !instruction.is(Op::Store),
+    }
+}
+
+fn hands_over(analysis: &Analysis<'_>, instruction: Value) -> bool {
+    let Handover { releases, acquires } = handover(analysis, instruction);
+    releases || acquires
 }
 
 pub(crate) fn binds_to_team(instruction: Value) -> bool {
@@ -126,7 +155,7 @@ impl Analysis<'_> {
         };
         let is_barrier = |call: Value| entry_of(call) == Some(Entry::Barrier);
         let is_mirrored =
-            |&id: &FunctionId| has_orphans(id) || is_parallel[id.0] && has(id, &|it| is_barrier(it) || hands_over(it));
+            |&id: &FunctionId| has_orphans(id) || is_parallel[id.0] && has(id, &|it| is_barrier(it) || hands_over(self, it));
         let mirrored = reached(&callers, program.ids().filter(is_mirrored));
         (threads.is_parallel, threads.is_serial) = (is_parallel, is_serial);
         if threads.is_parallel.contains(&true) || threads.has_orphans {
@@ -258,7 +287,7 @@ impl Threads {
     fn waits_at(&self, analysis: &Analysis<'_>, instruction: Value) -> bool {
         entry_of(instruction) == Some(Entry::Barrier)
             || self.is_device && device::meeting(instruction).is_some()
-            || hands_over(instruction)
+            || hands_over(analysis, instruction)
             || self.takes_turn(analysis, instruction)
     }
 

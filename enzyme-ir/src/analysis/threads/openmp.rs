@@ -27,6 +27,8 @@ pub(crate) enum Entry {
     /// Both at once.
     Flush,
     Broadcast,
+    /// It returns the thread's copy of the variable that is its third argument.
+    OwnCopy,
     /// The construct that it stands for has no derivative.
     Refused(&'static str),
 }
@@ -62,6 +64,7 @@ const TABLE: &[(Entry, &[usize], &[&str])] = &[
         "omp_unset_lock", "omp_unset_nest_lock", "pthread_mutex_unlock", "pthread_spin_unlock", "pthread_rwlock_unlock",
     ]),
     (Flush, &[], &["__kmpc_flush", "__kmpc_dispatch_fini_"]),
+    (OwnCopy, &[2], &["__kmpc_threadprivate_cached"]),
     (Broadcast, &[], &[BROADCAST]),
     (Refused("the OpenMP construct `target`"), &[], &["__tgt_", "__kmpc_omp_target_task"]),
     (Refused("the OpenMP construct `taskloop`"), &[], &["__kmpc_taskloop"]),
@@ -69,7 +72,7 @@ const TABLE: &[(Entry, &[usize], &[&str])] = &[
     (Refused("the OpenMP construct `teams`"), &[], &["__kmpc_fork_teams", "__kmpc_push_num_teams"]),
     (Refused("the OpenMP construct `distribute`"), &[], &["__kmpc_dist_", "__kmpc_team_static_init"]),
     (Refused("the OpenMP construct `cancel`"), &[], &["__kmpc_cancel"]),
-    (Refused("the OpenMP directive `threadprivate`"), &[], &["__kmpc_threadprivate"]),
+    (Refused("starting a thread without OpenMP"), &[], &["pthread_create", "thrd_create", "_ZNSt6thread15_M_start_thread"]),
     (Refused("the OpenMP clause `allocate`"), &[], &["__kmpc_alloc", "__kmpc_aligned_alloc", "__kmpc_free"]),
     (Refused("a region with an `if` clause, whose code has been inlined,"), &[], &["__kmpc_serialized_parallel"]),
     (Refused("a call of GCC's OpenMP library"), &[], &["GOMP_"]),

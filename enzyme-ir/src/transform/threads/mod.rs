@@ -10,8 +10,9 @@ use self::windows::{Opening, WindowId};
 use super::bits;
 use super::sweep::{Access, Step, Sweep};
 use crate::analysis::threads::openmp::{Entry, entry_of};
-use crate::analysis::threads::{Update, binds_to_team};
-use crate::llvm::{Builder, Function, IntPredicate, Op, Value};
+use crate::analysis::threads::{Update, binds_to_team, handover};
+use crate::llvm::{Builder, Function, IntPredicate, Value};
+use crate::plan::Source;
 use crate::prepare::atomics::{self, Part};
 use crate::runtime::{self, footprints, openmp, turns};
 
@@ -66,8 +67,7 @@ impl Sweep<'_, '_> {
             openmp::lock(&self.b);
             self.holds_lock = true;
         }
-        let releases = matches!(entry_of(instruction), Some(Entry::Release | Entry::Flush));
-        if takes_turn || releases || instruction.orders_memory() && !instruction.is(Op::Load) {
+        if takes_turn || handover(self.analysis, instruction).releases {
             self.take_turn(instruction);
         }
     }
@@ -87,8 +87,11 @@ impl Sweep<'_, '_> {
             Some(Part::Begin { .. } | Part::End) => self.is_in_atomic = part != Some(Part::End),
             _ => self.track_access(instruction),
         }
-        let acquires = matches!(entry, Some(Entry::Acquire | Entry::Flush));
-        if unlocks || acquires || instruction.orders_memory() && !instruction.is(Op::Store) {
+        if instruction.is_call() && !instruction.ty().is_void() && instruction.operands().any(Value::is_thread_local) {
+            // Another thread of the system may run this one's reverse sweep.
+            self.define(self.copy_of(instruction), Source::Opaque);
+        }
+        if unlocks || handover(self.analysis, instruction).acquires {
             self.take_turn(instruction);
         }
         if unlocks {
