@@ -135,6 +135,21 @@ static double overlapping(double *x, int n) {
     return weighted(v);
 }
 
+static double early_exits(double *x, int n) {
+    double u[CELLS], v[CELLS] = {0};
+    spread(u, x, n);
+#pragma omp parallel for
+    for (int i = 1; i < CELLS; i++) {
+        double value = u[i - 1];
+        for (int left = i % 5; left--;) {
+            if (left == 2 && i % 2) break;
+            value = 0.5 * value + 0.3 * sin(u[i]);
+        }
+        if (i % 4 != 1) v[i] = value;
+    }
+    return weighted(v);
+}
+
 static double by_thread_number(double *x, int n) {
     double u[CELLS], v[CELLS];
     spread(u, x, n);
@@ -160,5 +175,6 @@ int main(void) {
     CHECK_TEAMS(collapsed);
     CHECK_TEAMS(no_waiting);
     CHECK_TEAMS(overlapping);
+    CHECK_TEAMS(early_exits);
     CHECK_TEAMS(by_thread_number);
 }

@@ -241,6 +241,7 @@ impl<'a, 'r> Survey<'a, 'r> {
                     survey.frees.push(instruction.operand(0));
                     true
                 }
+                Some(_) if analysis.threads.may_repeat(instruction) => continue,
                 Some(_) if !program.returns_after(instruction) || computing_cost(instruction).is_some() => continue,
                 Some(_)
                     if callee

@@ -9,6 +9,7 @@ pub(super) mod threads;
 
 use std::cell::{Cell, RefCell};
 
+use self::threads::Task;
 use super::chunks::{self, KEPT_CHAINS, STATE_BYTES};
 use super::settings::Setting;
 use super::snapshot::Snapshot;
@@ -181,11 +182,13 @@ impl Tape {
         let bytes = self.state_bytes();
         let mark = b.slot(b.module.pointer().array(bytes as u64 / 8)).named("mark");
         b.copy_bytes(mark, state, b.i64(bytes));
+        self.for_teams(b, Task::Mark, state, &[]);
         mark
     }
 
     /// Makes the calls that were put off since the mark, and gives back what was reserved.
     pub fn rewind(&self, b: &Builder, state: Value, mark: Value) {
+        self.for_teams(b, Task::Rewind, state, &[]);
         for (index, list) in self.lists.borrow().iter().enumerate().filter(|(_, list)| !matches!(list, List::Word)) {
             let [head, marked] = [state, mark].map(|base| b.offset(base, b.i64(self.head_offset(index))));
             let [first, end] = [head, marked].map(|address| b.load(b.module.pointer(), address));
@@ -225,7 +228,7 @@ impl Tape {
 
     /// `kept` gives the place where the chunks of a region wait for the next call.
     fn close_into(&self, b: &Builder, state: Value, is_unwinding: bool, kept: impl Fn(usize) -> Value) {
-        self.close_teams(b, state);
+        self.for_teams(b, Task::Close, state, &[]);
         for (index, list) in self
             .lists
             .borrow()
@@ -313,7 +316,7 @@ impl Tape {
     }
 
     fn save(&self, b: &Builder, state: Value, snapshot: &Snapshot<'_>) {
-        self.save_teams(b, state, snapshot);
+        self.for_teams(b, Task::Save, state, &[snapshot.head]);
         for region in [ARENA, STACK].into_iter().filter(|&region| self.used_regions.get()[region]) {
             snapshot.save_region(self.region(b, state, region));
         }

@@ -3,6 +3,7 @@
 mod gpu;
 mod library;
 mod mpi;
+mod threads;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ fn main() -> ExitCode {
     let mut trials = library::trials();
     trials.extend(mpi::trials());
     trials.extend(gpu::trials());
+    trials.extend(threads::trials());
     for (name, path) in files("ir", &["ll"]) {
         trials.push(Trial::test(name, move || Ok(check_ir(&std::fs::read_to_string(path)?, &Rules::builtin())?)));
     }

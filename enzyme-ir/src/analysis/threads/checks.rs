@@ -23,8 +23,7 @@ impl Analysis<'_> {
                 format!("{what} cannot be differentiated"),
                 "docs/parallel.md lists the constructs that can; if no derivative passes here, declare the function inactive",
             )
-        } else if let Some(variable) = instruction.operands().find(is_private)
-        {
+        } else if let Some(variable) = instruction.operands().find(is_private) {
             (
                 format!(
                     "`{}` is `threadprivate` or thread-local, and holds active values in a parallel region",

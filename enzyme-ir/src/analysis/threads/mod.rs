@@ -17,7 +17,7 @@ use super::origins::Object;
 use super::overwrites::may_alias;
 use super::program::{FunctionId, Operation};
 use super::{Analysis, graph};
-use crate::llvm::{Op, Place, Precision, Value};
+use crate::llvm::{Function, Op, Place, Precision, Value};
 use crate::prepare::atomics::{self, Part};
 use crate::prepare::marks::INACTIVE;
 use crate::prepare::openmp::is_region;
@@ -53,6 +53,8 @@ pub(crate) struct Threads {
     pub has_orphans: bool,
     /// Whether all of it runs on the threads of a GPU.
     pub is_device: bool,
+    /// Whether it changes the settings by which teams are made.
+    changes_teams: bool,
 }
 
 /// How an instruction may pass data between threads, apart from barriers and atomic operations on floats.
@@ -148,14 +150,17 @@ impl Analysis<'_> {
 
         let has_orphans = |id: FunctionId| is_serial[id.0] && has(id, &binds_to_team);
         let is_nested = |id: FunctionId| is_parallel[id.0] && callees[id.0].iter().any(|&callee| is_region(callee));
+        let changes_teams = |callee: Function| callee.name().starts_with("omp_set_") && !callee.name().contains("lock");
         let mut threads = Threads {
             is_nested: program.ids().any(is_nested),
             has_orphans: program.ids().any(has_orphans),
+            changes_teams: program.instructions().filter_map(Value::called_function).any(changes_teams),
             ..Threads::default()
         };
         let is_barrier = |call: Value| entry_of(call) == Some(Entry::Barrier);
-        let is_mirrored =
-            |&id: &FunctionId| has_orphans(id) || is_parallel[id.0] && has(id, &|it| is_barrier(it) || hands_over(self, it));
+        let is_mirrored = |&id: &FunctionId| {
+            has_orphans(id) || is_parallel[id.0] && has(id, &|it| is_barrier(it) || hands_over(self, it))
+        };
         let mirrored = reached(&callers, program.ids().filter(is_mirrored));
         (threads.is_parallel, threads.is_serial) = (is_parallel, is_serial);
         if threads.is_parallel.contains(&true) || threads.has_orphans {
@@ -270,6 +275,11 @@ impl Threads {
         let mut remarks: Vec<_> = reads.map(|(read, _)| (read, remark(read))).collect();
         remarks.dedup();
         remarks
+    }
+
+    /// Whether it is a call of the OpenMP library that does not keep a loop from being run again.
+    pub fn may_repeat(&self, call: Value) -> bool {
+        !self.changes_teams && openmp::is_repeatable(call)
     }
 
     pub fn has_atomic_updates(&self) -> bool {

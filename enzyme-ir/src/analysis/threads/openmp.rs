@@ -7,6 +7,8 @@ use crate::llvm::{Function, Value};
 pub(crate) const BROADCAST: &str = "enzyme.omp.broadcast";
 /// The start of the names of our own functions that return a thread's chunk of a loop, in place of storing it.
 pub(crate) const CHUNK: &str = "enzyme.inert.chunk.";
+/// Our own function, which gives the next fork a team of one if its argument is zero.
+pub(crate) const SERIALISE_UNLESS: &str = "enzyme.inert.omp.serialise_unless";
 
 /// The members of what such a function returns, after the flag for the last iteration.
 pub(crate) const LOWER_BOUND: u32 = 1;
@@ -90,6 +92,21 @@ fn look_up(function: Function) -> Option<(Entry, &'static [usize])> {
 
 pub(crate) fn entry_of(instruction: Value) -> Option<Entry> {
     look_up(instruction.called_function()?).map(|(entry, _)| entry)
+}
+
+/// Whether a call can be made again in the reverse sweep, with the same effect but for rounding. That does not hold
+/// for a lock, since the order of the turns may matter, unless it is the one under which reductions are combined.
+pub(super) fn is_repeatable(call: Value) -> bool {
+    const HARMLESS: &[&str] =
+        &["omp_get_thread_num", "omp_get_num_threads", "omp_get_max_threads", "omp_in_parallel", SERIALISE_UNLESS];
+    let name = call.called_function().map(Function::name).unwrap_or_default();
+    match entry_of(call) {
+        Some(Barrier) => true,
+        Some(Sharing | NextChunk) if name.starts_with(CHUNK) => true,
+        Some(Sharing | Quiet) if name.starts_with("__kmpc_") => !name.contains("static_init") && name != "__kmpc_error",
+        Some(Acquire | Release) => call.arguments().get(2).is_some_and(|lock| lock.name().ends_with(".reduction.var")),
+        _ => HARMLESS.contains(&name.trim_end_matches('_')),
+    }
 }
 
 /// What the other analyses need to know of an entry point.

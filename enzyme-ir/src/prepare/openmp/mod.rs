@@ -7,8 +7,7 @@
 mod by_value;
 
 use super::{Prepared, copy};
-use crate::analysis::externals::OWN_INERT;
-use crate::analysis::threads::openmp::CHUNK;
+use crate::analysis::threads::openmp::{CHUNK, SERIALISE_UNLESS};
 use crate::llvm::{Attribute, Builder, Function, MemoryEffects, Op, Place, Type, Value};
 use crate::runtime::{helper, openmp};
 
@@ -201,7 +200,7 @@ impl Prepared {
 /// Gives the next fork a team of one if the condition is zero.
 fn serialise_unless(builder: &Builder, condition: Value) {
     let ty = builder.module.void().function(&[condition.ty()]);
-    let function = helper(builder.module, &format!("{OWN_INERT}omp.serialise_unless"), ty, |b, parameters| {
+    let function = helper(builder.module, SERIALISE_UNLESS, ty, |b, parameters| {
         b.when(b.equal(parameters[0], b.i32(0)), || openmp::ask_for_threads(b, b.i32(1)));
         b.ret(None);
     });

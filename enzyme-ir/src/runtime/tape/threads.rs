@@ -30,9 +30,23 @@ pub(super) struct Teams {
     /// The lists whose heads hold the table, and the member that the tape is part of.
     table: usize,
     member: usize,
-    /// These take a table. They are defined last, when the size of a state is known.
-    close: Function,
-    save: Function,
+    /// One for each task. They are defined last, when the size of a state is known.
+    functions: [Function; 4],
+}
+
+/// What is done to all members of a table.
+#[derive(Clone, Copy)]
+pub(super) enum Task {
+    Close,
+    /// It takes the head of a snapshot too.
+    Save,
+    /// A member keeps its mark behind its state. One that is made later has the mark of an empty tape.
+    Mark,
+    Rewind,
+}
+
+impl Task {
+    const ALL: [Task; 4] = [Task::Close, Task::Save, Task::Mark, Task::Rewind];
 }
 
 fn kept_chains(module: Module) -> Value {
@@ -74,10 +88,14 @@ fn for_each_member(b: &Builder, table: Value, body: impl FnOnce(Value, Value)) {
 }
 
 impl Tape {
-    /// `close` takes a pointer and `save` two. They get their bodies from [`define_teams`](Self::define_teams).
-    pub fn allow_teams(&mut self, close: Function, save: Function) {
+    /// `declare` makes a function of this role that takes so many pointers. It gets its body from
+    /// [`define_teams`](Self::define_teams).
+    pub fn with_teams(self, declare: impl Fn(&str, usize) -> Function) -> Tape {
+        let roles = [("close_team", 1), ("save_team", 2), ("mark_team", 1), ("rewind_team", 1)];
+        let functions = roles.map(|(role, pointers)| declare(role, pointers));
         self.used_regions.set([self.is_kept; 2]);
-        self.teams = Some(Teams { table: self.add_list(List::Word), member: self.add_list(List::Word), close, save });
+        let [table, member] = [(); 2].map(|()| self.add_list(List::Word));
+        Tape { teams: Some(Teams { table, member, functions }), ..self }
     }
 
     pub fn has_teams(&self) -> bool {
@@ -127,8 +145,9 @@ impl Tape {
         let (table, pointer) = (self.table(b, parent), b.module.pointer());
         let place = place_of(b, table, thread);
         b.when(b.equal(b.load(pointer, place), pointer.zero()), || {
-            let member = allocate(b, b.i64(STATE + self.state_bytes() + PADDING));
-            let state = b.offset(b.clear(member, b.i64(STATE + self.state_bytes())).operand(0), b.i64(STATE));
+            let bytes = b.i64(STATE + 2 * self.state_bytes() + PADDING);
+            let member = b.clear(allocate(b, bytes), bytes).operand(0);
+            let state = b.offset(member, b.i64(STATE));
             for region in [ARENA, STACK].into_iter().filter(|_| self.is_kept) {
                 chunks::claim(b, self.region(b, state, region), kept_chain(b, thread, region));
             }
@@ -140,34 +159,44 @@ impl Tape {
         b.offset(member, b.i64(STATE))
     }
 
-    pub(super) fn close_teams(&self, b: &Builder, state: Value) {
-        self.teams.iter().for_each(|teams| _ = b.call(teams.close, &[self.table(b, state)]));
-    }
-
-    pub(super) fn save_teams(&self, b: &Builder, state: Value, snapshot: &Snapshot<'_>) {
-        self.teams.iter().for_each(|teams| _ = b.call(teams.save, &[self.table(b, state), snapshot.head]));
+    /// Does to the tapes of the threads what is being done to this one. `more` follows the table as arguments.
+    pub(super) fn for_teams(&self, b: &Builder, task: Task, state: Value, more: &[Value]) {
+        if let Some(teams) = &self.teams {
+            b.call(teams.functions[task as usize], &[&[self.table(b, state)], more].concat());
+        }
     }
 
     /// All that puts calls off must have been emitted.
-    pub fn define_teams(&self) -> [Function; 2] {
-        let Teams { close, save, .. } = *self.teams();
-        let b = &Builder::new(close.module());
-        let table = close.first_parameter();
-        for_each_member(b.at_end(close.add_block("entry")), table, |thread, member| {
-            self.close_into(b, b.offset(member, b.i64(STATE)), true, |region| kept_chain(b, thread, region));
-            free(b, member);
-        });
-        b.when(is_set(b, table), || free(b, table));
-        b.ret(None);
-
-        let snapshot = Snapshot::continued(b.at_end(save.add_block("entry")), save.parameters()[1]);
-        if self.is_kept {
-            for_each_member(b, save.first_parameter(), |_, member| {
-                snapshot.save(member, b.i64(STATE + self.state_bytes()));
-                self.save(b, b.offset(member, b.i64(STATE)), &snapshot);
+    pub fn define_teams(&self) -> [Function; 4] {
+        for (task, function) in Task::ALL.into_iter().zip(self.teams().functions) {
+            let (b, table) = (&Builder::new(function.module()), function.first_parameter());
+            b.at_end(function.add_block("entry"));
+            for_each_member(b, table, |thread, member| {
+                let (state, bytes) = (b.offset(member, b.i64(STATE)), self.state_bytes());
+                let mark = b.offset(state, b.i64(bytes));
+                match task {
+                    Task::Close => {
+                        self.close_into(b, state, true, |region| kept_chain(b, thread, region));
+                        free(b, member);
+                    }
+                    _ if !self.is_kept => {}
+                    Task::Save => {
+                        let snapshot = Snapshot::continued(b, function.parameters()[1]);
+                        snapshot.save(member, b.i64(STATE + bytes));
+                        self.save(b, state, &snapshot);
+                    }
+                    Task::Mark => {
+                        b.copy_bytes(mark, state, b.i64(bytes));
+                        self.for_teams(b, task, state, &[]);
+                    }
+                    Task::Rewind => self.rewind(b, state, mark),
+                }
             });
+            if let Task::Close = task {
+                b.when(is_set(b, table), || free(b, table));
+            }
+            b.ret(None);
         }
-        b.ret(None);
-        [close, save]
+        self.teams().functions
     }
 }

@@ -74,9 +74,11 @@ impl InnerLoop {
     fn new(cfg: &Cfg, evolution: &Evolution, id: LoopId) -> Option<InnerLoop> {
         let (span, (preheader, latch)) = (&cfg[id], cfg.preheader_and_latch(id)?);
         let blocks = cfg.blocks[span.header..span.end].to_vec();
-        let stays = |block: usize| cfg.successors[block].iter().all(|&next| span.contains(next));
+        // The reverse of a loop with several exits is a cycle with several entries, which counts as no loop.
+        let goes_on = |block: usize| cfg.successors[block].iter().all(|&next| (block + 1..span.end).contains(&next));
         let is_simple = latch + 1 == span.end
-            && (span.header..span.end).all(|block| cfg.loop_of(block) == Some(id) && stays(block) != (block == latch))
+            && (span.header..latch).all(goes_on)
+            && cfg.successors[latch].iter().all(|&next| next == span.header || !span.contains(next))
             && blocks.iter().flat_map(|block| block.instructions()).nth(LARGEST).is_none();
         let tests = (span.header..latch).filter_map(|block| Test::new(cfg, evolution, id, cfg.terminator(block)));
         let tests: Vec<Test> = tests.filter(|_| is_simple).collect();

@@ -7,7 +7,7 @@
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Builder, Function, Place, Type, Value};
 use crate::prepare::openmp::is_region;
-use crate::runtime::tape::Stack;
+use crate::runtime::tape::{Stack, Tape};
 use crate::runtime::{self, footprints, openmp, turns};
 use crate::transform::{Context, bits, pack, unpack};
 
@@ -20,14 +20,18 @@ impl Context<'_, '_> {
         program.ids().filter(|&id| is_region(program[id].function) && self.analysis.needs_derivative(id)).collect()
     }
 
+    /// Nothing may have used the tape yet.
     pub(in crate::transform) fn allow_teams(&mut self) {
         if !self.is_reverse() || self.regions().is_empty() {
             return;
         }
-        let [close, save] = [("close_team", 1), ("save_team", 2)].map(|(role, count)| {
-            self.add_function(FunctionId::TOP, role, self.module.void().function(&vec![self.module.pointer(); count]))
+        self.tape = Tape::new(self.tape.is_kept()).with_teams(|role, pointers| {
+            self.add_function(
+                FunctionId::TOP,
+                role,
+                self.module.void().function(&vec![self.module.pointer(); pointers]),
+            )
         });
-        self.tape.allow_teams(close, save);
     }
 
     /// A builder in a new function that holds none of the user's code.
