@@ -15,6 +15,8 @@ find_missing() {
     has_program g++ || missing+=(g++)
     has_program "${MPIEXEC:-mpiexec}" || missing+=(mpich)
     has_program "${MPICC:-mpicc}" && [[ -n ${MPICC:-} || -e /usr/include/$(uname -m)-linux-gnu/mpich/mpi.h ]] || missing+=(libmpich-dev)
+    [[ -d /usr/include/eigen3 ]] || missing+=(libeigen3-dev)
+    [[ -d /usr/include/boost/numeric/odeint ]] || missing+=(libboost-dev)
     has_program valgrind || missing+=(valgrind)
     has_program make || missing+=(make)
     has_program cmake || missing+=(cmake)

@@ -1,4 +1,4 @@
-// Vectors with a lane that nothing uses, which is undefined or infinite.
+// Vectors with a lane that nothing uses, which is undefined or infinite, and doubles that are moved in halves.
 #include "check.h"
 
 typedef double Two __attribute__((vector_size(16)));
@@ -17,7 +17,19 @@ static double infinite_lane(double *x, int n) {
     return above[0];
 }
 
+typedef int Halves __attribute__((vector_size(16)));
+
+static double in_halves(double *x, int n) {
+    Two sum = {1, 2}, pair;
+    for (int i = 0; i + 1 < n; i++) {
+        memcpy(&pair, x + i, sizeof pair);
+        sum += sum * (Two)__builtin_shufflevector((Halves)pair, (Halves)pair, 2, 3, 2, 3);
+    }
+    return sum[0] * sum[1];
+}
+
 int main(void) {
+    CHECK(in_halves);
     CHECK(undefined_lane);
     CHECK(infinite_lane);
 }

@@ -188,6 +188,7 @@ const TABLE: &[(External, &[&str])] = &[
     (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt", "core::fmt::write"]),
     // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
     (READS, &["std::sys::random::*hashmap_random_keys", "<std::sys::sync::mutex::*>::*"]),
+    (READS, &["core::slice::sort::stable::drift::sqrt_approx"]),
     (objects(&[0]), &["core::ptr::drop_in_place*<std::io::*"]),
 ];
 

@@ -240,6 +240,8 @@ impl Evolution {
                 constant().filter(|by| (0..32).contains(by)).map_or(1, |by| product(of(value.operand(0)), 1 << by))
             }
             Some(Op::And) => constant().map_or(1, |mask| 1 << mask.trailing_zeros().min(32)),
+            Some(Op::Phi) if depth > DEPTH / 2 => summands(value)
+                .map_or(1, |terms| terms.into_iter().fold(0, |all, term| gcd(all, self.divisor_within(term, 1)))),
             _ => 1,
         }
     }
@@ -367,4 +369,22 @@ fn mirrored(predicate: IntPredicate) -> IntPredicate {
 fn swap_in(predicate: IntPredicate, pairs: &[(IntPredicate, IntPredicate)]) -> IntPredicate {
     let both_ways = pairs.iter().flat_map(|&(first, second)| [(first, second), (second, first)]);
     both_ways.into_iter().find(|&(from, _)| from == predicate).map_or(predicate, |(_, to)| to)
+}
+
+/// The values of which a phi is some sum, through other phis and additions, unless those are many.
+fn summands(phi: Value) -> Option<Vec<Value>> {
+    const MOST: usize = 32;
+    let (mut met, mut next) = (vec![phi], 0);
+    let is_inner = |value: Value| value.is_instruction() && (value.is(Op::Phi) || value.is(Op::Add));
+    while let Some(&value) = met.get(next) {
+        for operand in value.operands().filter(|_| is_inner(value)) {
+            if !met.contains(&operand) {
+                met.push(operand);
+            }
+            (met.len() <= MOST).then_some(())?;
+        }
+        next += 1;
+    }
+    met.retain(|&value| !is_inner(value));
+    Some(met)
 }

@@ -109,6 +109,14 @@ impl Function {
         unsafe { LLVMHasPersonalityFn(self.0) != 0 }
     }
 
+    pub fn personality(self) -> Option<Function> {
+        self.has_personality().then(|| Value(unsafe { LLVMGetPersonalityFn(self.0) }).as_function())?
+    }
+
+    pub fn set_personality(self, routine: Function) {
+        unsafe { LLVMSetPersonalityFn(self.0, routine.0) }
+    }
+
     pub fn copy_personality(self, from: Function) {
         if from.has_personality() {
             unsafe { LLVMSetPersonalityFn(self.0, LLVMGetPersonalityFn(from.0)) }

@@ -38,6 +38,7 @@ pub(crate) use function::{Block, Function, demangle};
 pub(crate) use inkwell::llvm_sys::{LLVMIntPredicate as IntPredicate, LLVMRealPredicate as RealPredicate};
 pub(crate) use instruction::Op;
 pub use jit::{Jit, JitOptions};
+pub(crate) use library::sysroots;
 pub use library::{Llvm, load_llvm};
 pub(crate) use metadata::Metadata;
 pub(crate) use module::Module;

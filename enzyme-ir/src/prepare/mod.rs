@@ -191,6 +191,7 @@ impl Prepared {
         }
         routines::expose_addresses(copy, rules);
         routines::expose_constants(copy, rules);
+        rewrite::widen_shuffles(copy);
         if rewrite::picks_lanes(copy) {
             copy.run_passes("scalarizer<load-store>");
         }
@@ -275,7 +276,7 @@ impl Prepared {
         self.supply_library(rules) || found
     }
 
-    /// Redirects calls of declared functions to bodies of our own, and says whether there is a new one.
+    /// Redirects calls of declared functions to bodies of our own, and says whether there was any to redirect.
     fn supply_library(&mut self, rules: &Rules) -> bool {
         let (functions, mut lacking) = (self.reachable(), FxHashMap::default());
         let lacks_body = |call: &Value| {
@@ -290,12 +291,13 @@ impl Prepared {
         let calls: Vec<Value> = functions.iter().flat_map(|copy| copy.instructions()).filter(lacks_body).collect();
         let bodies = self.library.supply(&calls, &functions);
         for &(body, declared) in &bodies {
+            rewrite::expand_allocators(body, rules);
             passes::tidy(body);
             self.copies.push(body);
             self.originals.insert(body, declared);
             self.untidy.insert(body);
         }
-        !bodies.is_empty()
+        calls.iter().any(|call| call.called_function().is_some_and(Function::has_body))
     }
 
     fn inline(&mut self, request: &Request) {

@@ -1,7 +1,7 @@
 //! Rewrites of a copy that leave fewer cases for the analyses and the transforms.
 
 use crate::analysis::externals::{self, External};
-use crate::llvm::{Builder, Function, IntPredicate, Metadata, Op, Type, TypeKind, Value, ValueKind};
+use crate::llvm::{Builder, Function, IntPredicate, Metadata, Op, Precision, Type, TypeKind, Value, ValueKind};
 use crate::rule::Rules;
 use crate::runtime;
 
@@ -62,6 +62,33 @@ fn expand(b: &Builder, kind: External, callee: Function, arguments: &[Value]) ->
             Some(b.select(b.equal(new, null), status.int(ENOMEM), status.zero()))
         }
         _ => None,
+    }
+}
+
+/// SSE code moves doubles by shuffling their halves. This makes such a shuffle one of whole words.
+pub(super) fn widen_shuffles(function: Function) {
+    let (b, mut has_changed) = (Builder::new(function.module()), false);
+    let has_doubles = |ty: Type| ty.precision() == Some(Precision::Double);
+    for shuffle in function.instructions().filter(|instruction| instruction.is(Op::Shuffle)).collect::<Vec<_>>() {
+        let (mask, source) = (shuffle.shuffle_mask(), shuffle.operand(0));
+        let is_cast = source.is(Op::BitCast) && has_doubles(source.operand(0).ty())
+            || shuffle.users().any(|user| user.is(Op::BitCast) && has_doubles(user.ty()));
+        let is_half =
+            shuffle.ty().scalar().int_bits() == Some(32) || shuffle.ty().precision() == Some(Precision::Single);
+        let word = |halves: &[Option<u32>]| match *halves {
+            [Some(low), Some(high)] if low % 2 == 0 && high == low + 1 => Some(low / 2),
+            _ => None,
+        };
+        let words: Option<Vec<u32>> = mask.chunks(2).map(word).collect();
+        let Some(words) = words.filter(|_| is_cast && is_half && source.ty().count() % 2 == 0) else { continue };
+        let wide = b.before(shuffle).module.float(Precision::Double).vector(source.ty().count() as u32 / 2);
+        let [first, second] = [0, 1].map(|index| b.cast(Op::BitCast, shuffle.operand(index), wide));
+        shuffle.replace_uses(b.cast(Op::BitCast, b.shuffle(first, second, &words), shuffle.ty()));
+        shuffle.erase();
+        has_changed = true;
+    }
+    if has_changed {
+        function.run_passes("early-cse,instcombine<no-verify-fixpoint>");
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod hooks;
 mod jit;
+mod long;
 mod manual;
 mod modes;
 mod options;

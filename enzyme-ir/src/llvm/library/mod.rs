@@ -8,6 +8,7 @@ mod stubs;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
 
 use crate::error::Error;
 
@@ -51,4 +52,17 @@ pub fn load_llvm() -> Result<Llvm, Error> {
         return Err(Diagnostic::new(Problem::Llvm, format!("the program is linked with {llvm}, not {MAJOR}")).into());
     }
     Ok(llvm)
+}
+
+/// The Rust toolchain that built this program, then the one in use now, which is asked for only if needed.
+pub(crate) fn sysroots() -> impl Iterator<Item = PathBuf> {
+    let built_with = option_env!("ENZYME_RULES_BUILD_SYSROOT").map(PathBuf::from);
+    built_with.into_iter().chain(std::iter::once_with(current_sysroot).flatten())
+}
+
+fn current_sysroot() -> Option<PathBuf> {
+    let rustc = std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
+    let output = Command::new(rustc).args(["--print", "sysroot"]).stdin(Stdio::null()).output().ok()?;
+    let text = String::from_utf8(output.stdout).ok()?;
+    output.status.success().then(|| PathBuf::from(text.trim_end_matches('\n')))
 }

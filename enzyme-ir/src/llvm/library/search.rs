@@ -3,12 +3,11 @@
 
 use std::ffi::{CStr, OsStr, c_void};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 
 use libloading::os::unix;
 
-use super::{Llvm, MAJOR};
+use super::{Llvm, MAJOR, sysroots};
 use crate::error::{Diagnostic, Error, Problem};
 
 const VARIABLE: &str = "ENZYME_RULES_LLVM";
@@ -37,10 +36,7 @@ fn search() -> Result<Library, Error> {
                 .into()
         });
     }
-    let candidates = libraries_of(Path::new(env!("ENZYME_RULES_BUILD_SYSROOT")))
-        .into_iter()
-        .chain(std::iter::once_with(current_sysroot).flatten().flat_map(|sysroot| libraries_of(&sysroot)))
-        .chain(SYSTEM_NAMES.map(PathBuf::from));
+    let candidates = sysroots().flat_map(|sysroot| libraries_of(&sysroot)).chain(SYSTEM_NAMES.map(PathBuf::from));
     let mut failure = Diagnostic::new(Problem::Llvm, format!("cannot find LLVM {MAJOR}")).help(format!(
         "install Rust 1.95 with rustup, or the package libllvm{MAJOR}, or set {VARIABLE} to the shared library"
     ));
@@ -52,13 +48,6 @@ fn search() -> Result<Library, Error> {
         }
     }
     Err(failure.into())
-}
-
-fn current_sysroot() -> Option<PathBuf> {
-    let rustc = std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into());
-    let output = Command::new(rustc).args(["--print", "sysroot"]).stdin(Stdio::null()).output().ok()?;
-    let text = String::from_utf8(output.stdout).ok()?;
-    output.status.success().then(|| PathBuf::from(text.trim_end_matches('\n')))
 }
 
 /// The file `libLLVM-*.so` beside these is a linker script, which cannot be loaded.

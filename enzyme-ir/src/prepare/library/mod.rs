@@ -4,13 +4,14 @@
 
 mod fields;
 mod flang;
+mod rust;
 
 use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::hide_inert_fields;
 use super::copy;
 use crate::analysis::externals::OWN_INERT;
-use crate::llvm::{Builder, Function, Metadata, Module, Op, Place, Sibling, Value};
+use crate::llvm::{Builder, Function, Metadata, Module, Op, Place, Sibling, Value, ValueKind};
 use crate::runtime;
 
 /// Made from bodies.c.
@@ -27,6 +28,7 @@ pub(crate) fn obstacle(call: Value) -> Option<String> {
 pub(super) struct Library {
     /// The bodies that all calls of a function share.
     shared: FxHashMap<Function, Option<Function>>,
+    crates: rust::Crates,
 }
 
 impl Library {
@@ -38,8 +40,15 @@ impl Library {
         for &call in calls {
             let Some(callee) = call.called_function() else { continue };
             own.extend((callee.name() == "__dynamic_cast").then(|| (call, dynamic_cast(call, callee))));
-            let import = || import(callee, &mut compiled).inspect(|&body| new.push((body, callee)));
-            self.shared.entry(callee).or_insert_with(import).iter().for_each(|body| call.set_callee(*body));
+            let is_rust = rust::manages_vec(callee);
+            let import = || {
+                let source = if is_rust { self.crates.definition(callee) } else { built_in(callee, &mut compiled) };
+                import(callee, source?).inspect(|&body| new.push((body, callee)))
+            };
+            match *self.shared.entry(callee).or_insert_with(import) {
+                Some(body) => call.set_callee(body),
+                None => own.extend(is_rust.then_some((call, Err(rust::NOT_FOUND)))),
+            }
         }
         for (call, body) in own {
             let module = call.function().module();
@@ -55,17 +64,42 @@ impl Library {
     }
 }
 
-fn import(declared: Function, compiled: &mut Option<Sibling>) -> Option<Function> {
+fn built_in(declared: Function, compiled: &mut Option<Sibling>) -> Option<Function> {
     let (module, name) = (declared.module(), declared.name());
     let head = format!(" @{name}(");
     COMPILED.lines().find(|line| line.starts_with("define") && line.contains(&head))?;
-    let source = compiled.get_or_insert_with(|| Sibling::parse(module, COMPILED)).module().function(&name)?;
-    let body = (source.ty() == declared.ty()).then(|| copy::with_body_of(declared, source))?;
-    for call in body.instructions() {
-        if let Some(callee) = call.called_function() {
-            call.set_callee(module.declare(&callee.name(), callee.ty()));
+    compiled.get_or_insert_with(|| Sibling::parse(module, COMPILED)).module().function(&name)
+}
+
+/// Copies a body from another module, if all that it needs of that are functions which can be called by name.
+fn import(declared: Function, source: Function) -> Option<Function> {
+    let is_portable = |operand: Value| match operand.kind() {
+        ValueKind::Function => !operand.is_internal(),
+        ValueKind::Global | ValueKind::Alias => false,
+        _ => {
+            operand.is_local()
+                || operand.is(Op::IntToPtr)
+                || operand.operand_count() == 0
+                || !operand.ty().has_pointer()
         }
+    };
+    if source.ty() != declared.ty() || !source.instructions().flat_map(Value::operands).all(is_portable) {
+        return None;
     }
+    let (module, body) = (declared.module(), copy::with_body_of(declared, source));
+    let ours = |theirs: Function| {
+        let is_new = module.function(&theirs.name()).is_none();
+        let ours = module.declare(&theirs.name(), theirs.ty());
+        if is_new && theirs.value().has_attribute(Place::Function, "noreturn") {
+            ours.value().mark(Place::Function, &["noreturn"]);
+        }
+        ours
+    };
+    for instruction in body.instructions() {
+        let functions = instruction.operands().enumerate().filter_map(|(index, it)| Some((index, it.as_function()?)));
+        functions.for_each(|(index, theirs)| instruction.set_operand(index, ours(theirs).value()));
+    }
+    source.personality().into_iter().for_each(|theirs| body.set_personality(ours(theirs)));
     Some(body)
 }
 
