@@ -25,6 +25,8 @@ mod runtime;
 mod rust;
 #[doc(hidden)]
 pub mod scalar;
+#[doc(hidden)]
+pub mod shared;
 mod transform;
 
 pub use batch::{Batched, batch};

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 
 use crate::MAX_INPUT_BYTES;
 
-pub(crate) fn is_pipe(path: &Path) -> bool {
+/// Whether the path stands for standard input or output.
+pub fn is_pipe(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
+/// The whole file, unless it is larger than the limit.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_INPUT_BYTES >> 20));
     let source: Box<dyn Read> = if is_pipe(path) {
         Box::new(io::stdin())
@@ -27,7 +29,7 @@ pub(crate) fn read(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// Replaces a file in one step, so that a failure leaves it as it was.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_pipe(path) {
         return io::stdout().write_all(bytes).and_then(|()| io::stdout().flush());
     }

@@ -84,4 +84,9 @@ pub mod __private {
 
     pub use crate::rules::SCALAR;
     pub use crate::rules::blas::ALL as BLAS;
+
+    /// For the command of `enzyme-rules-mlir`.
+    pub mod files {
+        pub use crate::files::{is_pipe, read, write};
+    }
 }

@@ -1,10 +1,10 @@
 //! A minimum cut, by Dinic's algorithm.
 
-pub(super) const SOURCE: usize = 0;
-pub(super) const SINK: usize = 1;
-pub(super) const UNCUTTABLE: u128 = u128::MAX / 2;
+pub(crate) const SOURCE: usize = 0;
+pub(crate) const SINK: usize = 1;
+pub(crate) const UNCUTTABLE: u128 = u128::MAX / 2;
 
-pub(super) struct Network {
+pub(crate) struct Network {
     /// Target and remaining capacity. Edges come in pairs: `edge ^ 1` is the way back.
     edges: Vec<(usize, u128)>,
     leaving: Vec<Vec<usize>>,

@@ -4,7 +4,7 @@
 //! The needs are not declared by rules but read off the reverse code, which is drafted first with
 //! direct references to forward values. So the two cannot disagree.
 
-mod cut;
+pub(crate) mod cut;
 pub(crate) mod explain;
 pub(crate) mod loops;
 pub(crate) mod masks;
@@ -12,7 +12,7 @@ pub(crate) mod replay;
 pub(crate) mod routes;
 mod scratch;
 pub(crate) mod sums;
-mod values;
+pub(crate) mod values;
 
 use rustc_hash::FxHashMap;
 pub(crate) use values::{Choice, LIBRARY_CALL, Needs, Plan, computing_cost};

@@ -17,16 +17,16 @@ use crate::analysis::program::{Body, FunctionId};
 use crate::llvm::{FastMath, Function, MemoryEffects, Op, Place, Value};
 
 /// Costs, in simple instructions. A byte of tape is written and read again, mostly past the caches.
-pub(super) const TAPE_BYTE: u128 = 3;
-const LOAD: u128 = 2;
+pub(crate) const TAPE_BYTE: u128 = 3;
+pub(crate) const LOAD: u128 = 2;
 /// For one through a pointer that a recursion has loaded: it misses the caches, and nothing can go on meanwhile.
 const CHASING_LOAD: u128 = 40;
-const DIVISION: u128 = 6;
+pub(crate) const DIVISION: u128 = 6;
 pub(crate) const LIBRARY_CALL: u128 = 50;
 /// For one that may be vectorised, in a loop whose tape would be as long as the problem is large.
 const STREAMED_CALL: u128 = 16;
 /// The guess for a trip count that is not a constant, and for the calls that recursion makes.
-const TRIPS: u128 = 32;
+pub(crate) const TRIPS: u128 = 32;
 const MOST_RUNS: u128 = 1 << 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

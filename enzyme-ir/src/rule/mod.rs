@@ -61,6 +61,12 @@ pub trait Rule: Send + Sync {
     fn helpers(&self) -> Option<Helpers> {
         None
     }
+
+    /// The formula behind a scalar rule, for a back end other than LLVM.
+    #[doc(hidden)]
+    fn as_pattern(&self) -> Option<crate::scalar::Pattern> {
+        None
+    }
 }
 
 /// A rule's entry in listings and messages.

@@ -5,8 +5,10 @@
 //! which covers every target without knowing any.
 
 use std::ops::Range;
+use std::slice::Iter;
 
-use super::{Definition, Kind, Member, Parameter, Passing};
+use super::symbols::is_operation;
+use super::{Arithmetic, Definition, Kind, Member, Parameter, Passing};
 use crate::rule::{Access, Effects, Element, Precision, Role, RuleError, Site, Type};
 
 /// No declared parameter has more scalars, so a larger operand need not be taken apart.
@@ -92,6 +94,34 @@ impl Binding {
         }
     }
 
+    /// A leaf of its carrier's value.
+    pub fn pick<A: Arithmetic>(&self, emitter: &mut A, leaf: usize, whole: A::Value) -> A::Value {
+        self.leaves[leaf].path.iter().fold(whole, |value, &member| emitter.extract(value, member))
+    }
+
+    /// The value of a carrier of type `ty`, from those of all leaves. None if its own are all zero.
+    pub fn rebuild<A: Arithmetic>(
+        &self,
+        emitter: &mut A,
+        carrier: &Carrier,
+        ty: &Type,
+        values: &[Option<A::Value>],
+    ) -> Option<A::Value> {
+        let values = &values[carrier.leaves.clone()];
+        values.iter().find_map(|&value| value)?;
+        Some(self.assemble(emitter, ty, &mut values.iter()))
+    }
+
+    fn assemble<A: Arithmetic>(&self, emitter: &mut A, ty: &Type, values: &mut Iter<Option<A::Value>>) -> A::Value {
+        match self.members(ty) {
+            Some(members) => {
+                let members: Vec<_> = members.iter().map(|member| self.assemble(emitter, member, values)).collect();
+                emitter.assemble(ty, &members)
+            }
+            None => values.next().copied().flatten().unwrap_or_else(|| emitter.zero(ty)),
+        }
+    }
+
     pub fn effects(&self, site: &Site) -> Effects {
         let mut roles = vec![Role::Inert; site.operands.len()];
         for carrier in &self.carriers {
@@ -141,14 +171,14 @@ impl Matcher<'_> {
         };
         let mut matcher = Matcher { site, binding, next_operand: site.returns_in_memory.into(), declared: Vec::new() };
 
-        // Where C writes through pointers, LLVM's intrinsic returns further members.
+        // Where C writes through pointers, an intrinsic or an operation of MLIR returns further members.
         let mut returned = vec![(slot_count, signature.result)];
         let mut referenced = Vec::new();
         let mut slot = 0;
         for parameter in signature.parameters {
             match parameter.passing {
                 Passing::Value => matcher.by_value(parameter, slot)?,
-                Passing::Write if site.symbol.starts_with("llvm.") => returned.push((slot, parameter.members)),
+                Passing::Write if is_operation(&site.symbol) => returned.push((slot, parameter.members)),
                 _ => referenced.push((matcher.take_operand()?, parameter, slot)),
             }
             slot += parameter.members.len();

@@ -14,9 +14,6 @@ const NATIVE: &str = "fabs copysign sqrt fma floor ceil trunc round rint nearbyi
 /// Intrinsics that become calls of the C library, which a GPU does not have.
 const LIBRARY: &str = "sin cos tan asin acos atan atan2 sinh cosh tanh exp exp2 exp10 log log2 log10 pow";
 
-/// The largest exponent that is multiplied out. The error grows by half an ulp with each unit.
-const MAX_UNROLLED_POWER: f64 = 16.0;
-
 pub(super) struct Calls {
     triple: String,
     /// The precision of the call in hand, and that of the formula.
@@ -44,12 +41,6 @@ impl Calls {
 
     pub fn math(&self, emitter: &mut Emitter<'_>, name: &str, arguments: &[Value]) -> Value {
         let (real, int) = (Type::Real(self.working), Type::Int(32));
-        let is_int = |position| matches!((name, position), ("jn" | "yn", 0) | ("ldexp" | "powi", 1));
-        let convert = |(position, &value)| recast(emitter, value, if is_int(position) { &int } else { &real });
-        let arguments: Vec<_> = arguments.iter().enumerate().map(convert).collect();
-        if let Some(folded) = self.fold(emitter, name, &arguments) {
-            return folded;
-        }
         let lanes = arguments.iter().find_map(|&argument| lanes_of(&emitter.type_of(argument)));
         let is_among = |names: &str| names.split(' ').any(|known| known == name);
         let has_libm = !is_cuda(&self.triple);
@@ -59,7 +50,8 @@ impl Calls {
             "ldexp" if has_libm => overloads.push(shaped(&int, lanes)),
             "powi" if has_libm => {
                 if lanes_of(&emitter.type_of(arguments[1])).is_some() {
-                    return self.math(emitter, "pow", &arguments);
+                    let exponent = recast(emitter, arguments[1], &real);
+                    return self.math(emitter, "pow", &[arguments[0], exponent]);
                 }
                 overloads.push(int);
                 spread_count = 1;
@@ -67,49 +59,12 @@ impl Calls {
             _ if is_among(NATIVE) || has_libm && is_among(LIBRARY) => {}
             _ => {
                 let symbol = self.math_symbol(name);
-                return each_lane(emitter, &arguments, |emitter, lane| {
-                    emitter.call(&symbol, &real, lane, Purity::Pure)
-                });
+                return each_lane(emitter, arguments, |emitter, lane| emitter.call(&symbol, &real, lane, Purity::Pure));
             }
         }
         let widen = |(at, &value)| if at < spread_count { spread(emitter, value, lanes) } else { value };
         let arguments: Vec<_> = arguments.iter().enumerate().map(widen).collect();
         emitter.intrinsic(&format!("llvm.{name}"), &overloads, &arguments)
-    }
-
-    /// What needs no call, given the constants among the arguments.
-    fn fold(&self, emitter: &mut Emitter<'_>, name: &str, arguments: &[Value]) -> Option<Value> {
-        let last = *arguments.last()?;
-        let known = emitter.known_real(last).or_else(|| emitter.known_int(last).map(|int| int as f64))?;
-        let exact = match name {
-            "fabs" => known.abs(),
-            "floor" => known.floor(),
-            "ceil" => known.ceil(),
-            "trunc" => known.trunc(),
-            "pow" | "powi" if known.abs() <= MAX_UNROLLED_POWER && (2.0 * known).fract() == 0.0 => {
-                return Some(self.power(emitter, arguments[0], known));
-            }
-            _ => return None,
-        };
-        Some(emitter.real(&Type::Real(self.working), exact))
-    }
-
-    /// `exponent` is a multiple of one half.
-    fn power(&self, emitter: &mut Emitter<'_>, base: Value, exponent: f64) -> Value {
-        let mut product = (exponent.fract() != 0.0).then(|| self.math(emitter, "sqrt", &[base]));
-        let (mut square, mut remaining) = (base, exponent.abs() as u32);
-        while remaining > 0 {
-            if remaining % 2 == 1 {
-                product = Some(product.map_or(square, |product| emitter.mul(product, square)));
-            }
-            remaining /= 2;
-            if remaining > 0 {
-                square = emitter.mul(square, square);
-            }
-        }
-        let one = emitter.int(&emitter.type_of(base), 1);
-        let product = product.unwrap_or(one);
-        if exponent < 0.0 { emitter.div(one, product) } else { product }
     }
 
     /// `parts` are the real and the imaginary part of each argument. A complex result is a pair.

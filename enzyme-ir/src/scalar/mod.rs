@@ -3,21 +3,24 @@
 //! A handler writes its arithmetic into a [`Formula`], knowing nothing of precision, SIMD lanes or
 //! calling convention. `binding` finds the declared parameters among a call's operands, `evaluate`
 //! emits the part of the formula that the active operands need, and `sweep` moves derivatives in
-//! and out.
+//! and out. `evaluate` knows no LLVM, and `operation` lends it to another back end.
 
+mod arithmetic;
 mod binding;
 mod calls;
 mod evaluate;
 mod formula;
+pub mod operation;
 mod signature;
 mod sweep;
 mod symbols;
 
 use std::sync::Arc;
 
+pub use arithmetic::Arithmetic;
 pub use formula::{Formula, Term};
 pub use signature::{Callee, Kind, Member, Parameter, Passing, Signature};
-pub use symbols::suffix;
+pub use symbols::{is_operation, suffix};
 
 use crate::rule::{Effects, Emitter, Pullback, Rule, RuleError, RuleGroup, RuleInfo, Site};
 use binding::Binding;
@@ -105,5 +108,9 @@ impl Rule for Pattern {
 
     fn reverse(&self, emitter: &mut Emitter<'_>) -> Result<Pullback, RuleError> {
         sweep::reverse(self.definition, emitter)
+    }
+
+    fn as_pattern(&self) -> Option<Pattern> {
+        Some(*self)
     }
 }

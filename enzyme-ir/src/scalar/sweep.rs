@@ -6,8 +6,9 @@ use std::convert::Infallible;
 
 use super::binding::{Binding, Carrier, Place};
 use super::calls::Calls;
-use super::evaluate::{Evaluator, lanes_of, split};
-use super::{Definition, Formula};
+use super::evaluate::{Evaluator, Surroundings};
+use super::formula::{Library, Op};
+use super::{Callee, Definition, Formula};
 use crate::rule::{Emitter, Lane, Pullback, RuleError, Type, Value};
 
 pub(super) fn forward(definition: &Definition, emitter: &mut Emitter<'_>) -> Result<(), RuleError> {
@@ -18,12 +19,12 @@ pub(super) fn forward(definition: &Definition, emitter: &mut Emitter<'_>) -> Res
         for carrier in binding.carriers.iter().filter(|carrier| carrier.is_input()) {
             binding.read_derivative(emitter, carrier, lane, &mut given);
         }
-        let results = finish_lane(&mut evaluator, emitter, given);
+        let results = evaluator.emit_lane(emitter, given);
         let binding = &evaluator.formula.binding;
         for carrier in binding.carriers.iter().filter(|carrier| carrier.is_output()) {
             if let Place::Memory(operand, _) = carrier.place {
                 binding.write_shadow(emitter, carrier, operand, lane, &results, Write::Replace);
-            } else if let Some(tangent) = binding.rebuild(emitter, carrier, &results) {
+            } else if let Some(tangent) = binding.rebuild_at(emitter, carrier, &results) {
                 emitter.set_tangent(lane, tangent);
             }
         }
@@ -44,13 +45,13 @@ pub(super) fn reverse(definition: &Definition, emitter: &mut Emitter<'_>) -> Res
                     binding.write_shadow(emitter, carrier, operand, lane, &nothing, Write::Replace);
                 }
             }
-            let results = finish_lane(&mut evaluator, emitter, given);
+            let results = evaluator.emit_lane(emitter, given);
             let binding = &evaluator.formula.binding;
             for carrier in binding.carriers.iter().filter(|carrier| carrier.is_input()) {
                 if let Place::Memory(operand, _) = carrier.place {
                     binding.write_shadow(emitter, carrier, operand, lane, &results, Write::Add);
                 } else if let Place::Operand(operand) = carrier.place
-                    && let Some(adjoint) = binding.rebuild(emitter, carrier, &results)
+                    && let Some(adjoint) = binding.rebuild_at(emitter, carrier, &results)
                 {
                     emitter.accumulate(operand, lane, adjoint);
                 }
@@ -65,7 +66,7 @@ fn prepare(
     definition: &Definition,
     handler: fn(&mut Formula),
     emitter: &mut Emitter<'_>,
-) -> Result<Evaluator, RuleError> {
+) -> Result<Evaluator<Value, Call>, RuleError> {
     let binding = Binding::new(definition, emitter.site())?;
     let calls = Calls::new(definition, emitter.site(), &binding);
     let is_active = |carrier: &Carrier| match carrier.place {
@@ -79,31 +80,48 @@ fn prepare(
     if is_wanted {
         handler(&mut formula);
     }
-    let (refusals, results) = (formula.refusals.clone(), formula.results.clone());
-    let mut evaluator = Evaluator::start(formula, calls, emitter);
-    for (condition, message) in refusals {
-        let Some(condition) = evaluator.emit(emitter, condition) else { continue };
-        let lanes = split(emitter, condition, lanes_of(&emitter.type_of(condition)));
-        let condition = lanes.into_iter().reduce(|any, lane| emitter.or(any, lane)).unwrap_or(condition);
-        match emitter.known_int(condition) {
-            Some(0) => {}
-            Some(_) => return Err(RuleError::new(message)),
-            None => emitter.fail_if(condition, &format!("`{}` has no derivative: {message}", definition.name)),
+    // The operation may overwrite the memory that it reads.
+    let mut loaded = vec![None; formula.binding.leaves.len()];
+    for node in &formula.nodes {
+        if let Op::Input(leaf) = node.op
+            && let Place::Memory(operand, _) = formula.binding.carrier_of(leaf).place
+        {
+            let base = emitter.operand(operand);
+            loaded[leaf] = Some(formula.binding.load(emitter, leaf, base));
         }
     }
-    results.into_iter().flatten().for_each(|result| evaluator.hoist(emitter, result));
-    evaluator.failure.take().map_or(Ok(evaluator), Err)
+    emitter.original();
+    let mut evaluator = Evaluator::new(formula, Call { calls, loaded });
+    evaluator.emit_factors(emitter, definition.name)?;
+    Ok(evaluator)
 }
 
-/// The derivative that goes out at each leaf, in the leaf's own type.
-fn finish_lane(evaluator: &mut Evaluator, emitter: &mut Emitter<'_>, given: Vec<Option<Value>>) -> Vec<Option<Value>> {
-    let count = given.len();
-    evaluator.begin_lane(given);
-    let finish = |leaf: usize| {
-        let value = evaluator.emit(emitter, evaluator.formula.results[leaf]?)?;
-        Some(emitter.convert(value, &evaluator.formula.binding.leaves[leaf].ty))
-    };
-    (0..count).map(finish).collect()
+/// A call or an instruction of LLVM.
+struct Call {
+    calls: Calls,
+    /// The leaves in memory that the call reads, as they were before it.
+    loaded: Vec<Option<Value>>,
+}
+
+impl Surroundings<Emitter<'_>> for Call {
+    fn read(&self, emitter: &mut Emitter<'_>, binding: &Binding, leaf: usize, is_before: bool) -> Value {
+        self.loaded[leaf].filter(|_| is_before).unwrap_or_else(|| binding.read(emitter, leaf))
+    }
+
+    fn math(&self, emitter: &mut Emitter<'_>, name: &str, arguments: &[Value]) -> Result<Value, RuleError> {
+        Ok(self.calls.math(emitter, name, arguments))
+    }
+
+    fn call(
+        &self,
+        emitter: &mut Emitter<'_>,
+        _: &Binding,
+        callee: &Callee,
+        library: Library,
+        parts: &[Value],
+    ) -> Result<Value, RuleError> {
+        self.calls.call(emitter, callee, library, parts)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -115,7 +133,7 @@ enum Write {
 /// Moving leaves out of and into their carriers.
 impl Binding {
     /// A leaf's present value.
-    pub(super) fn read(&self, emitter: &mut Emitter<'_>, leaf: usize) -> Value {
+    fn read(&self, emitter: &mut Emitter<'_>, leaf: usize) -> Value {
         let place = self.carrier_of(leaf).place;
         let whole = match place {
             Place::Operand(operand) | Place::Memory(operand, _) => emitter.operand(operand),
@@ -128,10 +146,6 @@ impl Binding {
         }
     }
 
-    fn pick(&self, emitter: &mut Emitter<'_>, leaf: usize, whole: Value) -> Value {
-        self.leaves[leaf].path.iter().fold(whole, |value, &member| emitter.extract(value, member))
-    }
-
     fn address(&self, emitter: &mut Emitter<'_>, leaf: usize, base: Value) -> Value {
         match leaf - self.carrier_of(leaf).leaves.start {
             0 => base,
@@ -142,7 +156,7 @@ impl Binding {
         }
     }
 
-    pub(super) fn load(&self, emitter: &mut Emitter<'_>, leaf: usize, base: Value) -> Value {
+    fn load(&self, emitter: &mut Emitter<'_>, leaf: usize, base: Value) -> Value {
         let address = self.address(emitter, leaf, base);
         emitter.load(&self.leaves[leaf].ty, address)
     }
@@ -197,24 +211,11 @@ impl Binding {
         });
     }
 
-    /// The carrier's value from those of its leaves. None if all are zero.
-    fn rebuild(&self, emitter: &mut Emitter<'_>, carrier: &Carrier, values: &[Option<Value>]) -> Option<Value> {
-        let values = &values[carrier.leaves.clone()];
-        values.iter().find_map(|&value| value)?;
+    fn rebuild_at(&self, emitter: &mut Emitter<'_>, carrier: &Carrier, values: &[Option<Value>]) -> Option<Value> {
         let ty = match carrier.place {
             Place::Operand(operand) => emitter.site().operands[operand].clone(),
             _ => emitter.site().result.clone(),
         };
-        Some(self.assemble(emitter, &ty, &mut values.iter()))
-    }
-
-    fn assemble(&self, emitter: &mut Emitter<'_>, ty: &Type, values: &mut std::slice::Iter<Option<Value>>) -> Value {
-        match self.members(ty) {
-            Some(members) => {
-                let members: Vec<_> = members.iter().map(|member| self.assemble(emitter, member, values)).collect();
-                emitter.assemble(ty, &members)
-            }
-            None => values.next().copied().flatten().unwrap_or_else(|| emitter.zero(ty)),
-        }
+        self.rebuild(emitter, carrier, &ty, values)
     }
 }

@@ -13,7 +13,13 @@ pub(super) fn family(name: &str) -> Vec<String> {
     symbols.extend([format!("__nv_{name}"), format!("__nv_{name}f"), format!("__nv_fast_{name}f")]);
     // libpgmath, the run-time library of classic Flang: fast, precise or relaxed; single or double; one lane.
     symbols.extend(["fs", "fd", "ps", "pd", "rs", "rd"].map(|variant| format!("__{variant}_{name}_1")));
+    symbols.push(format!("mlir.math.{name}"));
     symbols
+}
+
+/// Whether the symbol stands for something other than a call of a C function.
+pub fn is_operation(symbol: &str) -> bool {
+    symbol.starts_with("llvm.") || symbol.starts_with("mlir.")
 }
 
 /// An empty triple stands for the host.

@@ -13,6 +13,8 @@ use std::fmt;
 
 pub use blas::BlasCheck;
 pub use scalar::ScalarCheck;
+#[doc(hidden)]
+pub use scalar::foreign;
 
 /// What a check that passed has covered.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,22 +4,22 @@
 crate::patterns! {
     pub(super) group ALL;
 
-    #[pattern(instruction)] fadd(x, y) => d(x) + d(y);
-    #[pattern(instruction)] fsub(x, y) => d(x) - d(y);
-    #[pattern(instruction)] fmul(x, y) => y * d(x) + x * d(y);
-    #[pattern(instruction)] fneg(x) => -d(x);
-    #[pattern(instruction)] fpext(x) => d(x);
-    #[pattern(instruction)] fptrunc(x) => d(x);
+    #[pattern(instruction, aliases = ["mlir.arith.addf"])] fadd(x, y) => d(x) + d(y);
+    #[pattern(instruction, aliases = ["mlir.arith.subf"])] fsub(x, y) => d(x) - d(y);
+    #[pattern(instruction, aliases = ["mlir.arith.mulf"])] fmul(x, y) => y * d(x) + x * d(y);
+    #[pattern(instruction, aliases = ["mlir.arith.negf"])] fneg(x) => -d(x);
+    #[pattern(instruction, aliases = ["mlir.arith.extf"])] fpext(x) => d(x);
+    #[pattern(instruction, aliases = ["mlir.arith.truncf"])] fptrunc(x) => d(x);
 
     /// The reciprocal of y is computed once, or taken from the result if x is a constant.
     /// It overflows for most subnormal y.
-    #[pattern(instruction)]
+    #[pattern(instruction, aliases = ["mlir.arith.divf"])]
     fdiv(x, y) => {
         let reciprocal = if constant(x) && abs(x) > 1e-30 && abs(x) < 1e30 { ret * (1 / x) } else { 1 / y };
         reciprocal * (d(x) - ret * d(y))
     }
 
-    #[pattern(aliases = ["llvm.fmuladd"])]
+    #[pattern(aliases = ["llvm.fmuladd", "mlir.vector.fma"])]
     fma(x, y, z) => y * d(x) + x * d(y) + d(z);
 
     #[pattern(symbol = "llvm.canonicalize", aliases = ["llvm.arithmetic.fence"])]
@@ -28,7 +28,7 @@ crate::patterns! {
     /// The derivative is 0 for n = 0, also at x = 0.
     #[pattern(
         symbol = "llvm.powi",
-        aliases = ["__powisf2", "__powidf2", "__powixf2", "__powitf2", "__nv_powi", "__nv_powif"],
+        aliases = ["__powisf2", "__powidf2", "__powixf2", "__powitf2", "__nv_powi", "__nv_powif", "mlir.math.fpowi"],
     )]
     powi(x, n: Int) => (if n == 0 { 0 } else { n * powi(x, n - 1) }) * d(x);
 

@@ -28,6 +28,7 @@ crate::patterns! {
 
     /// By x the derivative is 0 if y = 0. By y it is 0 if the result is, and NaN if x < 0. A constant y that is a
     /// small multiple of one half needs no call.
+    #[pattern(aliases = ["mlir.math.powf"])]
     pow(x, y) => {
         let by_x = if y == 0 { 0 } else { y * pow(x, y - 1) };
         let by_y = if ret == 0 { 0 } else { ret * log(x) };

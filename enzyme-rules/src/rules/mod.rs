@@ -7,6 +7,7 @@ mod cuda;
 mod elementary;
 mod faddeeva;
 mod fortran;
+mod mlir;
 mod mpi;
 mod piecewise;
 mod simd;
@@ -15,7 +16,7 @@ mod special;
 use crate::{Patterns, Rules};
 
 /// The scalar rules, by the headings of the reference.
-pub const SCALAR: [(&str, Patterns); 9] = [
+pub const SCALAR: [(&str, Patterns); 10] = [
     ("Arithmetic", arithmetic::ALL),
     ("Piecewise functions", piecewise::ALL),
     ("Elementary functions", elementary::ALL),
@@ -25,6 +26,7 @@ pub const SCALAR: [(&str, Patterns); 9] = [
     ("Fortran's run-time library", fortran::ALL),
     ("CUDA's libdevice", cuda::ALL),
     ("x86 vector intrinsics", simd::ALL),
+    ("Operations that only MLIR has", mlir::ALL),
 ];
 
 /// Every built-in rule.

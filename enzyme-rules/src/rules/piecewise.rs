@@ -4,6 +4,7 @@ crate::patterns! {
     pub(super) group ALL;
 
     /// At 0 the derivative is 1.
+    #[pattern(aliases = ["mlir.math.absf"])]
     fabs(x) => (if x < 0 { -1.0 } else { 1.0 }) * d(x);
 
     /// At x = 0 the sign of the zero decides.
@@ -15,6 +16,7 @@ crate::patterns! {
         aliases = [
             "llvm.maxnum", "llvm.maximum", "llvm.maximumnum", "llvm.aarch64.neon.fmax", "llvm.aarch64.neon.fmaxnm",
             "llvm.x86.sse.max.ps", "llvm.x86.sse2.max.pd", "llvm.x86.avx.max.ps.256", "llvm.x86.avx.max.pd.256",
+            "mlir.arith.maximumf", "mlir.arith.maxnumf",
         ],
     )]
     fmax(x, y) => if ret == x { d(x) } else { d(y) };
@@ -25,6 +27,7 @@ crate::patterns! {
         aliases = [
             "llvm.minnum", "llvm.minimum", "llvm.minimumnum", "llvm.aarch64.neon.fmin", "llvm.aarch64.neon.fminnm",
             "llvm.x86.sse.min.ps", "llvm.x86.sse2.min.pd", "llvm.x86.avx.min.ps.256", "llvm.x86.avx.min.pd.256",
+            "mlir.arith.minimumf", "mlir.arith.minnumf",
         ],
     )]
     fmin(x, y) => if ret == y { d(y) } else { d(x) };
@@ -33,7 +36,7 @@ crate::patterns! {
     fdim(x, y) => if x > y { d(x) - d(y) } else { 0 };
 
     /// The quotient is recovered from the result, since trunc(x / y) is off by one where x / y rounds to an integer.
-    #[pattern(families = ["remainder"], aliases = ["llvm.instruction.frem"])]
+    #[pattern(families = ["remainder"], aliases = ["llvm.instruction.frem", "mlir.arith.remf"])]
     fmod(x, y) => d(x) - rint(x / y - ret / y) * d(y);
 
     remquo(x, y, quotient: &mut Int) => d(x) - rint(x / y - ret / y) * d(y);

@@ -41,6 +41,8 @@ fn with_domain(rule: Pattern) -> ScalarCheck {
 }
 
 const X86: &str = "x86 vector intrinsics";
+/// The tests of `enzyme-rules-mlir` check these.
+const MLIR: &str = "Operations that only MLIR has";
 
 macro_rules! families {
     ($($test:ident: $heading:literal,)*) => {
@@ -48,7 +50,7 @@ macro_rules! families {
 
         #[test]
         fn no_family_is_left_out() {
-            assert_eq!(SCALAR.map(|(heading, _)| heading), [$($heading,)* X86]);
+            assert_eq!(SCALAR.map(|(heading, _)| heading), [$($heading,)* X86, MLIR]);
         }
     };
 }

@@ -7,7 +7,7 @@ use super::super::{Failure, Report};
 use super::ScalarCheck;
 use super::differences::{Estimate, estimate};
 use super::form::{Form, Number, point_length};
-use super::program::{Buffers, Derivatives, Function, SecondOrder, Variant};
+use super::program::{Buffers, Code, Derivatives, Function, SecondOrder, Variant};
 use crate::Mode;
 use crate::rule::Precision;
 
@@ -37,7 +37,13 @@ struct Comparison<'a> {
 }
 
 /// Adds what was compared to the report.
-pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function, report: &mut Report) -> Result<(), Failure> {
+pub(super) fn form(
+    check: &ScalarCheck,
+    form: &Form,
+    function: &Function,
+    derive: impl FnOnce(Vec<Variant>) -> Result<Derivatives, Failure>,
+    report: &mut Report,
+) -> Result<(), Failure> {
     let (inputs, outputs) = (form.inputs(&check.subject), form.outputs(&check.subject));
     let epsilon = coarsest_epsilon(inputs.iter().chain(&outputs));
     let largest = match inputs.iter().chain(&outputs).map(|number| number.precision).min() {
@@ -46,7 +52,7 @@ pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function, report
         _ => f64::MAX,
     };
     let comparison = Comparison { check, inputs, outputs, epsilon, largest };
-    let derivatives = Derivatives::compile(&check.subject, form, comparison.variants(), &check.options)?;
+    let derivatives = derive(comparison.variants())?;
     let mut unchecked: BTreeSet<_> = derivatives.variants.iter().flat_map(|variant| variant.active.clone()).collect();
     let (mut count, mut smooth) = (0, Vec::new());
     for point in comparison.points()? {
@@ -85,7 +91,9 @@ pub(super) fn form(check: &ScalarCheck, form: &Form, function: &Function, report
         None if count == 0 => Err(Failure::new("it has no argument that may be active")),
         None => {
             report.comparisons += count;
-            report.second_order |= comparison.check_second_order(form, &derivatives.variants, &smooth)?;
+            if matches!(derivatives.code, Code::Llvm(_)) {
+                report.second_order |= comparison.check_second_order(form, &derivatives.variants, &smooth)?;
+            }
             Ok(())
         }
     }

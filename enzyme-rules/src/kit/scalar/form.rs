@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use enzyme_ir::scalar::{Kind, Member, Passing, suffix};
+use enzyme_ir::scalar::{Kind, Member, Passing, is_operation, suffix};
 
 use super::Subject;
 use crate::inkwell::intrinsics::Intrinsic;
@@ -69,7 +69,7 @@ impl Form {
         let mut numbers = Vec::new();
         for (index, argument) in subject.arguments.iter().enumerate() {
             let (first, is_written) = (numbers.len(), argument.passing == Passing::Write);
-            if !(is_written && self.symbol.starts_with("llvm.")) {
+            if !(is_written && is_operation(&self.symbol)) {
                 self.add_numbers(&mut numbers, &argument.name, index, &argument.members);
             }
             numbers[first..].iter_mut().filter(|_| is_written).for_each(|number| number.coordinate = None);

@@ -3,6 +3,8 @@
 mod abi;
 mod compare;
 mod differences;
+#[doc(hidden)]
+pub mod foreign;
 mod form;
 mod kernel;
 mod program;
@@ -152,7 +154,8 @@ impl ScalarCheck {
                 }
                 Err(missing) => return Err(context(missing)),
             };
-            compare::form(&self, form, &function, &mut report).map_err(context)?;
+            let derive = |variants| program::Derivatives::compile(&self.subject, form, variants, &self.options);
+            compare::form(&self, form, &function, derive, &mut report).map_err(context)?;
             report.symbols.push(form.to_string());
         }
         if report.symbols.is_empty() {

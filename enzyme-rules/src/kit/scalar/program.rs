@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::super::Failure;
 use super::super::requests::{DECLARATIONS, TAPE, lacks_second_derivative};
 use super::Subject;
+use super::foreign::Compiled;
 use super::form::Form;
 use super::kernel::kernel;
 use crate::inkwell::context::Context;
@@ -17,17 +18,33 @@ pub(super) type Buffers = Vec<Vec<f64>>;
 
 /// One derivative of the kernel.
 #[derive(Clone)]
-pub(super) struct Variant {
+#[doc(hidden)]
+pub struct Variant {
     pub mode: Mode,
     pub active: Vec<usize>,
     pub width: usize,
     pub is_split: bool,
 }
 
+/// Compiled functions that take buffers.
+pub(super) enum Code {
+    Llvm(Jit),
+    Foreign(Compiled),
+}
+
+impl Code {
+    fn call<'a>(&self, name: &str, buffers: impl Iterator<Item = &'a mut Vec<f64>>) -> Result<(), Failure> {
+        match self {
+            Code::Llvm(jit) => call(jit, name, buffers),
+            Code::Foreign(run) => Ok(run(name, buffers.collect())?),
+        }
+    }
+}
+
 /// The real function.
 pub(super) struct Function {
-    jit: Jit,
-    /// The form that `jit` has, which may be more precise than the one under test.
+    pub code: Code,
+    /// The form that `code` has, which may be more precise than the one under test.
     pub form: Form,
 }
 
@@ -38,7 +55,9 @@ impl Function {
             let text = kernel(subject, &form)? + &entry("primal", subject.arguments.len() + 1, None);
             let context = Context::create();
             let module = parse_module(&context, text.as_bytes(), "the kit's call")?;
-            Ok::<_, Failure>(Jit::new(&module, options).map(|jit| Function { jit, form }).map_err(Failure::from))
+            Ok::<_, Failure>(
+                Jit::new(&module, options).map(|jit| Function { code: Code::Llvm(jit), form }).map_err(Failure::from),
+            )
         };
         let precise = form.reference().map(compile).transpose()?.and_then(Result::ok);
         Ok(match precise {
@@ -48,12 +67,12 @@ impl Function {
     }
 
     pub fn run(&self, buffers: &mut Buffers) -> Result<(), Failure> {
-        call(&self.jit, "primal", buffers.iter_mut())
+        self.code.call("primal", buffers.iter_mut())
     }
 }
 
 pub(super) struct Derivatives {
-    jit: Jit,
+    pub code: Code,
     /// Those that the rule has not refused.
     pub variants: Vec<Variant>,
     /// Whether a handler of the rule has run, rather than another rule's or none.
@@ -86,7 +105,7 @@ impl Derivatives {
             if variants.is_empty() { Err(error) } else { lower(&variants) }
         })?;
         Ok(Derivatives {
-            jit: Jit::new(&module, options)?,
+            code: Code::Llvm(Jit::new(&module, options)?),
             variants,
             was_applied: seen.applied.load(Ordering::Relaxed),
         })
@@ -94,10 +113,10 @@ impl Derivatives {
 
     /// `shadows` has one set of buffers for each lane.
     pub fn run(&self, variant: usize, buffers: &mut Buffers, shadows: &mut [Buffers]) -> Result<(), Failure> {
-        call(&self.jit, &variant.to_string(), buffers.iter_mut().chain(shadows.iter_mut().flatten()))?;
+        self.code.call(&variant.to_string(), buffers.iter_mut().chain(shadows.iter_mut().flatten()))?;
         if self.variants[variant].is_split {
             buffers.iter_mut().for_each(|buffer| buffer.fill(f64::NAN));
-            call(&self.jit, &format!("{variant}.back"), buffers.iter_mut().chain(shadows.iter_mut().flatten()))?;
+            self.code.call(&format!("{variant}.back"), buffers.iter_mut().chain(shadows.iter_mut().flatten()))?;
         }
         Ok(())
     }
