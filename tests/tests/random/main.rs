@@ -1,7 +1,8 @@
 //! Random programs, whose derivatives are compared with those of the same source on dual numbers.
 //!
 //! `RANDOM_SEEDS=1000..20000` chooses other seeds. One seed, as in `RANDOM_SEEDS=1234`, replays
-//! that program, and if it fails prints it cut down to what still fails.
+//! that program, and if it fails prints it cut down to what still fails. `RANDOM_QUICK=1` leaves the
+//! derivatives unoptimised, which halves the time.
 
 mod generator;
 mod tree;
@@ -160,7 +161,8 @@ void {name}{seed}(void) {{
 fn subject(programs: &[(u64, Node)]) -> String {
     let functions: String = programs.iter().map(|(seed, program)| program.render(0) + &requests(*seed)).collect();
     let order = if programs[0].0 / BATCH % 3 == 1 { "#define REFERENCE_FIRST\n" } else { "" };
-    format!("{SUBJECT_HEAD}{order}{PRELUDE}{functions}")
+    let link = if std::env::var_os("RANDOM_QUICK").is_some() { "// libs: -O0\n" } else { "" };
+    format!("{link}{SUBJECT_HEAD}{order}{PRELUDE}{functions}")
 }
 
 fn reference(programs: &[(u64, Node)]) -> String {
