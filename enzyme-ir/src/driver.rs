@@ -140,7 +140,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
         return Err(llvm::with_excerpt(diagnostic, &function.module().verify().err().unwrap_or_default()).into());
     }
     emitted.bodies.iter().copied().for_each(passes::finish);
-    emitted.gather_scatters();
+    emitted.help_vectoriser(request.width);
     functions.into_iter().for_each(|function| transform::finish(function, request));
     helpers.into_iter().try_for_each(|helpers| helpers.link(&entries(emitted.entry, emitted.split)))?;
     let warnings = [findings.warnings, emitted.warnings].concat();

@@ -1,7 +1,7 @@
 //! Addresses as sums of values with constant factors, so that the distance of two can be told.
 
 use super::induction::gep_offset;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Function, Metadata, Op, Place, Value, ValueKind};
 
 const DEPTH: u32 = 8;
 
@@ -11,6 +11,37 @@ pub(crate) fn underlying(mut pointer: Value) -> Value {
         pointer = pointer.operand(0);
     }
     pointer
+}
+
+/// Whether the pointer is the start of memory that no other such pointer leads into.
+fn is_distinct(pointer: Value) -> bool {
+    let is_exclusive = |function: Function| {
+        let place = function.parameters().iter().position(|&parameter| parameter == pointer);
+        place.is_some_and(|place| function.value().has_attribute(Place::Parameter(place), "noalias"))
+    };
+    match pointer.is_instruction() {
+        true => pointer.is(Op::Alloca) || pointer.is_call() && pointer.has_attribute(Place::Result, "noalias"),
+        false => pointer.is_local() && is_exclusive(pointer.function()),
+    }
+}
+
+/// Whether the IR itself shows that two loads or stores never touch the same byte.
+pub(crate) fn are_apart(first: Value, second: Value) -> bool {
+    let list = |access: Value, name| access.metadata(name).map(|it| it.operands()).unwrap_or_default();
+    let is_scoped_apart = |one: Value, other: Value| {
+        let (scopes, excluded) = (list(one, "alias.scope"), list(other, "noalias"));
+        let domain = |scope: &Option<Metadata>| scope.and_then(|scope| scope.operand(1));
+        scopes.iter().any(|it| scopes.iter().all(|same| domain(same) != domain(it) || excluded.contains(same)))
+    };
+    let [one, other] = [first, second].map(|access| underlying(access.operand(access.operand_count() - 1)));
+    // What a function allocates itself is none of its parameters.
+    let is_own_and_given =
+        |own: Value, given: Value| own.is_instruction() && is_distinct(own) && given.kind() == ValueKind::Argument;
+    one != other && is_distinct(one) && is_distinct(other)
+        || is_own_and_given(one, other)
+        || is_own_and_given(other, one)
+        || is_scoped_apart(first, second)
+        || is_scoped_apart(second, first)
 }
 
 /// Modulo 2^64, with each narrower value read as a signed number.

@@ -86,6 +86,16 @@ impl<'a> Code<'_, 'a> {
         self.emit(|e| scope(e, self.field, self.library, self.refusal, body))
     }
 
+    /// Emits `body` with loops in place of the library's kernels.
+    pub fn in_loops(&self, body: impl FnOnce(&Code)) {
+        self.emit(|e| scope(e, self.field, Library { is_shunned: true, ..self.library }, self.refusal, body))
+    }
+
+    /// Whether a zero times an infinity or a NaN is zero.
+    pub fn is_strong(&self) -> bool {
+        self.emit(|e| e.is_strong_zero())
+    }
+
     pub fn branch(&self, condition: Bit, mut arm: impl FnMut(&Code, bool)) {
         match condition {
             Bit::Known(holds) => self.scoped(|c| arm(c, holds)),

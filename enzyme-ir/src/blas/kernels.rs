@@ -65,7 +65,8 @@ pub(super) fn add_multiple(c: &Code, y: Run, alpha: Number, x: Run) {
 /// Host libraries disagree on how Fortran returns anything but a double.
 pub(super) fn has_dot(c: &Code) -> bool {
     let agreed = |family| c.field == Field::D || c.field == Field::S && family == Family::Cblas;
-    c.library.convention.is_some_and(|convention| convention.family.on_device() || agreed(convention.family))
+    c.library.exists()
+        && c.library.convention.is_some_and(|convention| convention.family.on_device() || agreed(convention.family))
 }
 
 /// The sum of x y, or of conj(x) y.

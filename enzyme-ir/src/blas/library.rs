@@ -13,11 +13,13 @@ pub(super) struct Library {
     /// None if it must do with loops.
     pub convention: Option<Convention>,
     pub handle: Option<Value>,
+    /// Whether loops do all but the calls that a rule makes itself.
+    pub is_shunned: bool,
 }
 
 impl Library {
     pub fn exists(self) -> bool {
-        self.convention.is_some()
+        self.convention.is_some() && !self.is_shunned
     }
 
     pub fn on_device(self) -> bool {

@@ -108,12 +108,21 @@ impl Code<'_, '_> {
             (NOTHING, _) | (_, NOTHING) => NOTHING,
             (Real::Known(1.0), other) | (other, Real::Known(1.0)) => other,
             (Real::Known(-1.0), other) | (other, Real::Known(-1.0)) => self.minus(other),
-            _ => self.real(self.on_reals(a, b, |e, a, b| e.mul(a, b))),
+            _ => self.unless_zero(&[a, b], self.real(self.on_reals(a, b, |e, a, b| e.mul(a, b)))),
         }
     }
 
+    /// Under strong zero, a NaN that comes of a zero among these is zero. Temporaries do not tell which is a derivative.
+    fn unless_zero(&self, factors: &[Real], result: Real) -> Real {
+        if !self.is_strong() {
+            return result;
+        }
+        let vanishes = factors.iter().fold(NO, |any, &it| self.or(any, self.holds(Comparison::Equal, it, NOTHING)));
+        self.pick_real(self.and(vanishes, self.holds(Comparison::NotEqual, result, result)), NOTHING, result)
+    }
+
     fn over(&self, a: Real, b: Real) -> Real {
-        if a == NOTHING { a } else { self.real(self.on_reals(a, b, |e, a, b| e.div(a, b))) }
+        if a == NOTHING { a } else { self.unless_zero(&[a], self.real(self.on_reals(a, b, |e, a, b| e.div(a, b)))) }
     }
 
     fn holds(&self, comparison: Comparison, a: Real, b: Real) -> Bit {
@@ -170,6 +179,19 @@ impl Code<'_, '_> {
 
     pub fn is_zero(&self, a: Number) -> Bit {
         self.and(self.holds(Comparison::Equal, a.re, NOTHING), self.holds(Comparison::Equal, a.im, NOTHING))
+    }
+
+    pub fn is_finite(&self, a: Number) -> Bit {
+        let is_finite = |part| {
+            let [above, below] = [(Comparison::Greater, f64::NEG_INFINITY), (Comparison::Less, f64::INFINITY)];
+            self.and(self.holds(above.0, part, Real::Known(above.1)), self.holds(below.0, part, Real::Known(below.1)))
+        };
+        self.and(is_finite(a.re), is_finite(a.im))
+    }
+
+    /// Zero otherwise.
+    pub fn infinite_if(&self, condition: Bit) -> Number {
+        Number { re: self.pick_real(condition, Real::Known(f64::INFINITY), NOTHING), im: NOTHING }
     }
 
     /// The sign of each part. A zero and a NaN are their own signs.

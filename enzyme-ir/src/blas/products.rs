@@ -4,7 +4,7 @@ use super::code::{Code, Int, NO, YES};
 use super::elementwise::{self, combine, dense, dense_copy, expressible, scale};
 use super::number::{Number, ONE, ZERO};
 use super::view::{Form, Run, Storage, View};
-use super::{Symmetry, kernels, runs, triangular};
+use super::{Symmetry, gather, kernels, runs, triangular};
 
 /// The width of the panels in which a product is added to a triangle.
 const PANEL: i64 = 64;
@@ -70,6 +70,10 @@ fn rank_one(c: &Code, target: View, alpha: Number, x: Run, y: Run) {
         |yes: Run, no: Run| View::pick(c, target.transposed, yes.view(), no.view()).conj_if(c, target.conjugated);
     let (x, y) = (pick(y, x).run(c), pick(x, y).run(c));
     let (alpha, target) = (c.conj_if(target.conjugated, alpha), target.raw());
+    gather::rank_one(c, target, alpha, [x, y], |c| stored_rank_one(c, target, alpha, x, y));
+}
+
+fn stored_rank_one(c: &Code, target: View, alpha: Number, x: Run, y: Run) {
     if c.library.exists() && target.is_plain() {
         kernels::rank_one(c, target, alpha, runs::plain(c, x), runs::plain(c, y));
     } else if c.library.on_device() {

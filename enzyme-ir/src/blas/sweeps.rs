@@ -13,10 +13,29 @@ use super::view::View;
 use super::{
     Expr, Family, Field, Kind, Pattern, Returns, Root, Statement, Structure, Symmetry, device, elementwise, prune,
 };
-use crate::rule::{Emitter, Lane, Pullback, RuleError, Type, Value};
+use crate::rule::{Emitter, Lane, Precision, Pullback, RuleError, Type, Value};
 
 /// For each value that a program reads, when it does.
-type Needs = FxHashMap<Root, Bit>;
+pub(super) type Needs = FxHashMap<Root, Bit>;
+
+/// What each lane has to do.
+struct Work {
+    program: Vec<Statement>,
+    /// Whether the routine has done anything.
+    runs: Bit,
+    in_loops: Bit,
+}
+
+impl Work {
+    fn sweep(&self, c: &Code, body: impl Fn(&Code)) {
+        c.when(self.runs, |c| {
+            c.branch(
+                self.in_loops,
+                |c, in_loops| if in_loops { c.in_loops(&body) } else { device::with_host_scalars(c, &body) },
+            )
+        });
+    }
+}
 
 impl Pattern {
     /// Computes tangents.
@@ -35,7 +54,7 @@ impl Pattern {
                 }
                 runs = frame.make_call(c, &needs);
             }
-            frame.push_tangents(c, runs, &program);
+            frame.push_tangents(c, &Work { runs, in_loops: frame.needs_loops(c, &program, &needs, runs), program });
         })
     }
 
@@ -53,22 +72,13 @@ impl Pattern {
         &'static self,
         emitter: &mut Emitter<'_>,
         program: fn() -> Vec<Statement>,
-        sweep: fn(&Frame, &Code, Bit, &[Statement]),
+        sweep: fn(&Frame, &Code, &Work),
     ) -> Result<Pullback, RuleError> {
         let (binding, library, program) = self.prepare(emitter, program)?;
         let field = binding.field;
-        let (frame, runs) = with_code(emitter, field, library, |c| {
+        let (frame, work) = with_code(emitter, field, library, |c| {
             let mut frame = Frame::read(c, self, binding);
             let needs = frame.needs(c, &program);
-            let save = |frame: &mut Frame, root, wanted| {
-                frame.save(c, root, wanted, &mut |c, bytes| {
-                    if c.library.on_device() {
-                        return device::reserve(c, wanted, bytes);
-                    }
-                    let bytes = c.index(c.pick(wanted, bytes, 0));
-                    c.emit(|e| e.reserve(bytes))
-                });
-            };
             let mut copied = Vec::new();
             for (index, wanted) in frame.needed(&needs, Root::Old) {
                 let is_twin =
@@ -76,19 +86,20 @@ impl Pattern {
                 if let Some(&(earlier, _)) = copied.iter().find(is_twin) {
                     frame.share_copy(earlier, index);
                 } else if self.parameters[index].written || !frame.retain(c, index) {
-                    save(&mut frame, Root::Old(index), wanted);
+                    frame.tape_old(c, index, wanted);
                     copied.push((index, wanted));
                 }
             }
             let runs = frame.make_call(c, &needs);
             for (index, wanted) in frame.needed(&needs, Root::New) {
                 if !frame.retain(c, index) {
-                    save(&mut frame, Root::New(index), c.and(wanted, runs));
+                    frame.tape(c, Root::New(index), c.and(wanted, runs));
                 }
             }
-            (frame, runs)
+            let in_loops = frame.needs_loops(c, &program, &needs, runs);
+            (frame, Work { program, runs, in_loops })
         })?;
-        Ok(Box::new(move |emitter| with_code(emitter, field, library, |c| sweep(&frame, c, runs, &program))))
+        Ok(Box::new(move |emitter| with_code(emitter, field, library, |c| sweep(&frame, c, &work))))
     }
 
     fn prepare(
@@ -98,10 +109,11 @@ impl Pattern {
     ) -> Result<(Binding, Library, Vec<Statement>), RuleError> {
         let binding = self.bind(e.site())?;
         let library = match binding.convention.family {
-            Family::Own => Library { convention: self.library.map(Convention::plain), handle: None },
+            Family::Own => Library { convention: self.library.map(Convention::plain), ..Library::default() },
             family => Library {
                 convention: Some(binding.convention),
                 handle: (family == Family::Cublas).then(|| e.operand(0)),
+                is_shunned: false,
             },
         };
         // Memory that holds active numbers elsewhere may still have no shadow through this pointer.
@@ -214,6 +226,36 @@ impl Frame {
         }
     }
 
+    fn tape(&mut self, c: &Code, root: Root, wanted: Bit) {
+        self.save(c, root, wanted, &mut |c, bytes| {
+            if c.library.on_device() {
+                return device::reserve(c, wanted, bytes);
+            }
+            let bytes = c.index(c.pick(wanted, bytes, 0));
+            c.emit(|e| e.reserve(bytes))
+        });
+    }
+
+    /// As `tape`, but a copy that an earlier call has made serves if it has the same entries.
+    fn tape_old(&mut self, c: &Code, index: usize, wanted: Bit) {
+        let (root, at) = (Root::Old(index), self.binding.passings[index].0.operands().start);
+        let Some(view) = self.arrays[index].filter(|view| view.is_dense()) else { return self.tape(c, root, wanted) };
+        let kind = [c.field.part() == Type::Real(Precision::Double), c.field.is_complex(), view.is_vector()];
+        let kind = kind.into_iter().fold(0, |all, one| 2 * all + i64::from(one));
+        let extent = [view.rows, view.columns, view.lead];
+        let earlier = c.emit(|e| e.earlier_copy(at)).map(|(address, known)| {
+            let pairs = known.into_iter().zip([Int::Known(kind)].into_iter().chain(extent));
+            (address, pairs.fold(YES, |all, (known, own)| c.and(all, c.equal(c.int(known), own))))
+        });
+        let is_known = earlier.map_or(NO, |(_, is_same)| is_same);
+        self.tape(c, root, c.and(wanted, c.not(is_known)));
+        let Some(Slot::View(copy)) = self.slots.get_mut(&root) else { return };
+        copy.base = earlier.map_or(copy.base, |(address, _)| c.pick_value(is_known, address, copy.base));
+        let noted = [c.pick(c.or(wanted, is_known), kind, -1)].into_iter().chain(extent).map(|it| c.index(it));
+        let (noted, address) = (noted.collect::<Vec<_>>(), copy.base);
+        c.emit(|e| e.note_copy(at, address, &noted));
+    }
+
     fn share_copy(&mut self, from: usize, to: usize) {
         if let Some(&Slot::View(copy)) = self.slots.get(&Root::Old(from))
             && let Some(Slot::View(view)) = self.slots.get_mut(&Root::Old(to))
@@ -259,25 +301,25 @@ impl Frame {
 
 /// The work of the lanes.
 impl Frame {
-    fn push_tangents(&self, c: &Code, runs: Bit, program: &[Statement]) {
+    fn push_tangents(&self, c: &Code, work: &Work) {
         for lane in c.emit(|e| e.lanes()) {
             let frame = self.with_shadows(c, lane);
             frame.read_tangents(c, lane);
-            frame.sweep(c, runs, |c| {
-                frame.run(c, program);
+            work.sweep(c, |c| {
+                frame.run(c, &work.program);
                 frame.make_diagonals_real(c);
             });
             frame.write_result_tangent(c, lane);
         }
     }
 
-    fn pull_adjoints(&self, c: &Code, runs: Bit, program: &[Statement]) {
+    fn pull_adjoints(&self, c: &Code, work: &Work) {
         for lane in c.emit(|e| e.lanes()) {
             let frame = self.with_shadows(c, lane);
             frame.take_seed(c, lane);
-            frame.sweep(c, runs, |c| {
+            work.sweep(c, |c| {
                 frame.make_diagonals_real(c);
-                frame.run(c, program);
+                frame.run(c, &work.program);
             });
             frame.add_scalar_adjoints(c, lane);
         }
@@ -314,10 +356,6 @@ impl Frame {
             frame.slots.insert(Root::ResultShadow, Slot::Register(Register::new(c, field, ZERO)));
         }
         frame
-    }
-
-    fn sweep(&self, c: &Code, runs: Bit, body: impl FnOnce(&Code)) {
-        c.when(runs, |c| device::with_host_scalars(c, body));
     }
 
     fn scalar_register(&self, root: Root) -> Option<&Register> {

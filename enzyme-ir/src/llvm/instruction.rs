@@ -3,7 +3,7 @@
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMOpcode};
 
-use super::{Block, FastMath, Function, IntPredicate, Type, Value, ValueKind};
+use super::{Block, FastMath, Function, IntPredicate, RealPredicate, Type, Value, ValueKind};
 
 macro_rules! opcodes {
     ($($op:ident = $raw:ident $name:literal,)*) => {
@@ -219,6 +219,11 @@ impl Value {
     pub fn int_predicate(self) -> IntPredicate {
         self.expect(&[Op::ICmp]);
         unsafe { LLVMGetICmpPredicate(self.0) }
+    }
+
+    pub fn real_predicate(self) -> RealPredicate {
+        self.expect(&[Op::FCmp]);
+        unsafe { LLVMGetFCmpPredicate(self.0) }
     }
 
     fn expect_aligned(self) {

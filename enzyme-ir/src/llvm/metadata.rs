@@ -17,6 +17,16 @@ impl Metadata {
         }))
     }
 
+    pub fn constant(value: Value) -> Metadata {
+        assert!(value.is_constant(), "{value} is no constant");
+        Metadata(value)
+    }
+
+    /// As the argument of an intrinsic.
+    pub fn value(self) -> Value {
+        self.0
+    }
+
     pub fn node(module: Module, operands: &[Metadata]) -> Metadata {
         let context = module.context();
         let mut raw: Vec<_> = operands.iter().map(|operand| unsafe { LLVMValueAsMetadata(operand.0.0) }).collect();

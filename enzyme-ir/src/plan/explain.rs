@@ -75,12 +75,15 @@ pub(crate) fn activity(analysis: &Analysis<'_>) -> String {
     text
 }
 
-/// How the reverse sweeps get their values. `shapes` lists the loops that they run.
+/// A function, the shapes of the loops that its reverse sweep runs, and what else is to be said of them.
+pub(crate) type Reversal = (FunctionId, Vec<Option<Shape>>, Vec<(LoopId, &'static str)>);
+
+/// How the reverse sweeps get their values.
 pub(crate) fn reversal(
     analysis: &Analysis<'_>,
     definitions: &Definitions,
     plan: &Plan,
-    shapes: &[(FunctionId, Vec<Option<Shape>>)],
+    shapes: &[Reversal],
     verdicts: &[Verdict],
 ) -> String {
     let mut text = String::new();
@@ -95,7 +98,7 @@ pub(crate) fn reversal(
             .or_default()
             .push(value);
     }
-    for (function, shapes) in shapes {
+    for (function, shapes, notes) in shapes {
         let (body, loops) = (&analysis.program[*function], (0..shapes.len()).filter(|&id| shapes[id].is_some()));
         _ = writeln!(text, "  function `{}`", body.original.source_name());
         for scope in std::iter::once(None).chain(loops.map(|id| Some(LoopId(id)))) {
@@ -118,6 +121,7 @@ pub(crate) fn reversal(
                 if let Some((_, Err(obstacle))) = verdict {
                     _ = writeln!(text, "{indent}not replayed, because {obstacle}");
                 }
+                notes.iter().filter(|(of, _)| *of == id).for_each(|(_, note)| _ = writeln!(text, "{indent}{note}"));
             }
             let mut values = by_scope.remove(&(*function, scope)).unwrap_or_default();
             values.sort_by_key(|&value| definitions[value].site.position);

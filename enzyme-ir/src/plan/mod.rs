@@ -13,6 +13,7 @@ pub(crate) mod routes;
 mod scratch;
 pub(crate) mod sums;
 pub(crate) mod values;
+pub(crate) mod zeros;
 
 use rustc_hash::FxHashMap;
 pub(crate) use values::{Choice, LIBRARY_CALL, Needs, Plan, computing_cost};

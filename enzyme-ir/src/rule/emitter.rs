@@ -51,6 +51,9 @@ pub(crate) struct Outcome {
     pub adjoints: Vec<(usize, usize, llvm::Value)>,
     /// Operands whose memory the pullback reads.
     pub retained: Vec<usize>,
+    /// What the pullback has put off until its loop is done, and the slots in which that is kept.
+    pub leftovers: Vec<super::Pullback>,
+    pub lasting: Vec<llvm::Value>,
 }
 
 /// The state of one application of a rule, which a handler and its pullback share.
@@ -71,6 +74,10 @@ pub(crate) struct Session {
     pub strict: bool,
     /// Whether a zero derivative times an infinity or a NaN is zero.
     pub strong_zero: bool,
+    /// In the pullback, the operands for whose shadows additions can wait.
+    pub patient: Vec<usize>,
+    /// In the forward sweep, the operands of which the tape has a copy.
+    pub copies: Vec<(usize, super::SavedArray)>,
     pub outcome: Outcome,
     values: Vec<Entry>,
     /// The branches and loops that are open, by the number that each was given.
@@ -110,6 +117,8 @@ impl Session {
             seeds: vec![None; width],
             strict: false,
             strong_zero: false,
+            patient: Vec::new(),
+            copies: Vec::new(),
             outcome: Outcome { tangents: vec![None; width], ..Outcome::default() },
             values: Vec::new(),
             regions: Vec::new(),
@@ -159,7 +168,7 @@ impl Emitter<'_> {
     }
 
     /// A value that the core made before the handler began, and that is valid in every region.
-    fn wrap_given(&mut self, value: llvm::Value, linear: bool) -> Value {
+    pub(super) fn wrap_given(&mut self, value: llvm::Value, linear: bool) -> Value {
         self.session.values.push(Entry { value, linear, region: 0, is_own: false });
         Value(self.session.values.len() as u32 - 1)
     }

@@ -3,6 +3,7 @@
 //! The macros implement [`Rule`]. Implement it by hand only for what they cannot express.
 
 mod declarations;
+mod economies;
 mod effects;
 mod emitter;
 mod helpers;
@@ -12,6 +13,7 @@ mod set;
 mod site;
 
 pub use crate::llvm::Precision;
+pub(crate) use economies::SavedArray;
 pub use effects::{Access, Communication, Effects, Element, Role};
 pub use emitter::{Emitter, Lane, Value, Variable};
 pub(crate) use emitter::{Operand, Reserver, Session};

@@ -116,7 +116,9 @@ impl Sweep<'_, '_> {
             (analysis.activity.enters(instruction), analysis.activity.is_used(instruction));
         let outcome = if context.is_reverse() {
             let tape = TapeAt(&context.tape, self.tape());
+            self.copies.offer(&inputs, &mut session);
             let handled = session.run(&self.b, Some(&tape), |emitter| applied.rule.reverse(emitter));
+            self.copies.adopt(&inputs, &mut session);
             self.values.insert(instruction, session.original.named(&instruction.name()));
             handled.map(|pullback| {
                 self.retained

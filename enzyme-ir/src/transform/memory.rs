@@ -63,8 +63,8 @@ impl Sweep<'_, '_> {
             // Undoing restores no shadows, and the reverse sweep adds to those of floats.
             let is_stable = reload == Reload::Intact
                 && !analysis.cells.behind(pointer, Some(self.b.module.store_size(load.ty()))).has_float();
-            let loaded =
-                self.lanes(|lane| self.shadow_access(self.b.load(load.ty(), access.shadows[lane]), load, &access));
+            let read = |lane| self.shadow_access(self.b.load(load.ty(), access.shadows[lane]), load, &access);
+            let loaded = self.lanes(|lane| self.context.scopes.mark_lane(read(lane), lane));
             loaded
                 .iter()
                 .filter(|_| is_stable)
@@ -119,7 +119,8 @@ impl Sweep<'_, '_> {
         for lane in 0..self.context.width {
             let write = |part: Value, offset: u64| {
                 let address = b.offset(access.target(b, lane, value.ty()), b.i64(offset as i64));
-                let new = self.shadow_access(b.store(part, address), store, &access);
+                let new =
+                    self.context.scopes.mark_lane(self.shadow_access(b.store(part, address), store, &access), lane);
                 new.aligned(new.alignment().min(1 << offset.trailing_zeros().min(3)));
             };
             let shadow =

@@ -6,12 +6,15 @@
 
 pub(crate) mod bits;
 mod calls;
+mod copies;
 mod entry;
 mod estimate;
 mod globals;
 mod hooks;
+mod lanes;
 mod memory;
 mod moves;
+mod overlaps;
 mod ranges;
 mod reverse;
 mod scatters;
@@ -26,6 +29,7 @@ mod unneeded;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::hooks::{finish, misfitting_hook};
+pub(crate) use self::reverse::induction_value;
 use self::scopes::Scopes;
 use self::sweep::Sweep;
 use crate::analysis::Analysis;
@@ -94,17 +98,20 @@ pub(crate) struct Emitted {
     pub bodies: Vec<Function>,
     pub plan: Option<String>,
     pub warnings: Vec<Diagnostic>,
-    /// The alias scope of shadow memory, if the bodies are gradients that will not be differentiated again.
+    /// The alias scope of shadow memory, if the bodies will not be differentiated again.
     shadow_scope: Option<Metadata>,
 }
 
 impl Emitted {
     /// The bodies must have been tidied.
-    pub fn gather_scatters(&self) {
+    pub fn help_vectoriser(&self, width: usize) {
         self.bodies.iter().copied().for_each(threads::inside::copy_loops);
-        self.shadow_scope
-            .into_iter()
-            .for_each(|scope| self.bodies.iter().for_each(|&body| scatters::gather(body, scope)));
+        let Some(scope) = self.shadow_scope else { return };
+        for &body in &self.bodies {
+            lanes::pack(body, width);
+            scatters::gather(body, scope);
+            overlaps::separate(body, scope);
+        }
     }
 }
 
@@ -132,8 +139,8 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
         false => (entry::emit(&context), None),
     };
     context.finish_on_device(entry, split);
-    let is_gathered = context.is_reverse() && !analysis.request.differentiable && !analysis.threads.is_device;
-    let shadow_scope = is_gathered.then_some(context.scopes.shadow);
+    let is_vectorised = !analysis.request.differentiable && !analysis.threads.is_device;
+    let shadow_scope = is_vectorised.then_some(context.scopes.shadow);
     Ok(Emitted { entry, split, bodies, plan, warnings, shadow_scope })
 }
 
@@ -152,7 +159,7 @@ impl<'a, 'r> Context<'a, 'r> {
             width: request.width,
             overwrites: (request.mode == Mode::Reverse).then(|| Overwrites::new(analysis)),
             tape: Tape::new(!request.differentiable && request.hooks.allocate.is_none()),
-            scopes: Scopes::new(module),
+            scopes: Scopes::new(module, if request.mode == Mode::Forward { request.width } else { 1 }),
             signatures: Vec::new(),
             global_shadows: FxHashMap::default(),
             is_paired: paired_objects(analysis),

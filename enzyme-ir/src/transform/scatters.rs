@@ -140,23 +140,10 @@ impl Split {
         phi.incoming().into_iter().find(|&(_, from)| (from == self.block) == is_latch).expect("a simple loop").0
     }
 
-    /// Computes an address, whose stride is known, as it is in the first iteration.
-    fn on_entry(&self, b: &Builder, value: Value) -> Value {
-        match value {
-            _ if !value.is_instruction() || value.block() != self.block => value,
-            _ if value.is(Op::Phi) => self.start_of(value),
-            _ => {
-                let copy = value.duplicate();
-                value.operands().enumerate().for_each(|(index, it)| copy.set_operand(index, self.on_entry(b, it)));
-                b.insert(copy)
-            }
-        }
-    }
-
     /// The lowest address of an access in the iterations from `first` to `last`.
     fn lowest(&self, b: &Builder, access: Access, first: Value, last: Value) -> Value {
         let steps = if access.stride < 0 { last } else { first };
-        b.offset(self.on_entry(b, access.pointer), b.mul(steps, b.i64(access.stride)))
+        b.offset(on_entry(b, self.block, access.pointer), b.mul(steps, b.i64(access.stride)))
     }
 
     fn is_safe(&self, b: &Builder, last: Value) -> Value {
@@ -267,6 +254,21 @@ impl Split {
         }
         self.exit.phis().for_each(|phi| phi.add_incoming(copy_of(phi.operand(0)), end));
         entering.erase();
+    }
+}
+
+/// Computes an address in a loop of one block, whose stride is known, as it is in the first iteration.
+pub(super) fn on_entry(b: &Builder, block: Block, value: Value) -> Value {
+    match value {
+        _ if !value.is_instruction() || value.block() != block => value,
+        _ if value.is(Op::Phi) => {
+            value.incoming().into_iter().find(|&(_, from)| from != block).expect("a simple loop").0
+        }
+        _ => {
+            let copy = value.duplicate();
+            value.operands().enumerate().for_each(|(index, it)| copy.set_operand(index, on_entry(b, block, it)));
+            b.insert(copy)
+        }
     }
 }
 

@@ -9,9 +9,11 @@ pub(super) struct Scopes {
     module: Module,
     pub shadow: Metadata,
     tape: Metadata,
+    /// Tangents of different lanes are apart where they are written. Adjoints may be summed in one place.
+    lanes: Vec<ArrayScope>,
 }
 
-/// The scope of one tape array, and those of its neighbours.
+/// The scope of one tape array or lane, and those of its neighbours.
 #[derive(Clone, Copy)]
 pub(super) struct ArrayScope {
     own: Metadata,
@@ -19,9 +21,11 @@ pub(super) struct ArrayScope {
 }
 
 impl Scopes {
-    pub fn new(module: Module) -> Scopes {
+    pub fn new(module: Module, lanes: usize) -> Scopes {
         let both = scopes(module, 2);
-        Scopes { module, shadow: both[0], tape: both[1] }
+        let mut new = Scopes { module, shadow: both[0], tape: both[1], lanes: Vec::new() };
+        new.lanes = new.family(lanes, new.shadow, new.tape).into_iter().flatten().collect();
+        new
     }
 
     fn list(&self, scopes: &[Metadata]) -> Metadata {
@@ -50,6 +54,15 @@ impl Scopes {
         access.set_metadata("noalias", Some(self.list(&[self.tape])));
     }
 
+    /// Adds the lane to what an access of shadow memory says of itself, if it says anything.
+    pub fn mark_lane(&self, access: Value, lane: usize) -> Value {
+        if let Some(scope) = self.lanes.get(lane).filter(|_| access.metadata("alias.scope").is_some()) {
+            access.set_metadata("alias.scope", Some(scope.own));
+            access.set_metadata("noalias", Some(scope.others));
+        }
+        access
+    }
+
     pub fn mark_tape(&self, access: Value, array: Option<ArrayScope>) {
         access.set_metadata("alias.scope", Some(array.map_or_else(|| self.list(&[self.tape]), |array| array.own)));
         access.set_metadata("noalias", Some(array.map_or_else(|| self.list(&[self.shadow]), |array| array.others)));
@@ -61,14 +74,18 @@ impl Scopes {
 
     /// Scopes for the arrays that one loop fills.
     pub fn arrays(&self, count: usize) -> Vec<Option<ArrayScope>> {
+        self.family(count, self.tape, self.shadow)
+    }
+
+    fn family(&self, count: usize, within: Metadata, apart: Metadata) -> Vec<Option<ArrayScope>> {
         if !(2..=MOST_ARRAYS).contains(&count) {
             return vec![None; count];
         }
         let all = scopes(self.module, count);
         let others =
-            |own: Metadata| all.iter().copied().filter(|&other| other != own).chain([self.shadow]).collect::<Vec<_>>();
+            |own: Metadata| all.iter().copied().filter(|&other| other != own).chain([apart]).collect::<Vec<_>>();
         all.iter()
-            .map(|&own| Some(ArrayScope { own: self.list(&[self.tape, own]), others: self.list(&others(own)) }))
+            .map(|&own| Some(ArrayScope { own: self.list(&[within, own]), others: self.list(&others(own)) }))
             .collect()
     }
 }

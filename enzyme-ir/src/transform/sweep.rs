@@ -83,6 +83,7 @@ pub(super) struct Sweep<'a, 'r> {
     pub frees: Vec<(Value, Value)>,
     /// Objects that rules will read in the reverse sweep.
     pub retained: Vec<ObjectId>,
+    pub copies: super::copies::Copies,
     pub windows: Windows,
 }
 
@@ -111,6 +112,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             ends: Vec::new(),
             frees: Vec::new(),
             retained: Vec::new(),
+            copies: Default::default(),
             windows: Windows::default(),
         };
         sweep.take_parameters();
@@ -121,6 +123,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
                 sweep.site = Site { block, position: sweep.site.position + 1, ..sweep.site };
                 sweep.b.set_location(sweep.relocator.relocate(instruction.location()));
                 sweep.visit(instruction);
+                sweep.expire_copies(instruction);
                 sweep.record();
             }
             sweep.tails.push(sweep.b.block());

@@ -12,8 +12,19 @@ use enzyme_rules::{LowerOptions, Rules, lower_requests, parse_module};
 use enzyme_rules_tests::{clang, run};
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/kernels");
-const KERNELS: [&str; 8] =
-    ["chebyshev", "gravity", "heat", "heat_long", "kmeans", "logistic", "recurrent", "recursion"];
+const KERNELS: [&str; 11] = [
+    "attention",
+    "chebyshev",
+    "closest",
+    "gravity",
+    "heat",
+    "heat_long",
+    "kmeans",
+    "logistic",
+    "recurrent",
+    "recursion",
+    "reservoir",
+];
 const FLAGS: [&str; 6] = ["-O3", "-march=native", "-ffast-math", "-fno-finite-math-only", "-fveclib=libmvec", "-w"];
 const TOLERANCE: f64 = 1e-8;
 
@@ -55,7 +66,8 @@ struct Row {
 }
 
 fn numbers(program: &Path, version: &str, options: &Options) -> Result<Vec<f64>, String> {
-    let printed = run(Command::new(program).arg(version).arg(options.scale.to_string()))?;
+    let printed =
+        run(Command::new(program).env("OPENBLAS_NUM_THREADS", "1").arg(version).arg(options.scale.to_string()))?;
     printed.split_whitespace().map(|word| word.parse().map_err(|_| format!("unexpected output: {printed}"))).collect()
 }
 
@@ -84,7 +96,11 @@ fn build(kernel: &str, plugin: Option<&Path>, folder: &Path, options: &Options) 
     }
     let driver = folder.join("measure.o");
     run(clang().args(["-O2", "-c", &format!("{FOLDER}/measure.c"), "-o"]).arg(&driver))?;
-    run(clang().args(FLAGS).args([&lowered, &driver]).args(["-lmvec", "-lm", "-o"]).arg(&program))?;
+    run(clang()
+        .args(FLAGS)
+        .args([&lowered, &driver])
+        .args(["-Wl,--as-needed", "-lopenblas", "-lmvec", "-lm", "-o"])
+        .arg(&program))?;
     match numbers(&program, "check", options)?[..] {
         [error] if error < TOLERANCE => Ok(program),
         ref error => Err(format!("the gradient differs from the one by hand: {error:?}")),

@@ -39,6 +39,7 @@ fn the_tape_comes_from_the_allocator_and_its_stores_are_reported() {
             expect_ours(address, bytes);
             saw_value |= bytes == 8 && (*(double *)address == START[0] || *(double *)address == sin(START[0]));
         }
+        static double again(double *x, int n) { return x[0] * x[n - 1]; }
         int main(void) {
             CHECK_SPLIT(subject)
             EXPECT(saw_value, 1);
@@ -46,6 +47,10 @@ fn the_tape_comes_from_the_allocator_and_its_stores_are_reported() {
             EXPECT(taken > 0, 1);
             EXPECT(live, 0);
             EXPECT(zeroed, 3);
+            saw_value = 0;
+            CHECK_SPLIT_FORWARD(again)
+            EXPECT(saw_value, 1);
+            EXPECT(live, 0);
         }";
     check(code, |hooks| {
         (hooks.allocate, hooks.free) = (Some("take".into()), Some("give".into()));

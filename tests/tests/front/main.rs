@@ -2,6 +2,7 @@
 
 mod hooks;
 mod jit;
+mod lanes;
 mod long;
 mod manual;
 mod modes;

@@ -29,7 +29,7 @@ const SUBJECT_HEAD: &str = "\
 typedef double real;
 typedef float single;
 static single narrowed(real x) { return x; }
-double sin(double), cos(double), exp(double), sqrt(double), tanh(double);
+double sin(double), cos(double), exp(double), sqrt(double), tanh(double), fmax(double, double), fmin(double, double);
 double __enzyme_autodiff(void *, ...), __enzyme_fwddiff(void *, ...);
 typedef struct { void *tape; double value; } Recorded;
 Recorded __enzyme_augmentfwd(void *, ...);

@@ -50,6 +50,9 @@ static void operator*=(real &a, real b) { a = a * b; }
 static bool operator<(real a, real b) { return a.value < b.value; }
 static bool operator>(real a, real b) { return a.value > b.value; }
 
+static real fmax(real a, real b) { return a < b ? b : a; }
+static real fmin(real a, real b) { return a < b ? a : b; }
+
 static real operator/(real top, real bottom) {
     double q = top.value / bottom.value, r = 1 / bottom.value;
     return apply(q, {-q * r, 2 * q * r * r, r, -r * r}, bottom, top);

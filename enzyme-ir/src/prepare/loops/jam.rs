@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{PureLoop, incoming};
 use crate::analysis::cfg::{Cfg, LoopId};
 use crate::analysis::induction::{Evolution, TripCount};
-use crate::llvm::{Builder, Op, Value};
+use crate::llvm::{Builder, Function, Op, Value};
 use crate::plan::sums::summands;
 
 /// The lanes for inner loops of at most so many instructions. Longer ones keep the processor busy as they are.
@@ -25,10 +25,16 @@ fn dependents(cfg: &Cfg, id: LoopId, sources: impl IntoIterator<Item = Value>) -
     found
 }
 
+fn is_extremum(instruction: Value) -> bool {
+    let name = instruction.called_function().and_then(Function::intrinsic_name);
+    name.is_some_and(|name| name.starts_with("llvm.max") || name.starts_with("llvm.min"))
+}
+
 /// Whether the phi depends on itself by more than additions and comparisons.
 fn is_recurrence(cfg: &Cfg, id: LoopId, phi: Value) -> bool {
     let is_simple = |user: Value| {
         matches!(user.op(), Some(Op::Phi | Op::Select | Op::FCmp))
+            || is_extremum(user)
             || summands(user).iter().any(|&at| user.operand(at) == phi)
     };
     let is_on_cycle = |user: Value| !cfg.is_invariant(user, id) && dependents(cfg, id, [user]).contains(&phi);

@@ -1,20 +1,26 @@
 //! Rewrites of loops that leave a function's results as they are, but make its gradient cheaper.
 //! Each takes and leaves simplified loops in LCSSA form.
 
+mod extremum;
 mod jam;
 mod reloads;
+mod strips;
 mod winners;
 
 use crate::analysis::cfg::{BlockId, Cfg, LoopId};
 use crate::llvm::{Block, Function, Op, Value};
 use crate::plan::computing_cost;
+use crate::rule::Rules;
 
 /// Larger loops are not copied.
 const LARGEST: usize = 400;
 
-pub(super) fn improve(function: Function) {
+pub(super) fn improve(function: Function, rules: &Rules) {
     let mut cfg = Cfg::new(function);
-    for rewrite in [reloads::drop_unchanged, reloads::rewrite, winners::rewrite, jam::rewrite] {
+    let (strips, winners) = (|cfg: &Cfg| strips::rewrite(cfg, rules), |cfg: &Cfg| winners::rewrite(cfg, rules));
+    let rewrites: [&dyn Fn(&Cfg) -> bool; _] =
+        [&reloads::drop_unchanged, &reloads::rewrite, &strips, &winners, &jam::rewrite];
+    for rewrite in rewrites {
         if !cfg.loops.is_empty() && rewrite(&cfg) {
             function.run_passes("adce,loop-simplify,lcssa");
             cfg = Cfg::new(function);

@@ -2,40 +2,17 @@
 //! be taped, where a load could be repeated, so this turns it back.
 
 use super::incoming;
-use crate::analysis::addresses::{Linear, underlying};
+use crate::analysis::addresses::{Linear, are_apart};
 use crate::analysis::cfg::{Cfg, LoopId};
 use crate::analysis::induction::Evolution;
-use crate::llvm::{Block, Builder, Function, Metadata, Op, Place, Value};
+use crate::llvm::{Block, Builder, Op, Value};
 use crate::plan::computing_cost;
-
-/// Whether the pointer is the start of memory that no other such pointer leads into.
-fn is_distinct(pointer: Value) -> bool {
-    let is_exclusive = |function: Function| {
-        let place = function.parameters().iter().position(|&parameter| parameter == pointer);
-        place.is_some_and(|place| function.value().has_attribute(Place::Parameter(place), "noalias"))
-    };
-    match pointer.is_instruction() {
-        true => pointer.is(Op::Alloca) || pointer.is_call() && pointer.has_attribute(Place::Result, "noalias"),
-        false => pointer.is_local() && is_exclusive(pointer.function()),
-    }
-}
 
 /// Whether the instruction is known not to write what the load reads.
 fn leaves_alone(instruction: Value, load: Value) -> bool {
-    let list = |access: Value, name| access.metadata(name).map(|it| it.operands()).unwrap_or_default();
-    let is_scoped_apart = |one: Value, other: Value| {
-        let (scopes, excluded) = (list(one, "alias.scope"), list(other, "noalias"));
-        let domain = |scope: &Option<Metadata>| scope.and_then(|scope| scope.operand(1));
-        scopes.iter().any(|it| scopes.iter().all(|same| domain(same) != domain(it) || excluded.contains(same)))
-    };
     match instruction.op() {
         Some(Op::Phi | Op::Br | Op::Load) => true,
-        Some(Op::Store) => {
-            let [written, read] = [instruction.operand(1), load.operand(0)].map(underlying);
-            written != read && is_distinct(written) && is_distinct(read)
-                || is_scoped_apart(instruction, load)
-                || is_scoped_apart(load, instruction)
-        }
+        Some(Op::Store) => are_apart(instruction, load),
         _ => computing_cost(instruction).is_some(),
     }
 }

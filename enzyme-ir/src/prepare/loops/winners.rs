@@ -3,45 +3,37 @@
 
 use rustc_hash::FxHashMap;
 
+use super::extremum::Extremum;
 use super::{PureLoop, incoming};
 use crate::analysis::cfg::Cfg;
 use crate::llvm::{Builder, Op, Value};
+use crate::rule::Rules;
 
-/// `select` passes to the next iteration either `phi` or, if its condition is `wins_if`, a new candidate.
-struct Extremum {
-    phi: Value,
-    select: Value,
-    wins_if: bool,
-}
-
-impl Extremum {
-    fn new(cfg: &Cfg, found: PureLoop, phi: Value) -> Option<Extremum> {
-        let select = incoming(phi, cfg.blocks[found.latch]);
-        let is_only_compared = |value: Value, other: Value| {
-            value.users().all(|user| user == other || user.is(Op::FCmp) || user.block() == cfg.blocks[found.exit])
-        };
-        let is_running = select.is_instruction()
-            && select.is(Op::Select)
-            && select.operand(0).ty().int_bits() == Some(1)
-            && cfg.loop_of(cfg.block_of(select)) == Some(found.id)
-            && (select.operand(1) == phi) != (select.operand(2) == phi);
-        (is_running && is_only_compared(phi, select) && is_only_compared(select, phi)).then(|| Extremum {
-            phi,
-            select,
-            wins_if: select.operand(2) == phi,
-        })
-    }
-}
-
-pub(super) fn rewrite(cfg: &Cfg) -> bool {
+pub(super) fn rewrite(cfg: &Cfg, rules: &Rules) -> bool {
     PureLoop::rewrite_each(cfg, |found| {
         let floats = cfg.blocks[found.header].phis().filter(|phi| phi.ty().has_float());
-        let extrema: Vec<Extremum> = floats.map(|phi| Extremum::new(cfg, found, phi)).collect::<Option<_>>()?;
+        let extrema: Vec<Extremum> = floats.map(|phi| Extremum::new(cfg, found, phi, rules)).collect::<Option<_>>()?;
         let results: Vec<Value> = cfg.blocks[found.exit].phis().collect();
-        let wanted: Vec<_> =
-            extrema.iter().filter(|it| results.iter().any(|phi| phi.operand(0) == it.select)).collect();
+        let is_wanted = |it: &&Extremum| results.iter().any(|phi| phi.operand(0) == it.next && !is_only_compared(*phi));
+        let wanted: Vec<_> = extrema.iter().filter(is_wanted).collect();
         (1..=2).contains(&wanted.len()).then(|| rerun(cfg, found, &wanted, &results))
     })
+}
+
+/// Such a value has no derivative anyway.
+fn is_only_compared(value: Value) -> bool {
+    const MOST: usize = 8;
+    let (mut passed, mut next) = (vec![value], 0);
+    while let Some(&value) = passed.get(next) {
+        next += 1;
+        for user in value.users().filter(|user| !user.is(Op::FCmp)) {
+            if !matches!(user.op(), Some(Op::Phi | Op::Select)) || passed.len() > MOST {
+                return false;
+            }
+            passed.extend((!passed.contains(&user)).then_some(user));
+        }
+    }
+    true
 }
 
 fn rerun(cfg: &Cfg, found: PureLoop, extrema: &[&Extremum], results: &[Value]) {
@@ -57,8 +49,7 @@ fn rerun(cfg: &Cfg, found: PureLoop, extrema: &[&Extremum], results: &[Value]) {
         // What `value` was in the last iteration that won, or else `start`.
         let note = |start: Value, value: Value| {
             let phi = b.before(carried[0]).phi(value.ty());
-            let (yes, no) = if extremum.wins_if { (value, phi) } else { (phi, value) };
-            let next = b.before(branch).select(extremum.select.operand(0), yes, no);
+            let next = extremum.choose(b.before(branch), value, phi);
             [(start, preheader), (next, latch)].into_iter().for_each(|(value, from)| phi.add_incoming(value, from));
             next
         };
@@ -90,8 +81,8 @@ fn rerun(cfg: &Cfg, found: PureLoop, extrema: &[&Extremum], results: &[Value]) {
             }
         }
         tail = copies[&latch.value()].as_block();
-        let candidate = copy_of(extremum.select.operand(if extremum.wins_if { 1 } else { 2 }));
-        outcomes.insert(extremum.select, b.at_end(tail).select(has_won, candidate, incoming(extremum.phi, preheader)));
+        let candidate = copy_of(extremum.candidate);
+        outcomes.insert(extremum.next, b.at_end(tail).select(has_won, candidate, incoming(extremum.phi, preheader)));
     }
     b.at_end(tail).jump(exit);
     for &phi in results {

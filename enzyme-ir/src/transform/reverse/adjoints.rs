@@ -20,12 +20,15 @@ pub(super) struct Adjoints {
 }
 
 impl Adjoints {
-    fn slot(&mut self, b: &Builder, key: Key) -> Value {
-        *self.slots.entry(key).or_insert_with(|| {
-            let slot = b.slot(key.0.ty()).named(&format!("{}.adjoint", key.0.name()));
-            self.all_slots.push(slot);
-            slot
-        })
+    fn slot(&mut self, b: &Builder, key: Key, width: usize) -> Value {
+        // The lanes of a value are made together, so that their phis stand side by side.
+        if !self.slots.contains_key(&key) {
+            for lane in 0..width {
+                let slot = b.slot(key.0.ty()).named(&format!("{}.adjoint", key.0.name()));
+                self.slots.insert((key.0, lane), *self.all_slots.push_mut(slot));
+            }
+        }
+        self.slots[&key]
     }
 
     pub fn add(&mut self, b: &Builder, analysis: &Analysis<'_>, key: Key, term: Value) {
@@ -43,7 +46,7 @@ impl Adjoints {
         if !analysis.is_active(value) || !is_used_elsewhere() {
             return local;
         }
-        let slot = self.slot(b, key);
+        let slot = self.slot(b, key, analysis.request.width);
         let stored = b.load(value.ty(), slot);
         b.store(value.ty().zero(), slot);
         Some(local.map_or(stored, |local| bits::add(b, stored, local, &analysis.cells.of_value(value))))
@@ -53,7 +56,7 @@ impl Adjoints {
     pub fn flush(&mut self, b: &Builder, analysis: &Analysis<'_>) {
         for key in std::mem::take(&mut self.order) {
             if let Some(sum) = self.sums.remove(&key) {
-                let slot = self.slot(b, key);
+                let slot = self.slot(b, key, analysis.request.width);
                 b.store(bits::add(b, b.load(sum.ty(), slot), sum, &analysis.cells.of_value(key.0)), slot);
             }
         }

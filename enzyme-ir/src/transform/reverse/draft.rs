@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::adjoints::Adjoints;
 use super::replay::Accumulator;
+use super::shortcuts::Leftover;
 use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::overwrites::Group;
 use crate::analysis::program::FunctionId;
@@ -69,6 +70,9 @@ pub(super) struct Draft<'a, 'r> {
     pub accumulators: Vec<Accumulator>,
     /// Loops with checkpoints, whose arrays hold one segment of iterations at a time.
     pub segmented: Vec<LoopId>,
+    pub leftovers: Vec<Leftover>,
+    /// For the plan in words.
+    pub notes: Vec<(LoopId, &'static str)>,
     /// What the top function's forward sweep would return.
     outputs: Vec<Value>,
 }
@@ -90,6 +94,8 @@ impl<'a, 'r> Draft<'a, 'r> {
             calls: Vec::new(),
             accumulators,
             segmented: Vec::new(),
+            leftovers: Vec::new(),
+            notes: Vec::new(),
             outputs: Vec::new(),
             sweep,
         };
@@ -121,6 +127,8 @@ impl<'a, 'r> Draft<'a, 'r> {
             let Some(head) = self.heads[block] else { continue };
             self.b.at_end(head);
             self.locate(cfg.terminator(block));
+            self.finish_leftovers(block);
+            self.log(self.sweep.ends[block]);
             if block == last {
                 self.seed(cfg.terminator(last));
             }
@@ -151,7 +159,7 @@ impl<'a, 'r> Draft<'a, 'r> {
         self.b.load(self.b.module.int(64), self.loops[id.0].expect("a loop whose values are needed is reversed").slot)
     }
 
-    fn head(&mut self, block: BlockId) -> Block {
+    pub fn head(&mut self, block: BlockId) -> Block {
         let original = self.sweep.body.cfg.blocks[block];
         *self.heads[block].get_or_insert_with(|| self.function.add_block(&format!("{}.reverse", original.name())))
     }
@@ -257,7 +265,10 @@ impl<'a, 'r> Draft<'a, 'r> {
                 let target = self.head(target);
                 self.b.jump(target);
             }
-            Route::Only(edge) => follow(self, edge),
+            Route::Only(edge) => {
+                self.skip_if_zero(block, edge, &arrived.iter().map(|&(_, seed)| seed).collect::<Vec<_>>());
+                follow(self, edge)
+            }
             Route::Repeat(id) => ways = self.repeat(id),
             Route::Decided { decider, edges } => ways = self.decide_again(decider, &edges),
             Route::Noted(edges) => ways = self.decide_by_note(block, &edges),

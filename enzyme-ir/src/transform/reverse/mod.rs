@@ -6,12 +6,14 @@
 mod adjoints;
 mod draft;
 mod replay;
+mod shortcuts;
 mod steps;
 mod storage;
 mod supply;
 
 use self::draft::Draft;
 use self::replay::{Accumulator, Schedule};
+pub(crate) use self::supply::induction_value;
 use super::sweep::{Step, Sweep};
 use super::{Context, fail_on, packed_type};
 use crate::analysis::graph;
@@ -48,7 +50,7 @@ pub(super) fn emit<'a, 'r>(
         plan = Plan::new(context.analysis, &definitions, &needs);
     }
     warnings.append(&mut schedule.warnings);
-    let shapes: Vec<_> = drafts.iter().map(|draft| (draft.sweep.id, draft.shapes())).collect();
+    let shapes: Vec<_> = drafts.iter().map(|draft| (draft.sweep.id, draft.shapes(), draft.notes.clone())).collect();
     let text = if context.analysis.request.explain {
         explain::reversal(context.analysis, &definitions, &plan, &shapes, &schedule.verdicts())
     } else {

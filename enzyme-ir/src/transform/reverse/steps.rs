@@ -35,12 +35,14 @@ impl Draft<'_, '_> {
         match step {
             Step::Rule(mut session, pullback) => {
                 session.turn(seeds.clone());
+                let waiting = self.offer_to_wait(instruction, &mut session);
                 let outcome = self.sweep.exclusively(&self.b, instruction, || session.run(&self.b, None, pullback));
                 self.sweep.errors.extend(outcome.err().map(|error| refusal(analysis, instruction, &error)));
                 let inputs = instruction.inputs();
                 terms.extend(
                     session.outcome.adjoints.iter().map(|&(operand, lane, term)| (inputs[operand], lane, term)),
                 );
+                self.note_leftovers(instruction, session, waiting);
             }
             Step::Move => {
                 for (lane, seed) in seeded() {

@@ -55,7 +55,7 @@ pub(super) fn supply(
 }
 
 /// `start + scale * step * iteration`.
-pub(super) fn induction_value(b: &Builder, start: Value, step: Option<Value>, scale: i64, iteration: Value) -> Value {
+pub(crate) fn induction_value(b: &Builder, start: Value, step: Option<Value>, scale: i64, iteration: Value) -> Value {
     let ty = if start.ty().is_pointer() { b.module.int(64) } else { start.ty() };
     let steps = b.mul(b.resize(iteration, ty, false), ty.int(scale));
     let distance = step.map_or(steps, |step| b.mul(steps, b.resize(step, ty, true)));

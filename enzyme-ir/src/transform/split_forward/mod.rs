@@ -22,6 +22,7 @@ use crate::analysis::program::FunctionId;
 use crate::driver::Split;
 use crate::error::Error;
 use crate::llvm::{Builder, Function, Op, Place, Type, Value};
+use crate::prepare::is_throw;
 use crate::runtime::report_tape_store;
 
 /// What the second half needs to know of the first.
@@ -60,7 +61,9 @@ pub(super) fn emit(context: &Context<'_, '_>) -> Result<Emitted, Error> {
 
     let b = Builder::new(context.module);
     for effect in recording.obsolete.take() {
-        if effect.is(Op::Invoke) {
+        if is_throw(effect) {
+            b.at_end(effect.block()).jump(effect.successors()[1]);
+        } else if effect.is(Op::Invoke) {
             let nothing = b.module.intrinsic("llvm.donothing", &[]).expect("LLVM has it");
             b.at_end(effect.block()).invoke(nothing, &[], effect.successors()[0], effect.successors()[1]);
         }

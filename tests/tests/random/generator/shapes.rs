@@ -98,7 +98,14 @@ impl Generator {
         let mut inner = Scope { scalars: vec!["x[k]".into(), "s".into()], ..scope.clone() };
         inner.counters.push(("k".into(), VIEW - 1));
         let (range, term) = (self.pick(&["0; k < n", "1; k < n", "0; k < i"]), self.expression(&inner, 1));
-        let step = match self.random.u8(..4) {
+        let step = match self.random.u8(..7) {
+            // A sum whose seed is often zero.
+            4 => {
+                let sum = format!("for (int k = {range}; k++) sum += x[k] * (y[k] - t) * c[i];");
+                return Node::line(format!("{{ real sum = 0.1 * s; {sum} t = sum > 0.05 ? sum * t : t; }}"));
+            }
+            5 => format!("t = fmax(t, {term} + 0.0137 * (k + 1));"),
+            6 => format!("t = fmin({term} + 0.0137 * (k + 1), t);"),
             0 => format!("t = t * c[i] * 0.5 + {term};"),
             1 => format!("total += 0.02 * t * {term};"),
             // The offset keeps two candidates from being equal.

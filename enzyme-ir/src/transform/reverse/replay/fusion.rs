@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Candidate, slot_with, zeroed_slot};
-use crate::analysis::cfg::{BlockId, LoopId};
+use crate::analysis::cfg::{BlockId, Cfg, LoopId};
 use crate::analysis::externals::External;
 use crate::analysis::overwrites::may_alias;
 use crate::analysis::program::Operation;
@@ -38,6 +38,10 @@ impl Accumulator {
             copies: Vec::new(),
         })
         .collect()
+    }
+
+    pub fn adds_within(&self, cfg: &Cfg, id: LoopId) -> bool {
+        self.additions.iter().any(|&(addition, _)| !cfg.is_invariant(addition, id))
     }
 }
 
