@@ -45,5 +45,6 @@ static double retried(double *x, int) {
 
 int main() {
     CHECK(nested);
+    CHECK_SPLIT_FORWARD(nested);
     CHECK(retried);
 }
