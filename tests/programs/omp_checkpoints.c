@@ -2,7 +2,6 @@
 // flags: -fopenmp
 // libs: -fopenmp
 // plan: checkpoints: it carries state
-// plan: no other thread adds to its adjoint
 // warning: it has effects that must not happen twice
 #include <sys/resource.h>
 

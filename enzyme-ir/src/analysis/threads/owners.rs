@@ -94,9 +94,12 @@ impl Slope {
 }
 
 fn is_chunk_member(value: Value, member: u32) -> bool {
+    let is_chunk = |call: Value| call.called_function().is_some_and(|callee| callee.name().starts_with(CHUNK));
+    // Under a dynamic schedule it is the first chunk or the next.
+    let is_either = |phi: Value| phi.is(Op::Phi) && phi.operands().all(is_chunk);
     value.is(Op::ExtractValue)
         && value.indices() == [member]
-        && value.operand(0).called_function().is_some_and(|callee| callee.name().starts_with(CHUNK))
+        && (is_chunk(value.operand(0)) || is_either(value.operand(0)))
 }
 
 /// `within` are the phis that are being looked into.
