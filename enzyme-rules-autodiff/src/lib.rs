@@ -53,6 +53,11 @@ pub unsafe trait Differentiable {
     #[doc(hidden)]
     fn compare(&self, shadow: &Self) -> Result<(), Mismatch>;
 
+    /// Gives the shadow all the spare capacity that a function may write to. Panics for lack of it, unless `MAY_GROW`.
+    #[doc(hidden)]
+    #[inline]
+    fn make_room<const MAY_GROW: bool>(&self, _shadow: &mut Self) {}
+
     /// Says what its bytes hold, for functions that only copy them.
     #[doc(hidden)]
     fn describe<H: Hints>(&self);

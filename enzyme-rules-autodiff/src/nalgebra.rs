@@ -7,9 +7,9 @@ use crate::Differentiable;
 
 type Fixed<T, const R: usize, const C: usize> = Matrix<T, Const<R>, Const<C>, ArrayStorage<T, R, C>>;
 
-unsafe impl<T: Differentiable, const R: usize, const C: usize> Differentiable for Fixed<T, R, C> {
+unsafe impl<T: Flat, const R: usize, const C: usize> Differentiable for Fixed<T, R, C> {
     const LAYOUT: u64 = <[[T; R]; C]>::LAYOUT;
-    const HAS_POINTERS: bool = T::HAS_POINTERS;
+    const HAS_POINTERS: bool = false;
     const FLOAT_BYTES: usize = T::FLOAT_BYTES;
 
     #[inline]
@@ -25,7 +25,7 @@ unsafe impl<T: Differentiable, const R: usize, const C: usize> Differentiable fo
 
 unsafe impl<T: Flat, const R: usize, const C: usize> Flat for Fixed<T, R, C> {}
 
-unsafe impl<T: Differentiable, R: Dim, C: Dim> Differentiable for Matrix<T, R, C, VecStorage<T, R, C>>
+unsafe impl<T: Flat, R: Dim, C: Dim> Differentiable for Matrix<T, R, C, VecStorage<T, R, C>>
 where
     VecStorage<T, R, C>: RawStorage<T, R, C>,
 {

@@ -51,6 +51,13 @@ unsafe impl<T: Differentiable> Differentiable for [T] {
         Ok(())
     }
 
+    #[inline]
+    fn make_room<const MAY_GROW: bool>(&self, shadow: &mut Self) {
+        if T::HAS_POINTERS {
+            self.iter().zip(shadow).for_each(|(value, shadow)| value.make_room::<MAY_GROW>(shadow));
+        }
+    }
+
     /// What holds of an unknown element holds of all.
     #[inline(always)]
     fn describe<H: Hints>(&self) {
@@ -70,6 +77,11 @@ unsafe impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
         self.as_slice().compare(shadow)
     }
 
+    #[inline]
+    fn make_room<const MAY_GROW: bool>(&self, shadow: &mut Self) {
+        self.as_slice().make_room::<MAY_GROW>(shadow);
+    }
+
     #[inline(always)]
     fn describe<H: Hints>(&self) {
         if T::FLOAT_BYTES == 0 { self.as_slice().describe::<H>() } else { H::holds(self, T::FLOAT_BYTES) }
@@ -80,7 +92,7 @@ unsafe impl<T: Flat, const N: usize> Flat for [T; N] {}
 
 /// Types that stand for what they point to.
 macro_rules! pointers {
-    ($([$($generics:tt)*] $ty:ty => $target:ty;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty => $target:ty, |$value:pat_param, $shadow:pat_param| $room:block)*) => {$(
         unsafe impl<$($generics)*> Differentiable for $ty {
             const LAYOUT: u64 = digest(&[Outline::<Self>::LAYOUT, <$target>::LAYOUT]);
             const HAS_POINTERS: bool = true;
@@ -88,6 +100,12 @@ macro_rules! pointers {
             #[inline]
             fn compare(&self, shadow: &Self) -> Result<(), Mismatch> {
                 <$target>::compare(self.as_ref(), shadow.as_ref())
+            }
+
+            #[inline]
+            fn make_room<const MAY_GROW: bool>(&self, $shadow: &mut Self) {
+                let $value = self;
+                $room
             }
 
             #[inline(always)]
@@ -99,10 +117,26 @@ macro_rules! pointers {
 }
 
 pointers! {
-    [T: Differentiable] Vec<T> => [T];
-    [T: Differentiable + ?Sized] Box<T> => T;
-    [] String => [u8];
-    [] &str => [u8];
+    [T: Differentiable] Vec<T> => [T], |value, shadow| {
+        reserve_zeros::<_, MAY_GROW>(shadow, value.capacity());
+        value.as_slice().make_room::<MAY_GROW>(shadow);
+    }
+    [T: Differentiable + ?Sized] Box<T> => T, |value, shadow| { T::make_room::<MAY_GROW>(value, shadow) }
+    [] String => [u8], |value, shadow| {
+        // The text itself stays as it is.
+        reserve_zeros::<_, MAY_GROW>(unsafe { shadow.as_mut_vec() }, value.capacity());
+    }
+    [] &str => [u8], |_, _| {}
+}
+
+#[inline]
+fn reserve_zeros<T, const MAY_GROW: bool>(shadow: &mut Vec<T>, capacity: usize) {
+    let spare = capacity - shadow.len();
+    if MAY_GROW {
+        shadow.reserve_exact(spare);
+        unsafe { shadow.spare_capacity_mut().as_mut_ptr().write_bytes(0, spare) };
+    }
+    assert!(shadow.capacity() >= capacity, "within a derivative, a shadow needs the capacity of its value");
 }
 
 unsafe impl<T: ?Sized> Differentiable for PhantomData<T> {
@@ -128,6 +162,11 @@ macro_rules! tuples {
             fn compare(&self, shadow: &Self) -> Result<(), Mismatch> {
                 $(self.$index.compare(&shadow.$index).map_err(|mismatch| mismatch.within(concat!(".", $index)))?;)*
                 Ok(())
+            }
+
+            #[inline]
+            fn make_room<const MAY_GROW: bool>(&self, shadow: &mut Self) {
+                $(self.$index.make_room::<MAY_GROW>(&mut shadow.$index);)*
             }
 
             #[inline(always)]

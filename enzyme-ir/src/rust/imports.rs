@@ -96,8 +96,7 @@ impl<'a, 'ctx> RustCrate<'a, 'ctx> {
             if let Some(symbol) = self.rule_for(&name).filter(|_| name != function.name()) {
                 function.value().add_attribute(Place::Function, Attribute::string(module, "enzyme_math", &symbol));
             }
-            // Debug builds check the standard library's own unsafe code with these, which hinder the analyses.
-            if name.ends_with("::precondition_check") && name.trim_start_matches('<').starts_with("core::") {
+            if checks_unsafe_code(&function.name(), &name) {
                 let is_call =
                     |user: &Value| user.is(Op::Call) && user.callee() == function.value() && user.ty().is_void();
                 function.value().users().filter(is_call).collect::<Vec<_>>().into_iter().for_each(Value::erase);
@@ -158,6 +157,13 @@ fn loosen(module: Module, is_linkable: fn(Value) -> bool, release: fn(Value)) {
     }
 }
 
+/// Debug builds look for undefined behaviour with these. They compute with addresses, which blurs the analyses.
+fn checks_unsafe_code(symbol: &str, path: &str) -> bool {
+    const ENDS: [&str; 3] =
+        ["::precondition_check", "::panic_misaligned_pointer_dereference", "::panic_null_pointer_dereference"];
+    ["4core", "5alloc"].iter().any(|library| symbol.contains(library)) && ENDS.iter().any(|end| path.ends_with(end))
+}
+
 fn is_exported(function: Function) -> bool {
     function.has_body() && function.value().string_attribute(Place::Function, EXPORTED).is_some()
 }
@@ -189,14 +195,14 @@ pub(super) fn private_statics(module: Module) -> Vec<Remark> {
     let refuse = |variable: Value| {
         let ids = &ids;
         holders(variable, |function| ids.contains_key(&function)).into_iter().map(move |(entry, instruction)| {
-            let name = demangle(&variable.name());
-            let message = format!("the static `{name}` can change, and a derivative cannot share it");
+            let path = demangle(&variable.name());
+            let name = path.split("::{{constant}}").next().unwrap_or_default();
+            let kind = if variable.is_thread_local() { "thread-local variable" } else { "static" };
+            let way_out = if variable.is_thread_local() { "" } else { ", or move it to the root of the crate" };
+            let message = format!("the {kind} `{name}` can change, and a derivative cannot share it");
             let diagnostic =
                 Diagnostic::new(Problem::Unsupported, message).at("used in", instruction.function(), instruction);
-            (
-                Some(ids[&entry]),
-                diagnostic.help("pass a reference to it as a `Const` argument, or move it to the root of the crate"),
-            )
+            (Some(ids[&entry]), diagnostic.help(format!("pass a reference to it as a `Const` argument{way_out}")))
         })
     };
     changing_variables(module).into_iter().flat_map(refuse).collect()

@@ -143,6 +143,13 @@ impl RustCrate<'_, '_> {
             function.value().remove_attribute(Place::Function, "alwaysinline");
             function.value().mark(Place::Function, &["noinline"]);
         }
+        // Two panics or prints that became one call would tie together the types of all that they format.
+        let is_opaque =
+            |function: &Function| !function.has_body() || function.value().has_attribute(Place::Function, "noreturn");
+        for function in module.functions().filter(|function| is_opaque(function) && function.intrinsic_name().is_none())
+        {
+            function.value().mark(Place::Function, &["nomerge"]);
+        }
         let touch = |function: Function, effects| {
             function.value().mark(Place::Function, &["nounwind", "willreturn"]);
             function.value().add_attribute(Place::Function, Attribute::new(module, "memory", effects));
@@ -151,7 +158,7 @@ impl RustCrate<'_, '_> {
         const READS_ARGUMENTS: u64 = 0b01;
         for hint in HINTS.into_iter().filter_map(|name| module.function(name)) {
             touch(hint, OWN_MEMORY | READS_ARGUMENTS);
-            hint.value().mark(Place::Function, &["nomerge"]).mark(Place::Parameter(0), &["readonly", "captures"]);
+            hint.value().mark(Place::Parameter(0), &["readonly", "captures"]);
         }
         module.function(ANNOUNCE).into_iter().for_each(|function| touch(function, OWN_MEMORY));
         if let Some(function) = module.function(ANY_INDEX) {
@@ -163,12 +170,15 @@ impl RustCrate<'_, '_> {
     /// Drops the frames of the standard library and of the expansion, and the advice that is meant for C.
     fn in_terms_of_rust(&self, mut diagnostic: Diagnostic) -> Diagnostic {
         let request = diagnostic.notes.iter().position(|note| note.starts_with("requested in "));
-        let place = request.and_then(|at| Some(format!(" at {}", diagnostic.notes[at].rsplit_once(" at ")?.1)));
+        let closure =
+            request.and_then(|at| Some(format!("`{}::{{{{closure}}}}`", diagnostic.notes[at].split('`').nth(1)?)));
         diagnostic.notes.truncate(request.unwrap_or(usize::MAX));
         let is_noise = |note: &str| {
             let is_library =
                 note.starts_with("called from ") && (note.contains(" at library/") || note.contains("/rust/library/"));
-            is_library || note.ends_with(" more calls)") || place.as_ref().is_some_and(|place| note.ends_with(place))
+            is_library
+                || note.ends_with(" more calls)")
+                || closure.as_ref().is_some_and(|closure| note.contains(closure))
         };
         diagnostic.notes.retain(|note| !is_noise(note));
         let culprit = diagnostic.message.split('`').nth(1).and_then(|name| self.stateful.get(name));

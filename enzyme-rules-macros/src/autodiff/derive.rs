@@ -57,6 +57,11 @@ fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
                 ::core::result::Result::Ok(())
             }
 
+            #[inline]
+            fn make_room<const __MAY_GROW: bool>(&self, __shadow: &mut Self) {
+                #(<#types as #differentiable>::make_room::<__MAY_GROW>(&self.#members, &mut __shadow.#members);)*
+            }
+
             #[inline(always)]
             fn describe<__H: #private::Hints>(&self) {
                 #(<#types as #differentiable>::describe::<__H>(&self.#members);)*

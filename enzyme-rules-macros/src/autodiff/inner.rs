@@ -41,18 +41,21 @@ pub(super) fn expand(derivative: &Derivative, id: u64, symbol: &str) -> TokenStr
     let Request { slots, names, types, hints, words, fixed, .. } = request;
     let (subject, layout, width) = (local("subject"), derivative.layout(), derivative.width);
     let kind = if derivative.mode == Mode::Forward { quote!(__enzyme_fwddiff) } else { quote!(__enzyme_autodiff) };
-    let function = derivative.with_body(quote! {
-        let #subject: fn(#(#types),*) = |#(#names),*| unsafe {
-            #hints
-            #call
-        };
-        unsafe {
-            #slots
-            #private::enzyme_rules_announce(#id, #subject as *const (), const #layout, const { 0 #(| #fixed)* });
-            #private::#kind(#subject as *const (), &raw const #private::enzyme_width, #width, #(#words),*);
-            #results
-        }
-    });
+    let function = derivative.with_body(
+        false,
+        quote! {
+            let #subject: fn(#(#types),*) = |#(#names),*| unsafe {
+                #hints
+                #call
+            };
+            unsafe {
+                #slots
+                #private::enzyme_rules_announce(#id, #subject as *const (), const #layout, const { 0 #(| #fixed)* });
+                #private::#kind(#subject as *const (), &raw const #private::enzyme_width, #width, #(#words),*);
+                #results
+            }
+        },
+    );
 
     let (entry, path, count) = (derivative.entry_name(), derivative.path(&derivative.name), derivative.inputs().len());
     let (places, indices) = (local("places"), 0..count);

@@ -34,24 +34,27 @@ pub(super) fn expand(derivative: &Derivative, id: u64, session: &Session, functi
     let slots: Vec<_> = (0..names.len()).map(|index| local(&format!("slot{index}"))).collect();
     let (result, entry, symbol) = (local("result"), derivative.entry_name(), session.symbol(id));
     let (primal, private) = (derivative.path(&derivative.function.sig.ident), private());
-    derivative.with_body(quote! {
-        #(#errors)*
-        #(#warnings)*
-        #agreement
-        #assembly
-        unsafe extern "C-unwind" {
-            #[link_name = #symbol]
-            fn #entry(places: *const *mut ());
-        }
-        // The function counts as used, and caches of compilations see when the rules have changed.
-        let _ = (#primal, ::core::option_env!("ENZYME_RULES_STAMP"));
-        #(let mut #slots = ::core::mem::ManuallyDrop::new(#names);)*
-        let mut #result = ::core::mem::MaybeUninit::uninit();
-        unsafe {
-            #entry([#(#private::place(&mut #slots),)* #private::place(&mut #result)].as_ptr());
-            #result.assume_init()
-        }
-    })
+    derivative.with_body(
+        true,
+        quote! {
+            #(#errors)*
+            #(#warnings)*
+            #agreement
+            #assembly
+            unsafe extern "C-unwind" {
+                #[link_name = #symbol]
+                fn #entry(places: *const *mut ());
+            }
+            // The function counts as used, and caches of compilations see when the rules have changed.
+            let _ = (#primal, ::core::option_env!("ENZYME_RULES_STAMP"));
+            #(let mut #slots = ::core::mem::ManuallyDrop::new(#names);)*
+            let mut #result = ::core::mem::MaybeUninit::uninit();
+            unsafe {
+                #entry([#(#private::place(&mut #slots),)* #private::place(&mut #result)].as_ptr());
+                #result.assume_init()
+            }
+        },
+    )
 }
 
 /// The compiler does not see what assembly refers to, and might drop or hide it. So all that is named again.
@@ -66,6 +69,7 @@ fn include(assembly: &str, externals: &[&str], statics: &[&str]) -> TokenStream 
             #[cfg(not(target_arch = "x86_64"))]
             ::core::arch::global_asm!(#assembly, options(raw));
             #(::core::arch::global_asm!("/* {} */", sym crate::#statics);)*
+            #(::core::arch::global_asm!("/* {} */", sym #names);)*
 
             unsafe extern "C-unwind" {
                 #(#[link_name = #externals] fn #names();)*

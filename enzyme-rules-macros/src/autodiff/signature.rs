@@ -71,7 +71,7 @@ impl Derivative {
     }
 
     /// The whole function, which checks its arguments and then runs `body`.
-    pub fn with_body(&self, body: TokenStream) -> TokenStream {
+    pub fn with_body(&self, is_outer: bool, body: TokenStream) -> TokenStream {
         let (name, visibility, signature) = (&self.name, &self.function.vis, &self.function.sig);
         let (generics, bounds) = (&signature.generics, &signature.generics.where_clause);
         let mut inputs: Vec<_> = self.inputs().into_iter().map(|(name, ty)| quote!(#name: #ty)).collect();
@@ -84,7 +84,7 @@ impl Derivative {
         if self.is_unsafe() {
             doc += "\n\n# Safety\nAs for that function, and each shadow must be valid wherever its pointer is.";
         }
-        let (safety, checks) = (self.is_unsafe().then(|| quote!(unsafe)), self.checks());
+        let (safety, checks) = (self.is_unsafe().then(|| quote!(unsafe)), self.checks(is_outer));
         quote! {
             #[doc = #doc]
             #[track_caller]
@@ -96,7 +96,8 @@ impl Derivative {
         }
     }
 
-    fn checks(&self) -> TokenStream {
+    /// A derivative that is itself differentiated must not grow a shadow, which may be its caller's argument.
+    fn checks(&self, may_grow: bool) -> TokenStream {
         let mut checks = TokenStream::new();
         let private = private();
         let flat = |ty: &Type| quote!(#private::is_flat::<#ty>(););
@@ -104,9 +105,12 @@ impl Derivative {
             let (name, label) = (&parameter.name, &parameter.label);
             match (&parameter.passing, parameter.activity) {
                 (_, Activity::ByValue) => checks.extend(flat(&parameter.ty)),
-                (Passing::Reference { target, .. }, Activity::Shadowed) => {
-                    let shadows = self.shadows(parameter);
+                (Passing::Reference { target, is_mutable, .. }, Activity::Shadowed) => {
+                    let (shadows, differentiable) = (self.shadows(parameter), differentiable());
                     checks.extend(quote!(#(#private::check_shadow::<#target>(#label, &*#name, &*#shadows);)*));
+                    let room =
+                        quote!(#(<#target as #differentiable>::make_room::<#may_grow>(&*#name, &mut *#shadows);)*);
+                    checks.extend(is_mutable.then_some(room));
                 }
                 _ => {}
             }

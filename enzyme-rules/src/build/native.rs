@@ -14,6 +14,7 @@ use crate::{Lowered, parse_module};
 
 /// The files' joined IR, for Rust functions that call them.
 pub(super) const BITCODE: &str = "native.bc";
+const OBJECT: &str = "native.o";
 
 pub(super) fn compile(build: &Build, folder: &Path) -> Result<(), Failure> {
     _ = fs::remove_file(folder.join(BITCODE));
@@ -35,7 +36,7 @@ pub(super) fn compile(build: &Build, folder: &Path) -> Result<(), Failure> {
         println!("cargo::rustc-link-lib={}", variable("CXXSTDLIB").as_deref().unwrap_or("stdc++"));
     }
     if languages.contains(&Language::Fortran) {
-        link_fortran_runtime().map_err(|stopped| stopped.to_string())?;
+        link_fortran_runtime(&folder.join(OBJECT)).map_err(|stopped| stopped.to_string())?;
     }
     Ok(())
 }
@@ -43,7 +44,7 @@ pub(super) fn compile(build: &Build, folder: &Path) -> Result<(), Failure> {
 fn make_library(build: &Build, languages: &[Language], folder: &Path, name: &str) -> Result<Lowered, Stopped> {
     let other = |error: std::io::Error| Stopped::Other(error.to_string());
     let [include, inputs, joined, object] =
-        ["include", "inputs.d", "derivatives.bc", "native.o"].map(|name| folder.join(name));
+        ["include", "inputs.d", "derivatives.bc", OBJECT].map(|name| folder.join(name));
     install_header(&include).map_err(other)?;
     let compiler =
         |language| Compiler { language, rules: &build.rules, options: &build.options, include: Some(&include) };
@@ -147,14 +148,17 @@ fn fortran_includes(build: &Build, file: &Path) -> Vec<String> {
     found
 }
 
-fn link_fortran_runtime() -> Result<(), Stopped> {
+/// flang says where its libraries are only in the command that it would link with.
+fn link_fortran_runtime(object: &Path) -> Result<(), Stopped> {
+    const NAME: &str = "flang_rt.runtime";
     let mut command = Language::Fortran.command()?;
-    let output = command.arg("-print-file-name=libflang_rt.runtime.a").output();
-    let printed = output.map_err(|error| compiler::cannot_run(command.get_program(), &error))?.stdout;
+    let output = command.args(common_flags()).arg("-###").arg(object).output();
+    let printed = output.map_err(|error| compiler::cannot_run(command.get_program(), &error))?.stderr;
     let printed = String::from_utf8_lossy(&printed);
-    let folder = Path::new(printed.trim()).parent().filter(|folder| folder.is_absolute());
-    folder.into_iter().for_each(|folder| println!("cargo::rustc-link-search=native={}", folder.display()));
-    println!("cargo::rustc-link-lib=static:-bundle=flang_rt.runtime");
+    let mut folders = printed.split('"').filter_map(|word| word.strip_prefix("-L"));
+    let folder = folders.find(|folder| Path::new(folder).join(format!("lib{NAME}.a")).exists());
+    folder.into_iter().for_each(|folder| println!("cargo::rustc-link-search=native={folder}"));
+    println!("cargo::rustc-link-lib=static:-bundle={NAME}");
     Ok(())
 }
 

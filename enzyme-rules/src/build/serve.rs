@@ -5,6 +5,7 @@
 //! mark on standard output. It is a list of records, each of a kind, the number of a derivative or nothing,
 //! and a text, all ended by NUL.
 
+use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -145,7 +146,9 @@ impl Server<'_> {
     }
 
     fn refusal(&self, mut errors: Vec<Remark>, libraries: &Libraries<'_>) -> Reply {
-        let mut reply = Reply::default();
+        // One cause in a library shows at many of its lines.
+        let (mut reply, mut seen) = (Reply::default(), HashSet::new());
+        errors.retain(|(id, diagnostic)| seen.insert((*id, diagnostic.message.clone())));
         errors.iter_mut().for_each(|(_, diagnostic)| diagnostic.notes.extend_from_slice(&libraries.excuses));
         reply.remarks("error", errors);
         reply

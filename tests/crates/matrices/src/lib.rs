@@ -3,8 +3,8 @@
 use cblas_sys::{CblasNoTrans, CblasRowMajor, CblasTrans, cblas_ddot, cblas_dgemm};
 use enzyme_rules_autodiff::{autodiff_forward, autodiff_reverse};
 use helper::{assert_gradient, both_modes, sample};
-use nalgebra::{DMatrix, DVector, Matrix3, Vector3};
-use ndarray::{Array1, Array2, ArrayView2, Axis, s};
+use nalgebra::{DMatrix, DVector, Matrix3, UnitQuaternion, Vector3};
+use ndarray::{Array1, Array2, Array3, ArrayView2, Axis, Zip, concatenate, s};
 
 fn weighted<'a>(entries: impl IntoIterator<Item = &'a f64>) -> f64 {
     entries.into_iter().zip(1..).map(|(entry, rank)| entry.sin() / f64::from(rank)).sum()
@@ -52,6 +52,20 @@ both_modes!(ndarray_products_and_views, 20, |x| {
     let a = ArrayView2::from_shape((4, 5), x).unwrap();
     let hidden = (a.dot(&a.slice(s![..;-1, ..]).t()) + a.column(0)).mapv(f64::tanh);
     weighted(&hidden.sum_axis(Axis(0))) + hidden.dot(&a.column(1)).sum()
+});
+
+both_modes!(nalgebra_geometry_and_decompositions, 12, |x| {
+    let turn = UnitQuaternion::from_scaled_axis(Vector3::from_row_slice(&x[..3]));
+    let a = DMatrix::from_row_slice(4, 3, x);
+    let spectrum = Matrix3::from_row_slice(&x[3..]).symmetric_part().symmetric_eigenvalues();
+    weighted(&(turn * Vector3::x())) + weighted(&a.clone().qr().r()) + weighted(&spectrum) + a.singular_values()[0]
+});
+
+both_modes!(ndarray_reductions_and_loops, 24, |x| {
+    let cube = Array3::from_shape_vec((2, 3, 4), x.to_vec()).unwrap();
+    let mut rows = cube.mean_axis(Axis(1)).unwrap();
+    Zip::from(rows.rows_mut()).for_each(|mut row| row /= row.mapv(f64::exp).sum());
+    weighted(&concatenate![Axis(0), rows, rows.mapv(f64::cos)])
 });
 
 #[autodiff_reverse(image_reverse, Duplicated, Const, Duplicated)]

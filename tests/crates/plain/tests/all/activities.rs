@@ -76,6 +76,7 @@ fn records_by_value() {
 }
 
 #[autodiff_reverse(copy_reverse, Duplicated, Duplicated, Duplicated, Duplicated)]
+#[allow(clippy::ptr_arg)]
 fn copy(from: &[Particle], to: &mut [Particle], rows: &Vec<Vec<f32>>, last: &mut Box<[f32]>) {
     to.copy_from_slice(from);
     last.copy_from_slice(&rows[rows.len() - 1]);

@@ -54,6 +54,21 @@ fn a_panic_reaches_the_caller_and_drops_run_once() {
     helper::assert_gradient(&|x| chain(x, 4, &drops), &x, &found);
 }
 
+#[autodiff_forward(append_tangent, Dual, Dual)]
+fn append(x: f64, list: &mut Vec<f64>) {
+    let spare = list.spare_capacity_mut();
+    let count = spare.len();
+    spare.fill(std::mem::MaybeUninit::new(x * x));
+    unsafe { list.set_len(list.len() + count) };
+}
+
+#[test]
+fn a_shadow_gets_the_spare_capacity_of_its_value() {
+    let (mut list, mut tangents) = (Vec::with_capacity(1000), Vec::new());
+    append_tangent(3.0, 1.0, &mut list, &mut tangents);
+    assert_eq!((list, tangents), (vec![9.0; 1000], vec![6.0; 1000]));
+}
+
 #[autodiff_reverse(counted_gradient, Active, ActiveOnly)]
 fn counted(x: f64) -> f64 {
     x * helper::count() as f64

@@ -1,0 +1,3 @@
+fn main() {
+    enzyme_rules::Build::new().compile();
+}

@@ -1,0 +1,22 @@
+#![allow(dead_code)]
+
+use enzyme_rules_autodiff::{Differentiable, autodiff_forward, autodiff_reverse};
+
+struct Opaque(f64);
+
+#[autodiff_reverse(a, Duplicated, Active)]
+fn field(x: &Opaque) -> f64 { x.0 } // error: `Opaque` cannot have a shadow
+
+#[autodiff_forward(b, Dual, Dual)]
+fn list(x: f64) -> Vec<f64> { vec![x] } // error: `Vec<f64>` cannot carry a derivative by value
+
+/// A gradient would be written through the shared reference.
+#[derive(Differentiable)]
+struct View<'a>(&'a [f64]); // error: `&'a [f64]` cannot have a shadow
+
+#[autodiff_reverse(c, Active, Active)]
+fn ordinary(x: f64) -> f64 {
+    x * 2 // error: cannot multiply `f64` by `{integer}`
+}
+
+fn main() {}
