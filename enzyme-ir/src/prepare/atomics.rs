@@ -4,7 +4,7 @@
 //! say the same to the analyses, and of which a derivative emits only the shadows' part. Two markers enclose
 //! them, so that a derivative can make all of it one step.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::threads::openmp::external;
 use crate::llvm::{Builder, Function, Metadata, Modification, Op, Value};
@@ -54,6 +54,8 @@ pub(crate) fn part(instruction: Value) -> Option<Part> {
 /// No pass may run afterwards, since the parts must stay in their order.
 pub(super) fn spell_out(function: Function) {
     let b = Builder::new(function.module());
+    let merges_exchanges = |it: &Value| it.is(Op::Phi) && it.operands().all(|operand| operand.is(Op::CmpXchg));
+    function.instructions().filter(merges_exchanges).collect::<Vec<_>>().into_iter().for_each(|phi| split(&b, phi));
     let is_candidate = |it: &Value| it.is(Op::AtomicRmw) || it.is(Op::CmpXchg);
     for operation in function.instructions().filter(is_candidate).collect::<Vec<_>>() {
         let ghosts = Ghosts { b: &b, operation };
@@ -62,6 +64,23 @@ pub(super) fn spell_out(function: Function) {
             ghosts.tag(operation, MODELLED);
             ghosts.mark(END, &[]);
         }
+    }
+}
+
+/// LLVM merges what two exchanges return before taking it apart. This merges the parts instead.
+fn split(b: &Builder, phi: Value) {
+    for member in phi.users().filter(|user| user.is(Op::ExtractValue)).collect::<Vec<_>>() {
+        let merged = b.before(phi).phi(member.ty());
+        let mut parts = FxHashMap::default();
+        for (exchange, from) in phi.incoming() {
+            let part = || b.at_exit(from).extract(exchange, member.indices()[0].into());
+            merged.add_incoming(*parts.entry(from).or_insert_with(part), from);
+        }
+        member.replace_uses(merged);
+        member.erase();
+    }
+    if !phi.is_used() {
+        phi.erase();
     }
 }
 
