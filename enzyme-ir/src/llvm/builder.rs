@@ -17,6 +17,7 @@ impl FastMath {
     pub const STRICT: Self = Self(0);
     pub const REASSOCIATE: Self = Self(1);
     pub const NO_SIGNED_ZEROS: Self = Self(1 << 3);
+    pub const RECIPROCAL: Self = Self(1 << 4);
     pub const CONTRACT: Self = Self(1 << 5);
     /// Every flag but the two that rule out NaNs and infinities.
     pub const KEEPING_SPECIAL_VALUES: Self = Self(0b111_1001);

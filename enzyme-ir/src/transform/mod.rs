@@ -15,6 +15,7 @@ mod lanes;
 mod memory;
 mod moves;
 mod overlaps;
+mod partials;
 mod ranges;
 mod reverse;
 mod scatters;
@@ -127,6 +128,7 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
     let mut warnings = Vec::new();
     let details = match analysis.request.mode {
         Mode::Forward => {
+            sweeps.iter().for_each(partials::share);
             threads::teams::start(&context, &[], &mut bodies);
             String::new()
         }

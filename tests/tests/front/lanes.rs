@@ -5,7 +5,7 @@ use enzyme_rules::{LowerOptions, Rules, lower_requests, parse_module};
 use enzyme_rules_tests::{Level, Program, clang, run};
 
 const HEAD: &str = "
-// flags: --target=x86_64-linux-gnu -march=x86-64-v3 -ffp-contract=off -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
+// flags: --target=x86_64-linux-gnu -march=x86-64-v3 -ffp-contract=off -fno-math-errno -fno-vectorize -fno-slp-vectorize -fno-unroll-loops
 extern int enzyme_width, enzyme_dupv;
 void __enzyme_fwddiff(void *, ...), __enzyme_autodiff(void *, ...);
 ";
@@ -64,4 +64,18 @@ fn lanes_in_arrays_are_vectorised_along_them() {
         let (wide, alone) = busiest_block(function, request);
         assert!(wide >= 4 * 8 * 4 && alone == 0, "{request}: {wide} numbers in vectors, {alone} alone");
     }
+}
+
+#[test]
+fn lanes_share_partial_derivatives_where_products_may_be_regrouped() {
+    let function = |pragma: &str| {
+        format!(
+            "static void f(const double *x, double *y, int n) {{ {pragma}
+                for (int i = 0; i < n; i++) y[i] = 2 + 3 * __builtin_sqrt(4 / (5 + __builtin_fabs(x[i])));
+            }}"
+        )
+    };
+    let regrouping = "_Pragma(\"clang fp reassociate(on) reciprocal(on)\")";
+    let [exact, regrouped] = ["", regrouping].map(|pragma| busiest_block(&function(pragma), "__enzyme_fwddiff").0);
+    assert!(0 < regrouped && 3 * regrouped < 2 * exact, "{regrouped} operations against {exact}");
 }
