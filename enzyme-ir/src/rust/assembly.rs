@@ -66,10 +66,10 @@ fn let_panics_pass(module: Module) {
     }
 }
 
-/// A thread-local variable cannot be named as a function, as the others will be.
+/// The Rust symbols that the assembly will refer to.
 pub(super) fn externals(module: Module) -> Vec<Value> {
     let symbols = module.functions().map(Function::value).chain(module.globals());
-    let used = symbols.filter(|symbol| !symbol.is_definition() && symbol.is_used() && !symbol.is_thread_local());
+    let used = symbols.filter(|symbol| !symbol.is_definition() && symbol.is_used());
     used.filter(|symbol| rustc_demangle::try_demangle(&symbol.name()).is_ok()).collect()
 }
 

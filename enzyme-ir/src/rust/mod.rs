@@ -42,16 +42,24 @@ pub type Remark = (Option<u64>, Diagnostic);
 pub struct Compiled {
     /// For `global_asm!`.
     pub assembly: String,
-    /// The Rust symbols that it refers to.
-    pub externals: Vec<String>,
-    /// The statics at the crate's root that it refers to.
-    pub statics: Vec<String>,
+    /// What it refers to in Rust code.
+    pub externals: Vec<External>,
     /// The number of each derivative, and the digest of its types.
     pub layouts: Vec<(u64, u64)>,
     /// What is allowed, but probably not meant.
     pub warnings: Vec<Remark>,
     /// If the options asked for them.
     pub plans: Vec<String>,
+}
+
+/// A symbol that the compiler must be told to keep.
+pub enum External {
+    /// A function, by its symbol.
+    Function(String),
+    /// A static or a thread-local variable, by its symbol.
+    Variable(String),
+    /// A static at the crate's root, by its name there.
+    AtRoot(String),
 }
 
 /// What an expansion says about its request.
@@ -111,16 +119,13 @@ impl RustCrate<'_, '_> {
         remove_scaffolding(module).map_err(alone)?;
         assembly::isolate(module, key);
         assembly::optimise(&copy, if is_release { "default<O3>" } else { "default<O2>" }, &machine);
-        let externals = assembly::externals(module);
-        let at_root =
-            |symbol: Value| imports::name_at_root(symbol, self.own_names).filter(|_| symbol.as_function().is_none());
+        let classify = |symbol: Value| match symbol.as_function() {
+            Some(function) => External::Function(function.name()),
+            None => imports::name_at_root(symbol, self.own_names)
+                .map_or_else(|| External::Variable(symbol.name()), External::AtRoot),
+        };
         Ok(Compiled {
-            externals: externals
-                .iter()
-                .filter(|&&symbol| at_root(symbol).is_none())
-                .map(|symbol| symbol.name())
-                .collect(),
-            statics: externals.iter().copied().filter_map(at_root).collect(),
+            externals: assembly::externals(module).into_iter().map(classify).collect(),
             assembly: assembly::write(&copy, &machine, key).map_err(alone)?,
             layouts: announcements
                 .iter()
@@ -208,7 +213,9 @@ fn take_announcements(module: Module) -> Vec<Announcement> {
         let (subject, place) = (call.operand(1).as_function()?, Diagnostic::new(Problem::Internal, ""));
         fixed::demand(subject, word(3)?);
         // Messages should speak of the derivative, not of the closure inside it.
-        call.frames().first().map(|frame| subject.value().named(&format!("{}(..)", frame.function)));
+        if let Some(frame) = call.frames().first() {
+            subject.value().named(&format!("{}(..)", frame.function));
+        }
         let note = place.at("requested in", call.function(), call).notes.into_iter().next();
         Some(Announcement { id: word(0)?, layout: word(2)?, note })
     };

@@ -9,8 +9,9 @@ use super::session::{Outcome, Session};
 use super::signature::local;
 
 pub(super) fn expand(derivative: &Derivative, id: u64, session: &Session, function: &TokenStream) -> TokenStream {
-    let Outcome { assembly, externals, statics, layout, errors, warnings } = session.outcome(id);
-    let assembly = assembly.map(|text| include(text, &externals, &statics));
+    let outcome = session.outcome(id);
+    let assembly = outcome.assembly.map(|text| include(text, &outcome));
+    let Outcome { layout, errors, warnings, .. } = outcome;
     let agreement = layout.map(|inner| {
         let outer = derivative.layout();
         let message = "a type of this function was laid out differently when it was compiled for differentiation";
@@ -58,9 +59,12 @@ pub(super) fn expand(derivative: &Derivative, id: u64, session: &Session, functi
 }
 
 /// The compiler does not see what assembly refers to, and might drop or hide it. So all that is named again.
-fn include(assembly: &str, externals: &[&str], statics: &[&str]) -> TokenStream {
-    let names: Vec<_> = (0..externals.len()).map(|index| local(&format!("external{index}"))).collect();
-    let (count, statics) = (names.len(), statics.iter().map(|name| Ident::new_raw(name, Span::call_site())));
+fn include(assembly: &str, Outcome { functions, variables, statics, .. }: &Outcome<'_>) -> TokenStream {
+    let numbered = |stem, count| (0..count).map(|index| local(&format!("{stem}{index}"))).collect::<Vec<_>>();
+    let (function_names, variable_names) =
+        (numbered("function", functions.len()), numbered("VARIABLE", variables.len()));
+    let statics = statics.iter().map(|name| Ident::new_raw(name, Span::call_site())).map(|name| quote!(crate::#name));
+    let paths = function_names.iter().chain(&variable_names).map(|name| quote!(#name)).chain(statics);
     quote! {
         #[allow(clashing_extern_declarations)]
         mod derivatives {
@@ -68,15 +72,12 @@ fn include(assembly: &str, externals: &[&str], statics: &[&str]) -> TokenStream 
             ::core::arch::global_asm!(#assembly, options(raw, att_syntax));
             #[cfg(not(target_arch = "x86_64"))]
             ::core::arch::global_asm!(#assembly, options(raw));
-            #(::core::arch::global_asm!("/* {} */", sym crate::#statics);)*
-            #(::core::arch::global_asm!("/* {} */", sym #names);)*
 
             unsafe extern "C-unwind" {
-                #(#[link_name = #externals] fn #names();)*
+                #(#[link_name = #functions] fn #function_names();)*
+                #(#[link_name = #variables] static #variable_names: u8;)*
             }
-
-            #[used]
-            static EXTERNALS: [unsafe extern "C-unwind" fn(); #count] = [#(#names),*];
+            #(::core::arch::global_asm!("/* {} */", sym #paths);)*
         }
     }
 }

@@ -39,7 +39,9 @@ pub(super) struct Record {
 #[derive(Default)]
 pub(super) struct Outcome<'a> {
     pub assembly: Option<&'a str>,
-    pub externals: Vec<&'a str>,
+    /// What the assembly refers to: the symbols of functions and variables, and names at the crate's root.
+    pub functions: Vec<&'a str>,
+    pub variables: Vec<&'a str>,
     pub statics: Vec<&'a str>,
     pub layout: Option<u64>,
     pub errors: Vec<&'a str>,
@@ -106,7 +108,8 @@ impl Session {
         };
         let mut outcome = Outcome {
             assembly: own("assembly").next(),
-            externals: own("external").collect(),
+            functions: own("function").collect(),
+            variables: own("variable").collect(),
             statics: own("static").collect(),
             layout: own("layout").find_map(|text| text.parse().ok()),
             errors: own("error").collect(),

@@ -11,7 +11,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use enzyme_ir::__private::{Compiled, Remark, RustCrate};
+use enzyme_ir::__private::{Compiled, External, Remark, RustCrate};
 
 use super::libraries::Libraries;
 use super::rustc::Invocation;
@@ -39,8 +39,13 @@ impl Reply {
         let mut reply = Reply::default();
         reply.add("complete", None, "");
         reply.add("assembly", None, compiled.assembly);
-        compiled.externals.iter().for_each(|symbol| reply.add("external", None, symbol));
-        compiled.statics.iter().for_each(|name| reply.add("static", None, name));
+        for external in compiled.externals {
+            match external {
+                External::Function(symbol) => reply.add("function", None, symbol),
+                External::Variable(symbol) => reply.add("variable", None, symbol),
+                External::AtRoot(name) => reply.add("static", None, name),
+            }
+        }
         compiled.layouts.iter().for_each(|&(id, layout)| reply.add("layout", Some(id), layout));
         compiled.plans.iter().for_each(|plan| reply.add("plan", None, plan));
         reply.remarks("warning", compiled.warnings);

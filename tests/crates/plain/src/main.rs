@@ -1,6 +1,7 @@
 //! Derivatives in a program with its own allocator.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
 use enzyme_rules_autodiff::autodiff_reverse;
@@ -28,7 +29,9 @@ static ALLOCATOR: Counting = Counting;
 
 #[autodiff_reverse(d_loss, Duplicated, Active)]
 fn loss(x: &[f64]) -> f64 {
-    plain::waves(&helper::products(x))
+    // A hash map takes its keys from a thread-local variable of the standard library.
+    let scales = HashMap::from([(x.len(), x[0])]);
+    plain::waves(&helper::products(x)) * scales[&x.len()]
 }
 
 fn main() {
