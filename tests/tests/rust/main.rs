@@ -49,7 +49,9 @@ fn plain_rust_in_every_kind_of_target() {
     for test in ["a_unit_test_has_derivatives", "a_shadow_of_another_shape_panics", "rosenbrock (line"] {
         assert!(printed.contains(test), "{test} has not run:\n{printed}");
     }
-    assert_eq!(succeed(cargo(&crates(), "run -p plain")).0, PRINTED);
+    let (printed, messages) = succeed(cargo(&crates(), "run -p plain"));
+    assert_eq!(printed, PRINTED);
+    assert!(!messages.contains("Compiling"), "getting the IR of dependencies has disturbed the build:\n{messages}");
     succeed(cargo(&crates(), "clippy -p plain --all-targets -- -D warnings"));
 }
 
