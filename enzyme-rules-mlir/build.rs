@@ -1,7 +1,7 @@
 //! Makes the shared MLIR of Debian and apt.llvm.org linkable.
 //!
 //! With `MLIR_SYS_LINK_SHARED=1`, mlir-sys asks for `libMLIR-C.so`. Those packages have the C API only as archives, so
-//! a linker script of that name stands in for it. The alternative is a static link of all of MLIR and a second LLVM.
+//! a linker script of that name stands in for it. A static link of MLIR would bring a second LLVM.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -9,10 +9,18 @@ use std::process::Command;
 use std::{env, fs};
 
 const PREFIX: &str = "MLIR_SYS_220_PREFIX";
+const SHARED: &str = "MLIR_SYS_LINK_SHARED";
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-env-changed={PREFIX}");
+    println!("cargo::rerun-if-env-changed={SHARED}");
+    if env::var_os(SHARED).is_none_or(|value| value != "1") {
+        println!(
+            "cargo::error=MLIR must share its LLVM with enzyme-rules: set {SHARED}=1, and `cargo clean -p mlir-sys`"
+        );
+        return Ok(());
+    }
     let tool = env::var_os(PREFIX).map(|prefix| PathBuf::from(prefix).join("bin")).unwrap_or_default();
     let output = Command::new(tool.join("llvm-config")).arg("--libdir").output()?;
     let libraries = Path::new(str::from_utf8(&output.stdout)?.trim());

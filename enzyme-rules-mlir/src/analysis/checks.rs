@@ -79,9 +79,14 @@ impl Checker<'_> {
 
     fn no_derivative(&mut self, op: &Op, situation: &str) {
         let (title, symbol) = (op.title(), elementwise::symbol(op));
-        let help = format!(
-            "add a rule with `symbol = \"{symbol}\"`, or declare its role, as in `.with(\"{title}\", Role::Inactive)`"
-        );
+        let help = match title.as_str() {
+            name if name.starts_with("linalg.") || name == "scf.forall" => "bufferise the function first".to_owned(),
+            "scf.parallel" => "write the reduction as an `scf.for`".to_owned(),
+            _ => format!(
+                "add a rule with `symbol = \"{symbol}\"`, or declare its role, as in \
+                 `.with(\"{title}\", Role::Inactive)`"
+            ),
+        };
         self.report(op, Problem::NoDerivative, format!("`{title}` has no derivative, but {situation}"), help);
     }
 

@@ -174,6 +174,30 @@ fn a_strong_zero_beats_an_infinity() {
 }
 
 #[test]
+fn an_adjoint_that_happens_to_be_zero_still_has_a_derivative() {
+    let request = attributes("f", "active", "activenoneed");
+    let functions = format!(
+        r#"func.func @f(%x: f64) -> f64 {{
+          %four = arith.constant 4.0 : f64
+          %square = arith.mulf %x, %x : f64
+          %small = arith.cmpf olt, %x, %four : f64
+          %chosen = arith.select %small, %square, %x : f64
+          %residual = arith.subf %chosen, %four : f64
+          %loss = arith.mulf %residual, %residual : f64
+          return %loss : f64
+        }}
+        func.func @slope(%x: f64) -> f64 {{
+          %one = arith.constant 1.0 : f64
+          %slope = "enzyme.autodiff"(%x, %one) {{{request}}} : (f64, f64) -> f64
+          return %slope : f64
+        }}"#
+    );
+    let request = attributes("slope", "dup", "dup");
+    let body = format!(r#"%r0, %r1 = "enzyme.fwddiff"(%f2, %f1) {{{request}}} : (f64, f64) -> (f64, f64)"#);
+    assert_eq!(numbers(&functions, &body, 2), [0.0, 32.0]);
+}
+
+#[test]
 fn constants_have_all_the_digits_of_a_wide_type() {
     let log = "func.func @f(%x: f80) -> f80 {\n %y = math.log2 %x : f80\n return %y : f80\n}\n";
     let body = format!(

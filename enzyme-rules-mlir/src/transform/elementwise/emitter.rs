@@ -128,12 +128,15 @@ impl Emitter<'_> {
     }
 
     /// A product or a quotient, which under `strong_zero` is zero if the derivative among its operands is.
+    /// Only a NaN is replaced: a product that is zero may still have a derivative.
     fn scaled(&mut self, result: Number, operands: [Number; 2]) -> Number {
         match operands.into_iter().find(|&operand| self.strong_zero && is_linear(operand)) {
             Some(derivative) => {
                 let zero = self.zero(&self.type_of(derivative));
                 let vanishes = self.compare(Comparison::Equal, derivative, zero);
-                self.select(vanishes, derivative, result)
+                let is_nan = self.compare(Comparison::NotEqual, result, result);
+                let is_spoilt = self.and(vanishes, is_nan);
+                self.select(is_spoilt, zero, result)
             }
             None => result,
         }
