@@ -1,4 +1,5 @@
-// Inner loops whose adjoints are skipped for a zero seed, or get a version for arrays that do not overlap.
+// Inner loops whose adjoints are skipped for a zero seed, that get a version for arrays that do not overlap,
+// or that run side by side.
 // flags: -fno-math-errno -fno-vectorize -fno-unroll-loops
 // plan: skipped if its seeds are zero
 #include "check.h"
@@ -36,6 +37,17 @@ static double all_pairs(double *x, int n) {
     return total / 100;
 }
 
+// Recurrences that run side by side: many, then a few, and then one by one.
+static double recurrences(double *x, int n) {
+    double total = 0;
+    for (int i = 0; i < 13 * n; i++) {
+        double y = x[i % n];
+        for (int k = 0; k < n; k++) y = y * (0.01 * i) + x[k];
+        total += 0.01 * y * y;
+    }
+    return total;
+}
+
 #define FIRST_ROW(name, term)                                  \
     static double name(const double *x, const double *a, int n) { \
         double rows[n];                                        \
@@ -64,6 +76,7 @@ int main(void) {
     CHECK(rectified);
     CHECK(nearest);
     CHECK(all_pairs);
+    CHECK(recurrences);
 
     // The second row has a zero seed and an infinite slope. Only strong zero may drop that.
     double x[2] = {4, 1}, infinite[4] = {1, 2, INFINITY, 1}, zero[4] = {1, 4, 0, 1}, dx[4][2] = {0};

@@ -201,7 +201,7 @@ impl Prepared {
         }
         passes::simplify_loops(copy);
         if mode == Mode::Reverse {
-            loops::improve(copy, rules);
+            loops::improve(copy, request, rules);
         }
         rewrite::define_lanes(copy);
         rewrite::expand_masked_merges(copy);

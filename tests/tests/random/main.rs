@@ -20,6 +20,8 @@ const SEEDS: Range<u64> = 0..240;
 /// From this seed on, programs are built around the loops that the planner has special shapes for.
 const FIRST_SHAPED: u64 = 1_000_000;
 const SHAPED_SEEDS: Range<u64> = FIRST_SHAPED..FIRST_SHAPED + 80;
+/// Each batch of those must have a loop of each shape, and one that only looks as if it could have.
+const SHAPES: [&str; 5] = ["fused:", "replayed: the", "checkpoints:", "in ascending order", "not replayed, because"];
 /// Programs share a module, because starting the compiler costs more than compiling one.
 const BATCH: u64 = 20;
 
@@ -162,7 +164,9 @@ fn subject(programs: &[(u64, Node)]) -> String {
     let functions: String = programs.iter().map(|(seed, program)| program.render(0) + &requests(*seed)).collect();
     let order = if programs[0].0 / BATCH % 3 == 1 { "#define REFERENCE_FIRST\n" } else { "" };
     let link = if std::env::var_os("RANDOM_QUICK").is_some() { "// libs: -O0\n" } else { "" };
-    format!("{link}{SUBJECT_HEAD}{order}{PRELUDE}{functions}")
+    let is_usual = programs.len() == BATCH as usize && SHAPED_SEEDS.contains(&programs[0].0);
+    let shapes: String = SHAPES.iter().filter(|_| is_usual).map(|shape| format!("// plan: {shape}\n")).collect();
+    format!("{shapes}{link}{SUBJECT_HEAD}{order}{PRELUDE}{functions}")
 }
 
 fn reference(programs: &[(u64, Node)]) -> String {

@@ -15,6 +15,10 @@ use crate::plan::sums::summands;
 
 /// The lanes for inner loops of at most so many instructions. Longer ones keep the processor busy as they are.
 const LANES: [(usize, usize); 2] = [(12, 8), (40, 4)];
+/// One vector of lanes still waits for each step, so a loop with this many times as many comes first.
+const VECTORS: usize = 4;
+/// The most instructions that such a loop may grow to.
+const LARGEST_JAMMED: usize = 1600;
 
 /// The instructions of the loop that depend on the given ones.
 fn dependents(cfg: &Cfg, id: LoopId, sources: impl IntoIterator<Item = Value>) -> FxHashSet<Value> {
@@ -41,7 +45,16 @@ fn is_recurrence(cfg: &Cfg, id: LoopId, phi: Value) -> bool {
     phi.ty().precision().is_some() && phi.users().any(|user| !is_simple(user) && is_on_cycle(user))
 }
 
-pub(super) fn rewrite(cfg: &Cfg) -> bool {
+pub(super) fn widely(cfg: &Cfg) -> bool {
+    rewrite(cfg, VECTORS)
+}
+
+/// This also takes what `widely` has left over.
+pub(super) fn narrowly(cfg: &Cfg) -> bool {
+    rewrite(cfg, 1)
+}
+
+fn rewrite(cfg: &Cfg, vectors: usize) -> bool {
     if cfg.loops.iter().all(|it| it.parent.is_none()) {
         return false;
     }
@@ -53,7 +66,8 @@ pub(super) fn rewrite(cfg: &Cfg) -> bool {
             |&id: &LoopId| cfg.blocks[cfg[id].header..cfg[id].end].iter().flat_map(|it| it.instructions()).count();
         let waits = |&id: &LoopId| cfg.blocks[cfg[id].header].phis().any(|phi| is_recurrence(cfg, id, phi));
         let largest = inner.iter().map(size).max().filter(|_| inner.iter().all(waits))?;
-        let &(_, lanes) = LANES.iter().find(|&&(most, _)| largest <= most)?;
+        let lanes = vectors * LANES.iter().find(|&&(most, _)| largest <= most)?.1;
+        (vectors == 1 || lanes * found.instructions(cfg).count() <= LARGEST_JAMMED).then_some(())?;
 
         let phis: Vec<Value> = cfg.blocks[found.header].phis().collect();
         let step =

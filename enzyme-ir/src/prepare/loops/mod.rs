@@ -10,16 +10,19 @@ mod winners;
 use crate::analysis::cfg::{BlockId, Cfg, LoopId};
 use crate::llvm::{Block, Function, Op, Value};
 use crate::plan::computing_cost;
+use crate::request::Request;
 use crate::rule::Rules;
 
 /// Larger loops are not copied.
 const LARGEST: usize = 400;
 
-pub(super) fn improve(function: Function, rules: &Rules) {
+pub(super) fn improve(function: Function, request: &Request, rules: &Rules) {
     let mut cfg = Cfg::new(function);
     let (strips, winners) = (|cfg: &Cfg| strips::rewrite(cfg, rules), |cfg: &Cfg| winners::rewrite(cfg, rules));
+    // Each lane needs a tape of its own.
+    let widely = |cfg: &Cfg| request.memory_budget.is_none() && jam::widely(cfg);
     let rewrites: [&dyn Fn(&Cfg) -> bool; _] =
-        [&reloads::drop_unchanged, &reloads::rewrite, &strips, &winners, &jam::rewrite];
+        [&reloads::drop_unchanged, &reloads::rewrite, &strips, &winners, &widely, &jam::narrowly];
     for rewrite in rewrites {
         if !cfg.loops.is_empty() && rewrite(&cfg) {
             function.run_passes("adce,loop-simplify,lcssa");
