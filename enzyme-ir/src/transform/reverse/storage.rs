@@ -1,8 +1,8 @@
 //! Where taped values go.
 //!
 //! A counted loop reserves one array for each of its values on entry and indexes them by iteration,
-//! so that both sweeps vectorise. Elsewhere a value is pushed at the end of the blocks whose reverse
-//! needs it, so a path that needs nothing pushes nothing.
+//! so that both sweeps vectorise; one that cannot may reserve an array of records instead. Elsewhere a
+//! value is pushed at the end of the blocks whose reverse needs it, so a path that needs nothing pushes nothing.
 
 use rustc_hash::FxHashMap;
 
@@ -11,18 +11,22 @@ use crate::analysis::cfg::{BlockId, LoopId};
 use crate::analysis::graph::Tree;
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
+use crate::plan::sums::Sum;
 use crate::plan::{Choice, Definitions, Plan, Source};
 use crate::runtime::checkpoints::LONGEST_SEGMENT;
 use crate::transform::scopes::ArrayScope;
 
 /// A loop that is longer than this cannot be taped anyway, and its size must not wrap around.
 const MOST_ITERATIONS: i64 = 1 << 40;
+const FEWEST_FIELDS: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Array {
     pub of: LoopId,
     /// The forward value that points to its start.
     pub start: Value,
+    /// The bytes from one iteration's value to the next, if the loop's values lie side by side.
+    record: Option<u64>,
     scope: Option<ArrayScope>,
 }
 
@@ -84,6 +88,22 @@ fn place_of(draft: &Draft<'_, '_>, b: &Builder, id: LoopId, iteration: Value) ->
     if draft.segmented.contains(&id) { b.binary(Op::And, iteration, b.i64(LONGEST_SEGMENT - 1)) } else { iteration }
 }
 
+/// A loop with a recurrence is not vectorised along its iterations. If it tapes many values, as one that runs several
+/// side by side does, a record for each iteration lets vectors take them, and makes one stream of many.
+fn takes_records(draft: &Draft<'_, '_>, id: LoopId, values: usize) -> bool {
+    let (body, analysis) = (draft.sweep.body, draft.sweep.analysis);
+    let mut carried = body.cfg.blocks[body.cfg[id].header].phis().filter(|&phi| analysis.is_active(phi));
+    values >= FEWEST_FIELDS
+        && draft.sweep.context.tape.is_kept()
+        && carried.any(|phi| Sum::find(body, id, phi).is_none())
+}
+
+impl Array {
+    fn address(self, b: &Builder, ty: Type, start: Value, place: Value) -> Value {
+        b.index(self.record.map_or(stored_type(b, ty), |bytes| b.module.int(8).array(bytes)), start, place)
+    }
+}
+
 impl Storage {
     /// Makes the arrays. Their addresses are forward values in turn, which join the plan.
     pub fn new(
@@ -106,14 +126,21 @@ impl Storage {
                 continue;
             };
             let last = if draft.segmented.contains(&id) { draft.b.i64(LONGEST_SEGMENT - 1) } else { last };
+            let has_records = takes_records(draft, id, values.len());
+            if has_records {
+                values.sort_by_key(|&value| definitions[value].site.position);
+            }
             let (offsets, bytes) = lay_out(&draft.b, &mut values);
+            let record = has_records.then(|| bytes.next_multiple_of(8));
+            let bytes = record.unwrap_or(bytes);
             draft.sweep.b.take_created();
             let (base, starts) = draft.append_forward(preheader, |sweep| {
                 let (b, most) = (&sweep.b, sweep.b.i64(MOST_ITERATIONS));
                 let count = b.add(b.select(b.icmp(IntPredicate::LLVMIntULT, last, most), last, most), b.i64(1));
                 let base = context.tape.reserve(b, sweep.tape(), b.mul(count, b.i64(bytes as i64))).named("tape");
-                let start = |&offset: &u64| {
-                    if offset == 0 { base } else { b.offset(base, b.mul(b.add(last, b.i64(1)), b.i64(offset as i64))) }
+                let start = |&offset: &u64| match offset == 0 || has_records {
+                    true => b.offset(base, b.i64(offset as i64)),
+                    false => b.offset(base, b.mul(b.add(last, b.i64(1)), b.i64(offset as i64))),
                 };
                 let starts: Vec<Value> = offsets.iter().map(start).collect();
                 sweep.define(base, Source::Opaque);
@@ -127,12 +154,10 @@ impl Storage {
 
             let scopes = context.scopes.arrays(values.len());
             for ((value, start), scope) in values.into_iter().zip(starts).zip(scopes) {
-                let b = after(draft, value);
-                context.scopes.mark_tape(
-                    write(b, value, b.index(stored_type(b, value.ty()), start, place_of(draft, b, id, counter)), 8),
-                    scope,
-                );
-                storage.arrays.insert(value, Array { of: id, start, scope });
+                let (b, array) = (after(draft, value), Array { of: id, start, record, scope });
+                let address = array.address(b, value.ty(), start, place_of(draft, b, id, counter));
+                context.scopes.mark_tape(write(b, value, address, 8), scope);
+                storage.arrays.insert(value, array);
             }
         }
         storage
@@ -141,12 +166,8 @@ impl Storage {
     /// `start` is the reverse sweep's copy of the array's.
     pub fn read_array(&self, draft: &Draft<'_, '_>, value: Value, start: Value) -> Value {
         let (b, array) = (&draft.b, self.arrays[&value]);
-        let (load, read) = read(
-            b,
-            value.ty(),
-            b.index(stored_type(b, value.ty()), start, place_of(draft, b, array.of, draft.iteration(array.of))),
-            8,
-        );
+        let address = array.address(b, value.ty(), start, place_of(draft, b, array.of, draft.iteration(array.of)));
+        let (load, read) = read(b, value.ty(), address, 8);
         draft.sweep.context.scopes.mark_tape(load, array.scope);
         read
     }
