@@ -6,6 +6,7 @@
 // error: `MPI_Scan`: this routine with data that is not known to be integers
 // error: `MPI_Iallreduce`: a nonblocking collective
 // error: `MPI_Waitany`: this way to complete a request
+// error: `MPI_Send` sends active values as integers
 // error: depends on a message
 // error: error estimates cannot follow `MPI_Allreduce`
 #include "check_mpi.h"
@@ -26,6 +27,8 @@ static double largest(double x) {
 }
 
 static void as_bytes(double x) { MPI_Send(&x, sizeof x, MPI_BYTE, 0, 0, WORLD); }
+
+static void as_words(double x) { MPI_Send(&x, 2, MPI_INT, 0, 0, WORLD); }
 
 static double others(double x) {
     MPI_Datatype pair;
@@ -54,6 +57,7 @@ int main(void) {
     __enzyme_autodiff((void *)one_sided, 1.0);
     __enzyme_autodiff((void *)largest, 1.0);
     __enzyme_fwddiff((void *)as_bytes, 1.0, 1.0);
+    __enzyme_autodiff((void *)as_words, 1.0);
     __enzyme_autodiff((void *)others, 1.0);
     __enzyme_autodiff((void *)received);
     __enzyme_error_estimate((void *)summed, 1.0, 0.0);

@@ -134,6 +134,13 @@ static void check_pipeline(void) {
     if (rank == 2) EXPECT(__enzyme_fwddiff((void *)sink), 805);
 }
 
+// An empty message may be received under any datatype.
+static double signalled(double *x, int n) {
+    int unused;
+    MPI_Sendrecv(x, 0, MPI_DOUBLE, right, 0, &unused, 1, MPI_INT, left, 0, WORLD, MPI_STATUS_IGNORE);
+    return x[0] * x[n - 1];
+}
+
 int main(void) {
     start();
     chosen = MPI_DOUBLE;
@@ -145,6 +152,7 @@ int main(void) {
     CHECK_RANKS(mixed);
     CHECK_RANKS_TO(singles, 1e-2, 1e-3);
     CHECK_RANKS(impatient);
+    CHECK_RANKS(signalled);
     check_pipeline();
     MPI_Finalize();
 }

@@ -13,7 +13,6 @@ use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Op, Value, ValueKind};
 use crate::prepare::has_computed_goto;
 use crate::request::Mode;
-use crate::rule::Role;
 
 #[derive(Default)]
 pub(crate) struct Findings {
@@ -39,7 +38,7 @@ impl Analysis<'_> {
         let sources = reads.map(|load| load.operand(0)).chain(copies.map(|copy| copy.operand(1)));
         let read_objects = sources.flat_map(|pointer| self.origins.of(pointer)).copied().collect();
         let mut checker = Checker { analysis: self, findings: Findings::default(), read_objects };
-        let (scrambled, parked) = (digits::scrambled(self), self.parked_pointers());
+        let scrambled = digits::scrambled(self);
         checker.unsized_globals();
         checker.unpinned_definitions();
         checker.boxes_in_signature();
@@ -53,7 +52,7 @@ impl Analysis<'_> {
                 checker.findings.errors.extend(self.refuse_parallel(instruction));
                 checker.unknown_operation(instruction);
                 checker.lost_store(instruction);
-                if parked.contains(&instruction) {
+                if self.parked.get(&instruction).is_some_and(|&place| self.shadowing(place) == Shadowing::Never) {
                     let message = "a pointer to active values is stored in memory that has no shadow, and read back";
                     checker.refuse(
                         Problem::NoDerivative,
@@ -203,6 +202,10 @@ impl Checker<'_, '_> {
                     Some(name) if instruction.called_function().is_some_and(has_computed_goto) => {
                         (format!("`{name}`, which has a computed `goto`"), "use a `switch`")
                     }
+                    Some(name) if name.starts_with("llvm.experimental.constrained.") => (
+                        format!("`{name}`"),
+                        "compile without `-frounding-math`, `-ffp-model=strict` and `-ftrapping-math`",
+                    ),
                     Some(name) if name == "__cxa_throw" => (
                         "an exception that carries active values".into(),
                         "leave them in a variable outside the `try` block",
@@ -265,26 +268,7 @@ impl Checker<'_, '_> {
     /// A derivative that is stored in constant memory and read back is lost.
     fn lost_store(&mut self, instruction: Value) {
         let (analysis, activity) = (self.analysis, &self.analysis.activity);
-        let pointers = match analysis.program.operation(instruction) {
-            None if instruction.is(Op::Store) && activity.varied_by(instruction.operand(0)).is_some() => {
-                vec![instruction.operand(1)]
-            }
-            Some(Operation::External(External::Copy { .. })) if activity.enters(instruction) => {
-                vec![instruction.operand(0)]
-            }
-            Some(Operation::Rule(applied)) if activity.enters(instruction) => {
-                let is_output = |role: &Role| matches!(role, Role::Memory { element, access, .. } if element.may_be_real() && access.writes());
-                instruction
-                    .inputs()
-                    .into_iter()
-                    .zip(&applied.effects.operands)
-                    .filter(|(_, role)| is_output(role))
-                    .map(|(input, _)| input)
-                    .collect()
-            }
-            _ => return,
-        };
-        for pointer in pointers.into_iter().filter(|&pointer| activity.is_read_back(&analysis.cells, pointer)) {
+        for pointer in analysis.read_back_destinations(instruction) {
             let objects = analysis.origins.of(pointer);
             let constant_argument = |&object: &ObjectId| match analysis.origins.objects[object] {
                 Object::Argument(index) | Object::Beyond(index) if !activity.shadowed_objects[object] => Some(index),

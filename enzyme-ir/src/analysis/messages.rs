@@ -44,6 +44,14 @@ impl Analysis<'_> {
         all
     }
 
+    /// Whether what a rule reads as integers has varied floats in it.
+    fn disguises_floats(&self, pointer: Value, role: Role) -> bool {
+        let Role::Memory { element: Element::Integer(bytes), count, access } = role else { return false };
+        let layout = self.cells.behind(pointer, Some(u64::from(bytes) * u64::from(count.unwrap_or(1))));
+        let is_varied = self.origins.of(pointer).iter().any(|&object| self.activity.is_varied(object));
+        access.reads() && is_varied && layout.has_float() && !layout.is_unaligned
+    }
+
     pub(super) fn check_messages(&self) -> Vec<Diagnostic> {
         let (program, mut errors, mut untyped) = (&self.program, Vec::new(), Vec::new());
         for call in program.instructions() {
@@ -55,6 +63,10 @@ impl Analysis<'_> {
             for (input, role) in call.inputs().into_iter().zip(&applied.effects.operands) {
                 if matches!(role, Role::Memory { element: Element::Any, .. }) {
                     untyped.extend_from_slice(self.origins.of(input));
+                }
+                if applied.effects.communication.is_some() && self.disguises_floats(input, *role) {
+                    let message = format!("`{}` sends active values as integers", applied.site.symbol);
+                    errors.push(program.diagnose(Problem::NoDerivative, message, call).help("send them as floats"));
                 }
             }
         }

@@ -11,10 +11,10 @@ mod digits;
 pub(crate) mod externals;
 pub(crate) mod graph;
 pub(crate) mod induction;
+mod losses;
 mod messages;
 pub(crate) mod origins;
 pub(crate) mod overwrites;
-mod parking;
 pub(crate) mod program;
 mod tbaa;
 pub(crate) mod threads;
@@ -45,6 +45,8 @@ pub(crate) struct Analysis<'r> {
     pub threads: Threads,
     /// What to say if an instruction that has no derivative ever runs.
     pub deferred: FxHashMap<Value, String>,
+    /// Stores of pointers to active memory that must not go where there is no shadow, with their destinations.
+    pub parked: FxHashMap<Value, Value>,
     differentiated: Vec<bool>,
     /// By function: whether it is called other than on a guess.
     is_certain: Vec<bool>,
@@ -73,9 +75,11 @@ impl<'r> Analysis<'r> {
             activity,
             threads: Threads::default(),
             deferred: FxHashMap::default(),
+            parked: FxHashMap::default(),
             differentiated: Vec::new(),
             is_certain,
         };
+        analysis.parked = analysis.parked_pointers();
         let program = &analysis.program;
         let callers: Vec<Vec<usize>> = program
             .bodies

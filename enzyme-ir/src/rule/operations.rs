@@ -99,7 +99,9 @@ impl Emitter<'_> {
         if self.session.strong_zero && is_linear && matches!(op, Op::FMul | Op::FDiv) {
             let derivative = if linear[0] { left } else { right };
             let vanishes = self.builder.fcmp(RealPredicate::LLVMRealOEQ, derivative, left.ty().zero());
-            result = self.builder.select(vanishes, derivative, result);
+            // Any other product stays, since it may be differentiated again, and then its zero has a slope.
+            let is_nan = self.builder.fcmp(RealPredicate::LLVMRealUNO, result, result);
+            result = self.builder.select(self.builder.binary(Op::And, vanishes, is_nan), derivative, result);
         }
         self.wrap_as(result, is_linear)
     }

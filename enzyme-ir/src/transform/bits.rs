@@ -106,7 +106,7 @@ pub(super) fn add_field(b: &Builder, first: Value, second: Value, field: Field) 
     let [left, right] =
         [first, second].map(|value| part(b, value, 0, field_type(b, Field { pointer: false, ..field })));
     let sum = with_part(b, first, 0, add_floats(b, left, right));
-    if field.is_union_of_words() { b.select(unions::is_plain_address(b, second), first, sum) } else { sum }
+    if field.is_union_of_words() { b.select(unions::is_left_alone(b, first, second), first, sum) } else { sum }
 }
 
 /// Whether these bytes of an integer are zero by the way in which it was put together.

@@ -115,7 +115,6 @@ impl Sweep<'_, '_> {
         let (_, layout) = analysis.written_layout(store);
         let is_active = analysis.leads_to_active(pointer) && (layout.has_float() || analysis.is_active(value));
         let (b, is_mirrored) = (&self.b, self.is_mirrored(pointer, &layout));
-        self.check_not_lost(value, pointer, &access);
         for lane in 0..self.context.width {
             let write = |part: Value, offset: u64| {
                 let address = b.offset(access.target(b, lane, value.ty()), b.i64(offset as i64));
@@ -150,20 +149,26 @@ impl Sweep<'_, '_> {
     }
 
     /// The run-time half of the check that no derivative is lost in memory without a shadow.
-    fn check_not_lost(&self, value: Value, pointer: Value, access: &Access) {
-        let analysis = self.analysis;
-        let Some(is_constant) =
-            access.is_constant.filter(|_| analysis.is_active(value) && !analysis.request.runtime_activity)
-        else {
-            return;
-        };
-        let mut constants =
-            analysis.origins.of(pointer).iter().filter(|&&object| !analysis.activity.shadowed_objects[object]);
-        if constants.all(|&object| object == FOREIGN) && analysis.activity.is_read_back(&analysis.cells, pointer) {
-            let name = self.body.original.source_name();
-            self.b.when(is_constant, || {
-                runtime::fail(&self.b, &format!("`{name}` stores an active value in memory that has no shadow"))
-            });
+    pub(super) fn check_not_lost(&self, instruction: Value) {
+        let (analysis, b) = (self.analysis, &self.b);
+        let parked = analysis.parked.get(&instruction).copied();
+        for pointer in analysis.read_back_destinations(instruction).into_iter().chain(parked) {
+            let mut constants =
+                analysis.origins.of(pointer).iter().filter(|&&it| !analysis.activity.shadowed_objects[it]);
+            if analysis.request.runtime_activity || !constants.all(|&object| object == FOREIGN) {
+                continue;
+            }
+            let Some(is_constant) = self.access(pointer).and_then(|access| access.is_constant) else { continue };
+            let length = matches!(analysis.program.external(instruction), Some(External::Copy { .. }))
+                .then(|| instruction.operand(2));
+            let is_nonzero = |value: Value| b.unequal(self.copy_of(value), value.ty().zero());
+            let is_lost =
+                length.into_iter().chain([pointer]).fold(is_constant, |all, it| b.binary(Op::And, all, is_nonzero(it)));
+            let message = format!(
+                "`{}` stores an active value in memory that has no shadow; pass that memory as a duplicated argument",
+                self.body.original.source_name()
+            );
+            b.when(is_lost, || runtime::fail(b, &message));
         }
     }
 

@@ -264,6 +264,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
         if let Some(message) = analysis.deferred.get(&instruction) {
             self.context.stop_for_missing(&self.b, message);
         }
+        if self.is_live() {
+            self.check_not_lost(instruction);
+        }
         if instruction.is_terminator() {
             self.check_tangents(instruction.block());
         }

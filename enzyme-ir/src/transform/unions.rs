@@ -20,9 +20,17 @@ fn offsets(layout: &Layout) -> impl Iterator<Item = u64> {
     layout.fields().filter(|(_, field)| field.is_union_of_words()).map(|(offset, _)| offset)
 }
 
-/// Zero counts too. A boxed address does not, since a NaN among the adjoints must be passed on.
-pub(super) fn is_plain_address(b: &Builder, word: Value) -> Value {
-    b.icmp(IntPredicate::LLVMIntULT, word, b.i64(1 << DIGITS))
+/// A boxed address does not count, since a NaN among the adjoints must be passed on. Nor does zero, which
+/// may have a derivative of its own.
+fn is_plain_address(b: &Builder, word: Value) -> Value {
+    let is_small = b.icmp(IntPredicate::LLVMIntULT, word, b.i64(1 << DIGITS));
+    b.binary(Op::And, is_small, b.unequal(word, b.i64(0)))
+}
+
+/// Whether a sum must leave `word` as it is. Even adding zero could change it, where subnormals are flushed.
+pub(super) fn is_left_alone(b: &Builder, word: Value, term: Value) -> Value {
+    let is_idle = b.binary(Op::And, is_plain_address(b, word), b.equal(term, b.i64(0)));
+    b.binary(Op::Or, is_plain_address(b, term), is_idle)
 }
 
 fn is_address(b: &Builder, word: Value) -> Value {
@@ -44,9 +52,8 @@ pub(super) fn without_seeds(b: &Builder, shadow: Value, layout: &Layout) -> Valu
 /// Writes a shadow word, which is zero unless it is an address, beside a word that the program has stored.
 pub(super) fn mirror(b: &Builder, place: Value, shadow: Value, primal: Value) {
     let (old, shadow, primal) = (b.load(b.module.int(64), place).aligned(1), word(b, shadow, 0), word(b, primal, 0));
-    let is_free = is_address(b, old);
-    let is_pointer = b.binary(Op::And, is_plain_address(b, primal), b.unequal(primal, b.i64(0)));
-    let needs_place = b.binary(Op::Or, is_pointer, b.unequal(shadow, b.i64(0)));
+    let is_free = b.binary(Op::Or, is_address(b, old), b.equal(old, b.i64(0)));
+    let needs_place = b.binary(Op::Or, is_plain_address(b, primal), b.unequal(shadow, b.i64(0)));
     b.when(b.binary(Op::And, needs_place, b.not(is_free)), || {
         runtime::fail(b, "a pointer is stored in a union of the caller's whose shadow holds a seed; use forward mode")
     });

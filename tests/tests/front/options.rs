@@ -22,6 +22,15 @@ fn strong_zero() {
 }
 
 #[test]
+fn a_strong_zero_keeps_its_own_slope() {
+    let code = "#include \"check.h\"
+        static double well(double x) { double r = x * x - 4; return r * r; }
+        static double slope(double x) { return __enzyme_autodiff(well, enzyme_strong_zero, x); }
+        int main(void) { EXPECT(__enzyme_fwddiff(slope, 2.0, 1.0), 32); }";
+    Program::from_c(code).check(Level::O0, &Rules::builtin()).unwrap();
+}
+
+#[test]
 fn runtime_activity() {
     let code = "
         static double product(double *x, double *y) { return *x * *y; }

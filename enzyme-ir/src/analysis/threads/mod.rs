@@ -120,9 +120,11 @@ fn active_reads(analysis: &Analysis<'_>, instruction: Value) -> Vec<Value> {
         Some(Operation::Rule(applied)) if analysis.applies_rule(instruction) => {
             // A registered gradient may count all its arrays as updated, though it only reads some.
             let is_declared = !applied.rule.info().formula.is_empty();
+            // A collective may update its buffer on one rank and only read it on another.
+            let communicates = applied.effects.communication.is_some();
             let is_read = |role: &Role| match *role {
                 Role::Memory { element, access, .. } => {
-                    element.may_be_real() && (access == Access::Read || !is_declared)
+                    element.may_be_real() && (access == Access::Read || !is_declared || communicates && access.reads())
                 }
                 _ => false,
             };

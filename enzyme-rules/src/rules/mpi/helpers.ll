@@ -340,7 +340,7 @@ define internal void @message(ptr dead_on_unwind noalias writable sret(%struct.B
   %13 = icmp ne ptr @ompi_mpi_comm_world, null
   %14 = select i1 %13, i32 -2, i32 -1
   %15 = icmp eq i32 %6, %14
-  %16 = icmp slt i32 %4, 0
+  %16 = icmp sle i32 %4, 0
   %or.cond = or i1 %15, %16
   br i1 %or.cond, label %17, label %19
 17:
@@ -1979,32 +1979,35 @@ define internal void @note_match(ptr noundef %0, ptr noundef %1, ptr noundef %2)
   %34 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 5
   %35 = load i32, ptr %34, align 4
   %36 = icmp ne i32 %35, 0
-  br i1 %36, label %37, label %55
+  br i1 %36, label %37, label %57
 37:
   %38 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 1
   %39 = load i64, ptr %38, align 8
   %40 = call i32 @PMPI_Get_count(ptr noundef %2, i64 noundef %39, ptr noundef %6)
   %41 = load i32, ptr %6, align 4
-  %42 = sext i32 %41 to i64
-  %43 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 2
-  store i64 %42, ptr %43, align 8
-  %44 = select i1 %22, i32 0, i32 2
-  %45 = sext i32 %44 to i64
-  %46 = getelementptr inbounds [6 x i32], ptr %2, i64 0, i64 %45
-  %47 = load i32, ptr %46, align 4
-  %48 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 7
-  store i32 %47, ptr %48, align 4
-  %49 = load i32, ptr %25, align 4
-  %50 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 8
-  store i32 %49, ptr %50, align 8
-  %51 = getelementptr inbounds nuw %struct.Call, ptr %0, i32 0, i32 7
-  %52 = getelementptr inbounds nuw %struct.anon, ptr %51, i32 0, i32 1
-  %53 = load ptr, ptr %52, align 8
-  %54 = getelementptr inbounds nuw %struct.Call, ptr %1, i32 0, i32 7
-  store ptr %53, ptr %54, align 8
-  store ptr %1, ptr %52, align 8
-  br label %55
-55:
+  %42 = icmp ne i32 %41, 0
+  br i1 %42, label %43, label %57
+43:
+  %44 = sext i32 %41 to i64
+  %45 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 2
+  store i64 %44, ptr %45, align 8
+  %46 = select i1 %22, i32 0, i32 2
+  %47 = sext i32 %46 to i64
+  %48 = getelementptr inbounds [6 x i32], ptr %2, i64 0, i64 %47
+  %49 = load i32, ptr %48, align 4
+  %50 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 7
+  store i32 %49, ptr %50, align 4
+  %51 = load i32, ptr %25, align 4
+  %52 = getelementptr inbounds nuw %struct.Buffer, ptr %33, i32 0, i32 8
+  store i32 %51, ptr %52, align 8
+  %53 = getelementptr inbounds nuw %struct.Call, ptr %0, i32 0, i32 7
+  %54 = getelementptr inbounds nuw %struct.anon, ptr %53, i32 0, i32 1
+  %55 = load ptr, ptr %54, align 8
+  %56 = getelementptr inbounds nuw %struct.Call, ptr %1, i32 0, i32 7
+  store ptr %55, ptr %56, align 8
+  store ptr %1, ptr %54, align 8
+  br label %57
+57:
   ret void
 }
 define internal void @give_status(ptr noundef %0, ptr noundef %1, ptr noundef %2) {

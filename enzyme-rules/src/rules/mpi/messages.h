@@ -132,7 +132,8 @@ static void exchange_adjoints(Call *call) {
 static Buffer message(Call *call, int side, void *data, int count, Handle type, int peer, int tag) {
     Buffer buffer = describe(call, side, data, count, handle(call, type, PMPI_Type_f2c));
     buffer.peer = peer, buffer.tag = tag;
-    if (peer == PROC_NULL || count < 0) buffer.float_bytes = 0;
+    // An empty message matches any datatype, so it has no adjoint at either end.
+    if (peer == PROC_NULL || count <= 0) buffer.float_bytes = 0;
     if (call->flags & REVERSE && tag == adjoint_tag())
         fail(call->name, "the tag MPI_TAG_UB - 1009", " is kept for adjoints; use another");
     return buffer;
@@ -231,6 +232,7 @@ static void note_match(Call *completing, Call *call, Status *status) {
     if (!call->received.float_bytes) return;
     int count;
     PMPI_Get_count(status, call->received.type, &count);
+    if (!count) return;
     call->received.count = count, call->received.peer = SOURCE_OF(status), call->received.tag = TAG_OF(status);
     call->next = completing->completed, completing->completed = call;
 }

@@ -43,6 +43,7 @@ const CONSTRUCTS: &[(&str, &str, &str)] = &[
          Ineighbor_allgatherv Ineighbor_alltoall Ineighbor_alltoallv Ineighbor_alltoallw",
     ),
     ("a collective with a datatype for each rank", "use `MPI_Isend` and `MPI_Irecv`", "Alltoallw Neighbor_alltoallw"),
+    ("ending a communicator that adjoints may need", "use `MPI_Comm_free`", "Comm_disconnect"),
     ("a derived or packed datatype", "copy the numbers to an array, and send that", "Type_commit Pack Unpack"),
 ];
 
