@@ -79,6 +79,7 @@ impl Versions {
                 _ if computing_cost(it).is_some() => continue,
                 _ => return None,
             };
+            (pointer.ty() == module.pointer() && !ty.is_unsupported()).then_some(())?;
             accesses += 1;
             let is_written = it.is(Op::Store);
             let Some(stride) = evolution.stride(cfg, pointer, id) else {
@@ -87,16 +88,10 @@ impl Versions {
             };
             let (address, size) = (Linear::new(pointer, &|_| None), module.store_size(ty) as i64);
             let near = |group: &Group| address.minus(&group.address).filter(|distance| distance.abs() < 1 << 12);
+            let is_met_again = |distance: i64| distance != 0 && distance.checked_rem(stride) == Some(0);
             match groups.iter_mut().find_map(|group| Some((near(group)?, group))) {
                 // What one iteration adds to, the next would have to wait for.
-                Some((distance, group))
-                    if distance != 0
-                        && distance % stride.max(-stride).max(1) == 0
-                        && stride != 0
-                        && (is_written || group.is_written) =>
-                {
-                    return None;
-                }
+                Some((distance, group)) if is_met_again(distance) && (is_written || group.is_written) => return None,
                 Some((distance, group)) => {
                     group.bytes = group.bytes.start.min(distance)..group.bytes.end.max(distance + size);
                     group.is_written |= is_written;

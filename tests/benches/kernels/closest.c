@@ -16,14 +16,15 @@ static void loss(int n, int m, const double *restrict fixed, const double *restr
 }
 KERNEL(loss)
 
-// The distances are kept, so that the search for their minimum and then for its place both vectorise.
+// The distances are kept, so that the search for their minimum and then for its place both vectorise. There are no ties.
 void by_hand(int n, int m, const double *restrict fixed, const double *restrict x, double *restrict dx, double *y) {
     double *restrict distances = kept_memory(m), sum = 0;
     for (int i = 0; i < n; i++) {
         double least = 1e300;
         int closest = 0;
-        for (int k = 0; k < m; k++) least = fmin(least, distances[k] = square(x[i] - fixed[k]) + square(x[n + i] - fixed[m + k]));
-        for (int k = 0; k < m; k++) closest = distances[k] == least ? k : closest;
+        for (int k = 0; k < m; k++) distances[k] = square(x[i] - fixed[k]) + square(x[n + i] - fixed[m + k]);
+        for (int k = 0; k < m; k++) least = fmin(least, distances[k]);
+        for (int k = 0; k < m; k++) closest |= distances[k] == least ? k : 0;
         sum += least;
         dx[i] += 2 * (x[i] - fixed[closest]), dx[n + i] += 2 * (x[n + i] - fixed[m + closest]);
     }

@@ -7,7 +7,7 @@ use super::extremum::{Extremum, Order};
 use super::{PureLoop, incoming};
 use crate::analysis::cfg::Cfg;
 use crate::analysis::induction::{Evolution, Induction};
-use crate::llvm::{Block, Builder, FastMath, IntPredicate, Op, Value};
+use crate::llvm::{Block, Builder, FastMath, IntPredicate, Op, Precision, TypeKind, Value};
 use crate::rule::Rules;
 
 /// A strip is about a sixteenth of the loop, in multiples of the shortest.
@@ -27,7 +27,9 @@ struct Search {
 pub(super) fn rewrite(cfg: &Cfg, rules: &Rules) -> bool {
     let mut evolution = None;
     PureLoop::rewrite_each(cfg, |found| {
-        let mut floats = cfg.blocks[found.header].phis().filter(|phi| phi.ty().has_float());
+        // The other formats have no vectors to gain from, and their maximum is a call of a recent library.
+        let is_real = |phi: &Value| matches!(phi.ty().kind(), TypeKind::Float(Precision::Single | Precision::Double));
+        let mut floats = cfg.blocks[found.header].phis().filter(is_real);
         let extremum = floats.find_map(|phi| Extremum::new(cfg, found, phi, rules))?;
         let evolution = evolution.get_or_insert_with(|| Evolution::new(cfg));
         let is_long = evolution.constant_trips(found.id).is_none_or(|trips| trips > 2 * SHORTEST as u64);
