@@ -77,7 +77,24 @@ static double copied_by_bytes(double *x, int n) {
     return sum;
 }
 
+typedef struct __attribute__((packed)) {
+    int key;
+    double value;
+} Packed;
+
+static double packed_and_swapped(double *x, int n) {
+    Packed *all = malloc(n * sizeof *all);
+    char held[sizeof *all];
+    double sum = 0;
+    for (int i = 0; i < n; i++) all[i].key = i, all[i].value = x[i];
+    memcpy(held, all, sizeof held), memcpy(all, all + n / 2, sizeof held), memcpy(all + n / 2, held, sizeof held);
+    for (int i = 0; i < n; i++) sum += all[i].value * all[i].value * (i + all[i].key);
+    free(all);
+    return sum;
+}
+
 int main(void) {
+    CHECK(packed_and_swapped);
     CHECK(pooled);
     CHECK(aligned_by_hand);
     CHECK(rows_in_one_block);

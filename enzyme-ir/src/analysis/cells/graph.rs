@@ -319,9 +319,9 @@ impl Graph {
             for (distance, cell) in self.cells_between(from, 0, bytes as i64) {
                 let uses = self.uses(cell);
                 let size = uses.precisions().map(Precision::bytes).chain(uses.meets(Uses::POINTER).then_some(8)).min();
-                if size
-                    .is_none_or(|size| period.is_multiple_of(size) || (distance as u64).is_multiple_of(size.min(bytes)))
-                {
+                if size.is_none_or(|size| {
+                    period == 0 || period >= size || (distance as u64).is_multiple_of(size.min(bytes))
+                }) {
                     let other = self.cell(to.plus(distance));
                     self.join_cells(cell, other);
                 }
