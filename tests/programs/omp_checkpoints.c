@@ -3,8 +3,6 @@
 // libs: -fopenmp
 // plan: checkpoints: it carries state
 // warning: it has effects that must not happen twice
-#include <sys/resource.h>
-
 #include "check_threads.h"
 
 extern int enzyme_checkpoint;
@@ -45,10 +43,13 @@ static double in_turns(const double *x, int steps) {
     return state;
 }
 
+// `getrusage` would count the process that started this one.
 static long peak_mib(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss / 1024;
+    FILE *status = fopen("/proc/self/status", "r");
+    long kibibytes = 0;
+    for (char line[256]; fgets(line, sizeof line, status);) sscanf(line, "VmHWM: %ld", &kibibytes);
+    fclose(status);
+    return kibibytes / 1024;
 }
 
 int main(void) {

@@ -8,7 +8,7 @@ use super::Analysis;
 use super::activity::Shadowing;
 use super::cells::CellId;
 use super::externals::External;
-use super::origins::ObjectId;
+use super::origins::{FOREIGN, ObjectId};
 use super::program::Operation;
 use crate::llvm::{Op, Value};
 use crate::rule::Role;
@@ -32,6 +32,23 @@ impl Analysis<'_> {
         };
         pointers.retain(|&pointer| self.activity.is_read_back(&self.cells, pointer));
         pointers
+    }
+
+    /// The origins of the pointers that may be constant, and through which active floats are read.
+    pub(super) fn guarded_sources(&self) -> FxHashSet<Vec<ObjectId>> {
+        let loads = self.program.instructions().filter(|&load| load.is(Op::Load) && self.is_active(load));
+        let guarded =
+            loads.map(|load| load.operand(0)).filter(|&pointer| self.shadowing(pointer) == Shadowing::Guarded);
+        guarded.map(|pointer| self.origins.of(pointer).to_vec()).collect()
+    }
+
+    /// Whether a write through the pointer is a mistake if it finds no shadow. A constant argument may just
+    /// be an output that nobody wants, unless the same choice of places is read too.
+    pub fn needs_shadow(&self, pointer: Value) -> bool {
+        let objects = self.origins.of(pointer);
+        let mut constants = objects.iter().filter(|&&object| !self.activity.shadowed_objects[object]);
+        !self.request.runtime_activity
+            && (constants.all(|&object| object == FOREIGN) || self.guarded_sources.contains(objects))
     }
 
     /// The stores and copies of pointers to active memory that are read back so, each with its destination.

@@ -28,7 +28,7 @@ use program::{FunctionId, Operation, Program};
 use threads::Threads;
 use threads::openmp::{Entry, entry_of};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::{Op, Value};
 use crate::prepare::{Prepared, is_guess};
@@ -47,6 +47,7 @@ pub(crate) struct Analysis<'r> {
     pub deferred: FxHashMap<Value, String>,
     /// Stores of pointers to active memory that must not go where there is no shadow, with their destinations.
     pub parked: FxHashMap<Value, Value>,
+    guarded_sources: FxHashSet<Vec<ObjectId>>,
     differentiated: Vec<bool>,
     /// By function: whether it is called other than on a guess.
     is_certain: Vec<bool>,
@@ -76,10 +77,11 @@ impl<'r> Analysis<'r> {
             threads: Threads::default(),
             deferred: FxHashMap::default(),
             parked: FxHashMap::default(),
+            guarded_sources: FxHashSet::default(),
             differentiated: Vec::new(),
             is_certain,
         };
-        analysis.parked = analysis.parked_pointers();
+        (analysis.parked, analysis.guarded_sources) = (analysis.parked_pointers(), analysis.guarded_sources());
         let program = &analysis.program;
         let callers: Vec<Vec<usize>> = program
             .bodies

@@ -10,7 +10,6 @@ use super::{bits, unions};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::Layout;
 use crate::analysis::externals::{ALLOCATOR, External};
-use crate::analysis::origins::FOREIGN;
 use crate::analysis::overwrites::Reload;
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Builder, IntPredicate, Op, Place, Type, Value};
@@ -152,12 +151,8 @@ impl Sweep<'_, '_> {
     pub(super) fn check_not_lost(&self, instruction: Value) {
         let (analysis, b) = (self.analysis, &self.b);
         let parked = analysis.parked.get(&instruction).copied();
-        for pointer in analysis.read_back_destinations(instruction).into_iter().chain(parked) {
-            let mut constants =
-                analysis.origins.of(pointer).iter().filter(|&&it| !analysis.activity.shadowed_objects[it]);
-            if analysis.request.runtime_activity || !constants.all(|&object| object == FOREIGN) {
-                continue;
-            }
+        let destinations = analysis.read_back_destinations(instruction).into_iter().chain(parked);
+        for pointer in destinations.filter(|&pointer| analysis.needs_shadow(pointer)) {
             let Some(is_constant) = self.access(pointer).and_then(|access| access.is_constant) else { continue };
             let length = matches!(analysis.program.external(instruction), Some(External::Copy { .. }))
                 .then(|| instruction.operand(2));
