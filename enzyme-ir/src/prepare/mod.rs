@@ -323,6 +323,7 @@ impl Prepared {
         let is_chosen = |call: &Value| {
             call.called_function().is_some_and(|callee| chosen.get(&callee) == Some(&true))
                 && !is_guess(*call)
+                && has_features_for(*call)
                 && !self.dispatchers.contains(&call.function())
         };
         let marked: Vec<Value> =
@@ -335,6 +336,18 @@ impl Prepared {
             self.top.module().inline_only(&marked);
         }
     }
+}
+
+/// Whether the caller is compiled for all the instructions that the callee may use. Forced inlining does not ask.
+fn has_features_for(call: Value) -> bool {
+    // Every x86-64 or AArch64 processor has these, and only some compilers list them.
+    const BASELINE: &str = "+cmov,+cx8,+fxsr,+mmx,+sse,+sse2,+x87,+fp-armv8,+neon,+v8a";
+    let features = |function: Value| function.string_attribute(Place::Function, "target-features").unwrap_or_default();
+    let (wanted, given) = (features(call.callee()), features(call.function().value()));
+    wanted
+        .split(',')
+        .filter(|name| name.starts_with('+'))
+        .all(|name| given.split(',').chain(BASELINE.split(',')).any(|other| other == name))
 }
 
 impl Drop for Prepared {
