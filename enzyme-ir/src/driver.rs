@@ -124,6 +124,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     }
     let mut findings = analysis.check();
     findings.errors.extend(crate::rust::fixed::check(&analysis));
+    findings.errors.extend(crate::rust::take_lost_stores(&analysis, &mut findings.warnings));
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));
     }

@@ -32,20 +32,27 @@ pub fn pin(module: &inkwell::module::Module<'_>, rules: &Rules) -> Pinned {
     let internal = functions.iter().copied().filter(|function| function.is_internal());
     module.keep(&internal.chain(registrations).collect::<Vec<_>>());
 
-    let mut added = Vec::new();
-    for function in functions {
-        function.remove_attribute(Place::Function, "alwaysinline");
-        // With `nobuiltin`, LLVM concludes nothing from the body, such as that it returns its argument.
-        for attribute in ["noinline", "nobuiltin"] {
-            if !function.has_attribute(Place::Function, attribute) {
-                added.push((function.mark(Place::Function, &[attribute]).name(), attribute));
-            }
-        }
-    }
-    Pinned(added)
+    Pinned::of(functions)
 }
 
 impl Pinned {
+    /// Makes every call of these functions last, and hides from its caller what their bodies do.
+    pub(crate) fn of(functions: impl IntoIterator<Item = Value>) -> Pinned {
+        let mut added = Vec::new();
+        for function in functions {
+            // rustc and `flatten` put the attribute on each call, where it overrules the callee's `noinline`.
+            let calls = function.users().filter(|user| user.is_call() && user.callee() == function);
+            calls.chain([function]).for_each(|holder| holder.remove_attribute(Place::Function, "alwaysinline"));
+            // With `nobuiltin`, LLVM concludes nothing from the body, such as that it returns its argument.
+            for attribute in ["noinline", "nobuiltin"] {
+                if !function.has_attribute(Place::Function, attribute) {
+                    added.push((function.mark(Place::Function, &[attribute]).name(), attribute));
+                }
+            }
+        }
+        Pinned(added)
+    }
+
     /// Lets them be inlined again, once every derivative has been made.
     pub fn release(self, module: &inkwell::module::Module<'_>) {
         for (name, attribute) in self.0 {

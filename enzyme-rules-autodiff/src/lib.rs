@@ -19,11 +19,11 @@ mod standard;
 
 pub use enzyme_rules_macros::{Differentiable, autodiff_forward, autodiff_reverse};
 
-use __private::{Hints, Mismatch};
+use __private::{Hints, Mismatch, Visitor};
 
 /// A type that can have a shadow: a second value of the same shape, whose floats are derivatives.
 ///
-/// Floats, integers, `bool`, `char` and strings have one, and so have arrays, slices, tuples, `Vec` and `Box` of
+/// Floats, integers, `bool`, `char` and `String` have one, and so have arrays, slices, tuples, `Vec` and `Box` of
 /// such types. The features `nalgebra` and `ndarray` add the owned matrices and arrays of those crates. For your
 /// own structs, and for enums without fields, use `#[derive(Differentiable)]`.
 ///
@@ -57,6 +57,11 @@ pub unsafe trait Differentiable {
     #[doc(hidden)]
     #[inline]
     fn make_room<const MAY_GROW: bool>(&self, _shadow: &mut Self) {}
+
+    /// Shows each `Vec` and `String` that it holds, outermost first.
+    #[doc(hidden)]
+    #[inline]
+    fn visit<V: Visitor>(&mut self, _visitor: &mut V) {}
 
     /// Says what its bytes hold, for functions that only copy them.
     #[doc(hidden)]

@@ -7,6 +7,7 @@
 
 use alloc::format;
 use alloc::string::String;
+use alloc::vec::{self, Vec};
 use core::fmt::Debug;
 use core::marker::PhantomData;
 use core::mem::ManuallyDrop;
@@ -108,6 +109,73 @@ impl Mismatch {
 pub fn check_shadow<T: Differentiable + ?Sized>(name: &str, value: &T, shadow: &T) {
     if let Err(Mismatch { path, difference }) = value.compare(shadow) {
         panic!("`{name}{path}` {difference}");
+    }
+}
+
+pub unsafe trait Visitor {
+    /// The length that a `Vec` is to have. So many of its elements must be valid.
+    #[inline]
+    fn length(&mut self, length: usize) -> usize {
+        length
+    }
+
+    /// The bytes of a `String`, which must not be made invalid.
+    #[inline]
+    fn text(&mut self, _bytes: &mut [u8]) {}
+}
+
+/// The lengths of a shadow's vectors. They follow the value's, but a gradient has the shape of the input.
+pub struct Lengths(Vec<usize>);
+
+struct Restorer(vec::IntoIter<usize>);
+
+impl Lengths {
+    #[inline]
+    pub fn of<T: Differentiable + ?Sized>(shadow: &mut T) -> Lengths {
+        let mut lengths = Lengths(Vec::new());
+        shadow.visit(&mut lengths);
+        lengths
+    }
+
+    /// Only a derivative may have changed that shadow since. It frees and moves none of its blocks.
+    #[inline]
+    pub unsafe fn restore<T: Differentiable + ?Sized>(self, shadow: &mut T) {
+        shadow.visit(&mut Restorer(self.0.into_iter()));
+    }
+}
+
+unsafe impl Visitor for Lengths {
+    #[inline]
+    fn length(&mut self, length: usize) -> usize {
+        self.0.push(length);
+        length
+    }
+}
+
+unsafe impl Visitor for Restorer {
+    #[inline]
+    fn length(&mut self, length: usize) -> usize {
+        self.0.next().unwrap_or(length)
+    }
+}
+
+/// A shadow that a derivative writes to, as bytes. Its strings are valid again when this is dropped.
+pub struct Lent<'a, T: Differentiable + ?Sized>(pub &'a mut T);
+
+struct Mender;
+
+unsafe impl Visitor for Mender {
+    fn text(&mut self, bytes: &mut [u8]) {
+        if str::from_utf8(bytes).is_err() {
+            bytes.fill(b'?');
+        }
+    }
+}
+
+impl<T: Differentiable + ?Sized> Drop for Lent<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        self.0.visit(&mut Mender);
     }
 }
 

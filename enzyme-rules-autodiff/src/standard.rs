@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::offset_of;
 
-use crate::__private::{Flat, Hints, Mismatch, Outline, digest};
+use crate::__private::{Flat, Hints, Mismatch, Outline, Visitor, digest};
 use crate::Differentiable;
 
 macro_rules! numbers {
@@ -58,6 +58,13 @@ unsafe impl<T: Differentiable> Differentiable for [T] {
         }
     }
 
+    #[inline]
+    fn visit<V: Visitor>(&mut self, visitor: &mut V) {
+        if T::HAS_POINTERS {
+            self.iter_mut().for_each(|element| element.visit(visitor));
+        }
+    }
+
     /// What holds of an unknown element holds of all.
     #[inline(always)]
     fn describe<H: Hints>(&self) {
@@ -82,6 +89,11 @@ unsafe impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
         self.as_slice().make_room::<MAY_GROW>(shadow);
     }
 
+    #[inline]
+    fn visit<V: Visitor>(&mut self, visitor: &mut V) {
+        self.as_mut_slice().visit(visitor);
+    }
+
     #[inline(always)]
     fn describe<H: Hints>(&self) {
         if T::FLOAT_BYTES == 0 { self.as_slice().describe::<H>() } else { H::holds(self, T::FLOAT_BYTES) }
@@ -90,9 +102,9 @@ unsafe impl<T: Differentiable, const N: usize> Differentiable for [T; N] {
 
 unsafe impl<T: Flat, const N: usize> Flat for [T; N] {}
 
-/// Types that stand for what they point to.
+/// Types that stand for what they own. A shared reference cannot be one: its shadow could not be written to.
 macro_rules! pointers {
-    ($([$($generics:tt)*] $ty:ty => $target:ty, |$value:pat_param, $shadow:pat_param| $room:block)*) => {$(
+    ($([$($generics:tt)*] $ty:ty => $target:ty, |$value:pat_param, $shadow:pat_param| $room:block, |$own:ident, $visitor:ident| $visit:block)*) => {$(
         unsafe impl<$($generics)*> Differentiable for $ty {
             const LAYOUT: u64 = digest(&[Outline::<Self>::LAYOUT, <$target>::LAYOUT]);
             const HAS_POINTERS: bool = true;
@@ -108,6 +120,12 @@ macro_rules! pointers {
                 $room
             }
 
+            #[inline]
+            fn visit<V: Visitor>(&mut self, $visitor: &mut V) {
+                let $own = self;
+                $visit
+            }
+
             #[inline(always)]
             fn describe<H: Hints>(&self) {
                 <$target>::describe::<H>(self.as_ref());
@@ -120,13 +138,17 @@ pointers! {
     [T: Differentiable] Vec<T> => [T], |value, shadow| {
         reserve_zeros::<_, MAY_GROW>(shadow, value.capacity());
         value.as_slice().make_room::<MAY_GROW>(shadow);
+    }, |vector, visitor| {
+        unsafe { vector.set_len(visitor.length(vector.len())) };
+        vector.as_mut_slice().visit(visitor);
     }
-    [T: Differentiable + ?Sized] Box<T> => T, |value, shadow| { T::make_room::<MAY_GROW>(value, shadow) }
+    [T: Differentiable + ?Sized] Box<T> => T, |value, shadow| {
+        T::make_room::<MAY_GROW>(value, shadow);
+    }, |boxed, visitor| { T::visit(boxed, visitor) }
     [] String => [u8], |value, shadow| {
         // The text itself stays as it is.
         reserve_zeros::<_, MAY_GROW>(unsafe { shadow.as_mut_vec() }, value.capacity());
-    }
-    [] &str => [u8], |_, _| {}
+    }, |text, visitor| { visitor.text(unsafe { text.as_mut_vec() }) }
 }
 
 #[inline]
@@ -167,6 +189,11 @@ macro_rules! tuples {
             #[inline]
             fn make_room<const MAY_GROW: bool>(&self, shadow: &mut Self) {
                 $(self.$index.make_room::<MAY_GROW>(&mut shadow.$index);)*
+            }
+
+            #[inline]
+            fn visit<V: Visitor>(&mut self, visitor: &mut V) {
+                $(self.$index.visit(visitor);)*
             }
 
             #[inline(always)]

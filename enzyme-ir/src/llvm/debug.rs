@@ -86,6 +86,20 @@ impl Function {
         (!raw.is_null()).then_some(DebugScope(raw))
     }
 
+    /// Its name after those of the namespaces around it, if there are any. An unmangled symbol does not tell them.
+    pub fn declared_path(self) -> Option<String> {
+        let scope = Value(unsafe { LLVMMetadataAsValue(self.module().context(), self.debug_scope()?.0) });
+        let operand = |scope: Value, index| Value::nullable(unsafe { LLVMGetOperand(scope.0, index) });
+        let is_namespace = |scope: &Value| unsafe {
+            LLVMGetMetadataKind(LLVMValueAsMetadata(scope.0)) as u32
+                == LLVMMetadataKind::LLVMDINamespaceMetadataKind as u32
+        };
+        let scopes = std::iter::successors(Some(scope), |&scope| operand(scope, 1).filter(is_namespace));
+        let mut names = scopes.map(|scope| operand(scope, 2)?.as_metadata_string()).collect::<Option<Vec<_>>>()?;
+        names.reverse();
+        (names.len() > 1).then(|| names.join("::"))
+    }
+
     /// The verifier rejects two functions with one scope, so only a temporary copy may borrow it.
     pub fn borrow_debug_scope(self, scope: DebugScope) {
         unsafe { LLVMSetSubprogram(self.0, scope.0) }

@@ -81,6 +81,11 @@ impl Value {
         self.relink(LLVMLinkage::LLVMLinkOnceODRLinkage);
     }
 
+    /// The optimiser may then read this definition, but the program uses the one that the linker finds.
+    pub fn define_elsewhere(self) {
+        self.relink(LLVMLinkage::LLVMAvailableExternallyLinkage);
+    }
+
     /// Turns a variable's definition into a declaration.
     pub fn drop_initializer(self) {
         assert!(self.kind() == ValueKind::Global);

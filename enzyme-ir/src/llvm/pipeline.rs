@@ -40,8 +40,9 @@ impl Module {
 }
 
 impl Value {
-    /// Whether a function's body is only a copy for inlining, and the linker must find the real one.
+    /// Whether a definition is only a copy for the optimiser, and the linker must find the real one.
     pub fn is_defined_elsewhere(self) -> bool {
-        self.as_function().is_some() && unsafe { LLVMGetLinkage(self.0) } == LLVMLinkage::LLVMAvailableExternallyLinkage
+        matches!(self.kind(), super::ValueKind::Function | super::ValueKind::Global)
+            && unsafe { LLVMGetLinkage(self.0) } == LLVMLinkage::LLVMAvailableExternallyLinkage
     }
 }

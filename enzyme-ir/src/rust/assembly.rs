@@ -5,7 +5,7 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::targets::{CodeModel, FileType, InitializationConfig, RelocMode, Target, TargetMachine, TargetTriple};
 use rustc_hash::FxHashSet;
 
-use super::entries;
+use super::{entries, statics};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Module, Place, Value};
 
@@ -40,6 +40,7 @@ pub(super) fn optimise(module: &inkwell::module::Module<'_>, passes: &str, machi
 /// Leaves only the entries visible, and gives all else names that the crate itself does not have.
 pub(super) fn isolate(module: Module, key: &str) {
     module.strip_debug_info();
+    module.globals().filter(|&global| statics::is_shared(global)).for_each(Value::drop_initializer);
     let exports: FxHashSet<Value> = entries(module).map(|(entry, _)| entry.value()).collect();
     let symbols = module.functions().map(Function::value).chain(module.globals());
     for symbol in symbols.filter(|symbol| symbol.is_definition() && !exports.contains(symbol)) {

@@ -18,6 +18,11 @@ pub(super) fn demand(function: Function, parameters: u64) {
         .add_attribute(Place::Function, Attribute::string(function.module(), FIXED, &parameters.to_string()));
 }
 
+/// Whether an attribute has asked for the derivative of this function.
+pub(super) fn is_demanded(function: Function) -> bool {
+    function.value().string_attribute(Place::Function, FIXED).is_some()
+}
+
 /// The first place at which the function may break what was demanded.
 pub(crate) fn check(analysis: &Analysis<'_>) -> Option<Diagnostic> {
     let program = &analysis.program;

@@ -5,7 +5,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Remark, RustCrate, entries};
+use super::{Remark, RustCrate, entries, statics};
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{Attribute, Function, Module, Op, Place, Value, ValueKind, demangle};
 use crate::rule::Rules;
@@ -34,6 +34,7 @@ impl<'a, 'ctx> RustCrate<'a, 'ctx> {
             .globals()
             .filter(|&global| !global.is_read_only_global() && name_at_root(global, own_names).is_some());
         at_root.for_each(Value::drop_initializer);
+        statics::share(whole, |global| global.exposure().1 || name_at_root(global, own_names).is_some());
         loosen(whole, |variable| variable.exposure().1, Value::internalise);
         exports.into_iter().for_each(|(entry, _)| entry.make_external());
         whole.run_passes("globaldce");
@@ -63,6 +64,7 @@ impl<'a, 'ctx> RustCrate<'a, 'ctx> {
             let mark = Attribute::string(library, EXPORTED, "");
             let exported = library.functions().map(Function::value).filter(|function| function.exposure().0);
             exported.for_each(|function| function.add_attribute(Place::Function, mark));
+            statics::share(library, |global| global.exposure().1);
             loosen(library, |variable| variable.exposure().0, Value::offer);
         };
         Module::from_inkwell(&self.module).link_lazily(bitcode, adjust).map_err(|reason| {
@@ -93,7 +95,8 @@ impl<'a, 'ctx> RustCrate<'a, 'ctx> {
         }
         for function in module.functions().collect::<Vec<_>>() {
             let name = function.source_name();
-            if let Some(symbol) = self.rule_for(&name).filter(|_| name != function.name()) {
+            let path = if name == function.name() { function.declared_path() } else { Some(name.clone()) };
+            if let Some(symbol) = path.and_then(|path| self.rule_for(&path)) {
                 function.value().add_attribute(Place::Function, Attribute::string(module, "enzyme_math", &symbol));
             }
             if checks_unsafe_code(&function.name(), &name) {
@@ -148,7 +151,9 @@ fn loosen(module: Module, is_linkable: fn(Value) -> bool, release: fn(Value)) {
     let lists = module.globals().filter(|global| global.name().starts_with("llvm."));
     lists.collect::<Vec<_>>().into_iter().for_each(Value::erase_global);
     let symbols = module.functions().map(Function::value).chain(module.globals()).chain(module.aliases());
-    for symbol in symbols.filter(|symbol| symbol.is_definition() && !symbol.is_internal()) {
+    for symbol in
+        symbols.filter(|symbol| symbol.is_definition() && !symbol.is_internal() && !statics::is_shared(*symbol))
+    {
         match symbol.kind() == ValueKind::Global && !symbol.is_read_only_global() {
             true if is_linkable(symbol) => symbol.drop_initializer(),
             true => symbol.internalise(),
@@ -173,7 +178,7 @@ fn changing_variables(module: Module) -> Vec<Value> {
 }
 
 /// The nearest functions of a kind through which a variable is used, each with the instruction that names the variable.
-fn holders(variable: Value, is_wanted: impl Fn(Function) -> bool) -> Vec<(Function, Value)> {
+pub(super) fn holders(variable: Value, is_wanted: impl Fn(Function) -> bool) -> Vec<(Function, Value)> {
     let (mut found, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![(variable, None)]);
     while let Some((value, first)) = pending.pop() {
         for user in value.users() {

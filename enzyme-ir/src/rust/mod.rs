@@ -7,15 +7,17 @@
 mod assembly;
 pub(crate) mod fixed;
 mod imports;
+mod statics;
 
 use rustc_hash::FxHashMap;
 
 pub use self::imports::Missing;
-use crate::analysis::externals;
 use crate::analysis::program::rule_symbol;
+use crate::analysis::{Analysis, externals};
 use crate::error::{Diagnostic, Error, Problem};
 use crate::interface::{LowerOptions, lower_requests};
 use crate::llvm::{Attribute, Function, Module, Place, Value};
+use crate::pinning::Pinned;
 use crate::prepare::{has_rule, marks};
 use crate::rule::Rules;
 
@@ -24,6 +26,9 @@ const ENTRY: &str = "enzyme_rules_entry_";
 const ANNOUNCE: &str = "enzyme_rules_announce";
 const ANY_INDEX: &str = "enzyme_rules_any_index";
 const HINTS: [&str; 3] = ["__enzyme_double", "__enzyme_float", "__enzyme_integer"];
+
+/// What the core advises for an active value that is stored behind a constant argument and read back.
+const SHADOW_ADVICE: &str = "`enzyme_dup`";
 
 /// What the entries of a crate can reach.
 pub struct RustCrate<'a, 'ctx> {
@@ -99,13 +104,15 @@ impl RustCrate<'_, '_> {
         let copy = self.module.clone();
         let module = Module::from_inkwell(&copy);
         let alone = |diagnostic| vec![(None, diagnostic)];
-        let statics = imports::private_statics(module);
-        if !statics.is_empty() {
-            return Err(statics);
-        }
+        let mut refused = imports::private_statics(module);
         let machine = assembly::machine(module).map_err(alone)?;
-        self.pin(module);
+        let pinned = self.pin(module);
         assembly::optimise(&copy, "thinlto-pre-link<O2>", &machine);
+        let compared = statics::compared_copies(module);
+        refused.extend(compared.into_iter().map(|(id, diagnostic)| (id, self.in_terms_of_rust(diagnostic))));
+        if !refused.is_empty() {
+            return Err(refused);
+        }
         let announcements = take_announcements(module);
         let ids: Vec<u64> = entries(module).map(|(_, id)| id).collect();
         let assign = |diagnostic: Diagnostic| {
@@ -116,6 +123,7 @@ impl RustCrate<'_, '_> {
         };
         let lowered = lower_requests(&copy, self.rules, options)
             .map_err(|Error(errors)| errors.into_iter().map(assign).collect::<Vec<_>>())?;
+        pinned.release(&copy);
         remove_scaffolding(module).map_err(alone)?;
         assembly::isolate(module, key);
         assembly::optimise(&copy, if is_release { "default<O3>" } else { "default<O2>" }, &machine);
@@ -142,12 +150,11 @@ impl RustCrate<'_, '_> {
     }
 
     /// Keeps the optimiser from dissolving what has a rule, and from being hindered by the hints.
-    fn pin(&self, module: Module) {
-        for function in module.functions().filter(|&function| function.has_body() && self.is_understood(function)) {
-            function.make_external();
-            function.value().remove_attribute(Place::Function, "alwaysinline");
-            function.value().mark(Place::Function, &["noinline"]);
-        }
+    fn pin(&self, module: Module) -> Pinned {
+        let is_kept = |&function: &Function| function.has_body() && self.is_understood(function);
+        let kept: Vec<_> = module.functions().filter(is_kept).collect();
+        kept.iter().for_each(|function| function.make_external());
+        let pinned = Pinned::of(kept.into_iter().map(Function::value));
         // Two panics or prints that became one call would tie together the types of all that they format.
         let is_opaque =
             |function: &Function| !function.has_body() || function.value().has_attribute(Place::Function, "noreturn");
@@ -170,6 +177,7 @@ impl RustCrate<'_, '_> {
             touch(function, 0);
             marks::make_inactive(function);
         }
+        pinned
     }
 
     /// Drops the frames of the standard library and of the expansion, and the advice that is meant for C.
@@ -198,13 +206,21 @@ impl RustCrate<'_, '_> {
                 "give it a rule (`#[call_pattern]`, `#[blas_pattern]`) or declare it `Inactive`, in the build script"
                     .into()
             }
-            _ if help.contains("`enzyme_dup`") => {
-                "if that is scratch memory, give it a zeroed shadow in place of `Const`".into()
+            _ if help.contains(SHADOW_ADVICE) => {
+                "work on a copy that the function makes (`to_vec`, `clone`), or pass a `&mut` with a zeroed shadow"
+                    .into()
             }
             _ => help.split(", and compile with").next().unwrap_or_default().to_owned(),
         });
         diagnostic
     }
+}
+
+/// The warnings that are errors in Rust: cargo hides a dependency's, and `collect` may store where no code shows it.
+pub(crate) fn take_lost_stores(analysis: &Analysis<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let is_rust = fixed::is_demanded(analysis.program.top().original);
+    let is_lost = |warning: &Diagnostic| warning.help.as_ref().is_some_and(|help| help.contains(SHADOW_ADVICE));
+    warnings.extract_if(.., |warning| is_rust && is_lost(warning)).collect()
 }
 
 fn take_announcements(module: Module) -> Vec<Announcement> {

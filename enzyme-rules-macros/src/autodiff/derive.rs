@@ -62,6 +62,11 @@ fn expand(mut item: DeriveInput) -> syn::Result<TokenStream> {
                 #(<#types as #differentiable>::make_room::<__MAY_GROW>(&self.#members, &mut __shadow.#members);)*
             }
 
+            #[inline]
+            fn visit<__V: #private::Visitor>(&mut self, __visitor: &mut __V) {
+                #(<#types as #differentiable>::visit(&mut self.#members, __visitor);)*
+            }
+
             #[inline(always)]
             fn describe<__H: #private::Hints>(&self) {
                 #(<#types as #differentiable>::describe::<__H>(&self.#members);)*

@@ -23,6 +23,8 @@ struct Request {
     words: Vec<TokenStream>,
     /// The bits of the parameters whose pointers must stay as they are.
     fixed: Vec<TokenStream>,
+    /// What gives the shadows back their lengths.
+    restorations: TokenStream,
     adjoints: Vec<TokenStream>,
 }
 
@@ -38,7 +40,7 @@ pub(super) fn expand(derivative: &Derivative, id: u64, symbol: &str) -> TokenStr
     let (primal, forwarded) = (derivative.path(&derivative.function.sig.ident), &request.forwarded);
     let (call, results) = request.add_result(derivative, quote!(#primal(#(#forwarded),*)));
 
-    let Request { slots, names, types, hints, words, fixed, .. } = request;
+    let Request { slots, names, types, hints, words, fixed, restorations, .. } = request;
     let (subject, layout, width) = (local("subject"), derivative.layout(), derivative.width);
     let kind = if derivative.mode == Mode::Forward { quote!(__enzyme_fwddiff) } else { quote!(__enzyme_autodiff) };
     let function = derivative.with_body(
@@ -52,6 +54,7 @@ pub(super) fn expand(derivative: &Derivative, id: u64, symbol: &str) -> TokenStr
                 #slots
                 #private::enzyme_rules_announce(#id, #subject as *const (), const #layout, const { 0 #(| #fixed)* });
                 #private::#kind(#subject as *const (), &raw const #private::enzyme_width, #width, #(#words),*);
+                #restorations
                 #results
             }
         },
@@ -112,6 +115,9 @@ impl Request {
                     let bit = quote!((<#target as #differentiable>::HAS_POINTERS as u64) << #place);
                     self.fixed.extend(is_mutable.then_some(bit));
                     self.hints.extend(describe(target, &own));
+                    if *is_mutable && derivative.mode == Mode::Reverse {
+                        self.keep_lengths(target, &shadows, place);
+                    }
                 }
                 self.take(own.clone(), quote!(#ty), quote!(#own));
             }
@@ -127,6 +133,15 @@ impl Request {
                 }
                 self.take(own.clone(), quote!(&#ty), quote!(::core::ptr::read(#own)));
             }
+        }
+    }
+
+    fn keep_lengths(&mut self, target: &syn::Type, shadows: &[Ident], place: usize) {
+        let private = private();
+        for (lane, shadow) in shadows.iter().enumerate() {
+            let lengths = local(&format!("lengths{place}_{lane}"));
+            self.slots.extend(quote!(let #lengths = #private::Lengths::of::<#target>(&mut *#shadow);));
+            self.restorations.extend(quote!(#lengths.restore::<#target>(&mut *#shadow);));
         }
     }
 

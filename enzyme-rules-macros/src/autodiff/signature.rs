@@ -97,7 +97,7 @@ impl Derivative {
     }
 
     /// A derivative that is itself differentiated must not grow a shadow, which may be its caller's argument.
-    fn checks(&self, may_grow: bool) -> TokenStream {
+    fn checks(&self, is_outer: bool) -> TokenStream {
         let mut checks = TokenStream::new();
         let private = private();
         let flat = |ty: &Type| quote!(#private::is_flat::<#ty>(););
@@ -109,8 +109,12 @@ impl Derivative {
                     let (shadows, differentiable) = (self.shadows(parameter), differentiable());
                     checks.extend(quote!(#(#private::check_shadow::<#target>(#label, &*#name, &*#shadows);)*));
                     let room =
-                        quote!(#(<#target as #differentiable>::make_room::<#may_grow>(&*#name, &mut *#shadows);)*);
+                        quote!(#(<#target as #differentiable>::make_room::<#is_outer>(&*#name, &mut *#shadows);)*);
                     checks.extend(is_mutable.then_some(room));
+                    let (lent, is_written) = (local("lent"), *is_mutable || self.mode == Mode::Reverse);
+                    let guards =
+                        quote!(#(let #lent = #private::Lent::<#target>(#shadows); let #shadows = &mut *#lent.0;)*);
+                    checks.extend((is_outer && is_written).then_some(guards));
                 }
                 _ => {}
             }

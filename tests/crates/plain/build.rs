@@ -16,7 +16,23 @@ fn rounded_dot(#[shape(n)] x: Array, n: Len, #[shape(n)] y: Array, _y_len: Len) 
     x.t() * y
 }
 
+#[call_pattern(symbol = "crate::rules::reversed")]
+fn reversed(x: Real) -> Real {
+    -d(x)
+}
+
+#[call_pattern(symbol = "crate::rules::inlined_floor")]
+fn inlined_floor(x: Real) -> Real {
+    10 * d(x)
+}
+
+#[call_pattern(symbol = "crate::rules::unmangled_floor")]
+fn unmangled_floor(x: Real) -> Real {
+    100 * d(x)
+}
+
 fn main() {
     let frozen = Inactive::named("*::rules::frozen");
-    Build::new().rule(rounded_square).rule(rounded_cube).rule(rounded_dot).rule(frozen).compile();
+    let build = Build::new().rule(rounded_square).rule(rounded_cube).rule(rounded_dot).rule(frozen);
+    build.rule(reversed).rule(inlined_floor).rule(unmangled_floor).compile();
 }

@@ -10,6 +10,14 @@ pub fn count() -> usize {
     CALLS.fetch_add(1, Ordering::Relaxed) + 1
 }
 
+pub static UNIT: f64 = 1.0;
+
+/// Tells by the address.
+#[inline(never)]
+pub fn is_unit(number: &f64) -> bool {
+    std::ptr::eq(number, &UNIT)
+}
+
 /// The running products.
 pub fn products(x: &[f64]) -> Vec<f64> {
     let mut all = Vec::new();

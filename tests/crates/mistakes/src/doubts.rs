@@ -2,10 +2,11 @@
 
 use enzyme_rules_autodiff::autodiff_reverse;
 
-#[autodiff_reverse(a, Active, Const, Const, Active)]
-fn scratch(x: f64, buffer: &mut [f64], index: usize) -> f64 {
-    buffer[0] = x * x; // warning: an active value is stored behind the constant argument `buffer`
-    buffer[index] * x
+#[autodiff_reverse(a, Active, Const, Active)]
+fn on_a_copy(x: f64, weights: Vec<f64>) -> f64 {
+    let mut copy = weights.clone();
+    copy.iter_mut().for_each(|weight| *weight *= x);
+    copy.iter().map(|weight| weight * weight).sum()
 }
 
 struct Wrapper<T>(T);

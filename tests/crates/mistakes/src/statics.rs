@@ -13,6 +13,12 @@ fn per_thread(x: f64) -> f64 {
     x * SCALE.get()
 }
 
+#[enzyme_rules_autodiff::autodiff_reverse(c, Active, Const, Active)]
+fn by_address(x: f64, kind: &u8) -> f64 {
+    static SQUARE: u8 = 2;
+    if std::ptr::eq(kind, &SQUARE) { x * x } else { x } // error: the address of the static `statics::by_address::SQUARE`
+}
+
 fn main() {
-    _ = (a(1.0, 1.0), b(1.0, 1.0));
+    _ = (a(1.0, 1.0), b(1.0, 1.0), c(1.0, &2, 1.0));
 }

@@ -19,4 +19,7 @@ fn ordinary(x: f64) -> f64 {
     x * 2 // error: cannot multiply `f64` by `{integer}`
 }
 
+#[autodiff_reverse(of_literal, Duplicated, Active)]
+fn literal(pair: &(&'static str, f64)) -> f64 { pair.1 } // error: cannot have a shadow
+
 fn main() {}

@@ -2,3 +2,5 @@ mod activities;
 mod language;
 mod rules;
 mod soundness;
+
+static SQUARE: f64 = 2.0;

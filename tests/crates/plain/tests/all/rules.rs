@@ -43,3 +43,29 @@ fn rules_name_rust_functions() {
 fn a_function_with_a_rule_may_panic() {
     gradient(&[-1.0; 7], &mut [0.0; 7], 1.0);
 }
+
+fn reversed(x: f64) -> f64 {
+    x
+}
+
+#[inline(always)]
+fn inlined_floor(x: f64) -> f64 {
+    x.floor()
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn unmangled_floor(x: f64) -> f64 {
+    x.floor()
+}
+
+#[autodiff_reverse(elusive_gradient, Duplicated, Active)]
+fn elusive(x: &[f64; 4]) -> f64 {
+    reversed(x[0]) + inlined_floor(x[1]) + unmangled_floor(x[2]) + frozen(x[3])
+}
+
+#[test]
+fn the_optimiser_bypasses_no_rule() {
+    let mut found = [0.0; 4];
+    assert_eq!(elusive_gradient(&[1.5; 4], &mut found, 1.0), 5.0);
+    assert_eq!(found, [-1.0, 10.0, 100.0, 0.0]);
+}

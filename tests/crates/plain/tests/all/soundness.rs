@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering;
 
-use enzyme_rules_autodiff::{autodiff_forward, autodiff_reverse};
+use enzyme_rules_autodiff::{Differentiable, autodiff_forward, autodiff_reverse};
 
 use crate::activities::Model;
 
@@ -106,4 +106,39 @@ fn threads_may_share_a_derivative() {
             });
         }
     });
+}
+
+#[autodiff_reverse(by_kind_gradient, Active, Const, Active)]
+fn by_kind(x: f64, kind: &f64) -> f64 {
+    let plain = if helper::is_unit(kind) { x } else { 0.0 };
+    if std::ptr::eq(kind, &crate::SQUARE) { x * x } else { plain }
+}
+
+#[test]
+fn constant_statics_keep_their_addresses() {
+    let found = [&crate::SQUARE, &helper::UNIT, &5.0].map(|kind| by_kind_gradient(3.0, kind, 1.0));
+    assert_eq!(found, [(9.0, 6.0), (3.0, 1.0), (0.0, 0.0)]);
+}
+
+#[derive(Differentiable)]
+struct Named {
+    name: String,
+    values: Vec<f64>,
+}
+
+#[autodiff_reverse(shrink_gradient, Duplicated, Active)]
+fn shrink(named: &mut Named) -> f64 {
+    named.name.truncate(1);
+    let first = named.values.remove(0);
+    named.values.retain(|value| *value > 0.0);
+    first * named.values[0]
+}
+
+#[test]
+fn a_shadow_stays_whole_and_valid_when_its_value_shrinks() {
+    let mut named = Named { name: "ab".into(), values: vec![2.0, -1.0, 3.0] };
+    let mut shadow = Named { name: "é".into(), values: vec![0.0; 3] };
+    assert_eq!(shrink_gradient(&mut named, &mut shadow, 1.0), 6.0);
+    assert_eq!((named.values, shadow.values), (vec![3.0], vec![3.0, 0.0, 2.0]));
+    assert!(str::from_utf8(shadow.name.as_bytes()).is_ok());
 }
