@@ -160,7 +160,13 @@ unsafe impl Visitor for Restorer {
 }
 
 /// A shadow that a derivative writes to, as bytes. Its strings are valid again when this is dropped.
-pub struct Lent<'a, T: Differentiable + ?Sized>(pub &'a mut T);
+/// It has no bound, which would report a type without a shadow a second time, at the attribute.
+pub struct Lent<'a, T: ?Sized>(pub &'a mut T, fn(&mut T, &mut Mender));
+
+#[inline]
+pub fn lend<T: Differentiable + ?Sized>(shadow: &mut T) -> Lent<'_, T> {
+    Lent(shadow, T::visit)
+}
 
 struct Mender;
 
@@ -172,10 +178,10 @@ unsafe impl Visitor for Mender {
     }
 }
 
-impl<T: Differentiable + ?Sized> Drop for Lent<'_, T> {
+impl<T: ?Sized> Drop for Lent<'_, T> {
     #[inline]
     fn drop(&mut self) {
-        self.0.visit(&mut Mender);
+        self.1(self.0, &mut Mender);
     }
 }
 

@@ -113,7 +113,7 @@ impl Derivative {
                     checks.extend(is_mutable.then_some(room));
                     let (lent, is_written) = (local("lent"), *is_mutable || self.mode == Mode::Reverse);
                     let guards =
-                        quote!(#(let #lent = #private::Lent::<#target>(#shadows); let #shadows = &mut *#lent.0;)*);
+                        quote!(#(let #lent = #private::lend::<#target>(#shadows); let #shadows = &mut *#lent.0;)*);
                     checks.extend((is_outer && is_written).then_some(guards));
                 }
                 _ => {}

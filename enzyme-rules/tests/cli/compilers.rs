@@ -119,10 +119,11 @@ fn functions_with_rules_are_not_inlined_first() {
         "static double cube(double x) { return x * x * x; }",
         "static double erfc(double x) { return x; } static double cube(double x) { return erfc(x - 2); }",
     );
-    let folder = folder_of(&[("registered.c", REGISTERED), ("own.c", &own_erf)]);
+    let flat = own_erf.replace("static double cube", "__attribute__((flatten)) static double cube");
+    let folder = folder_of(&[("registered.c", REGISTERED), ("own.c", &own_erf), ("flat.c", &flat)]);
     for flags in ["-O2", "-O2 -flto"] {
-        let script = format!("for f in registered own; do enzyme-rules cc {flags} -w $f.c -lm; ./a.out; done");
-        assert_eq!(stdout(shell(&folder, &script)), "14\n-1.12838\n", "{flags}");
+        let script = format!("for f in registered own flat; do enzyme-rules cc {flags} -w $f.c -lm; ./a.out; done");
+        assert_eq!(stdout(shell(&folder, &script)), "14\n-1.12838\n-1.12838\n", "{flags}");
     }
 }
 
