@@ -34,7 +34,7 @@ macro_rules! numbers {
 
 numbers!(8: f64);
 numbers!(4: f32);
-numbers!(0: i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, bool, char, ());
+numbers!(0: i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize, bool, ());
 
 unsafe impl<T: Differentiable> Differentiable for [T] {
     const LAYOUT: u64 = T::LAYOUT;

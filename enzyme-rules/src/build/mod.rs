@@ -47,7 +47,10 @@ impl Build {
     /// A build with the built-in rules, and with those for the crate `matrixmultiply`.
     pub fn new() -> Build {
         let rules = Rules::builtin().with(matrixmultiply::Gemm);
-        Build { rules, options: LowerOptions::default(), files: Vec::new(), flags: Vec::new() }
+        // rustc's optimiser takes a guarded root or quotient anyway, and its zero adjoint must not become a NaN.
+        let mut options = LowerOptions::default();
+        options.strong_zero = true;
+        Build { rules, options, files: Vec::new(), flags: Vec::new() }
     }
 
     /// Adds a rule or a group of rules. A rule's `symbol` may be the path of a Rust function, such as `crate::softplus`.
@@ -55,7 +58,7 @@ impl Build {
         Build { rules: self.rules.with(rule), ..self }
     }
 
-    /// Sets the options of all derivatives.
+    /// Sets the options of all derivatives. Without this call, `strong_zero` is on and the others are off.
     pub fn options(self, options: LowerOptions) -> Build {
         Build { options, ..self }
     }

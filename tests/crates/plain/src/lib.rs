@@ -42,6 +42,20 @@ pub fn waves(x: &[f64]) -> f64 {
     x.windows(2).map(|pair| (pair[0] * pair[1]).sin()).sum()
 }
 
+#[cfg(test)]
+#[enzyme_rules_autodiff::autodiff_reverse(roots_gradient, Duplicated, Active)]
+fn roots(x: &[f64]) -> f64 {
+    let roots: Vec<Option<f64>> = x.iter().map(|&x| (x > 0.0).then(|| x.sqrt())).collect();
+    roots.iter().flatten().sum()
+}
+
+#[test]
+fn a_root_that_is_not_taken_gives_no_nan() {
+    let mut gradient = [0.0; 2];
+    assert_eq!(roots_gradient(&[4.0, -1.0], &mut gradient, 1.0), 2.0);
+    assert_eq!(gradient, [0.25, 0.0]);
+}
+
 #[test]
 fn a_unit_test_has_derivatives() {
     assert_eq!(rosenbrock_by_x(1.0, 1.0, 3.0), (400.0, -800.0));
