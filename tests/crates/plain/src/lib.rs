@@ -50,6 +50,7 @@ fn roots(x: &[f64]) -> f64 {
 }
 
 #[test]
+#[allow(clippy::float_cmp, reason = "the results are exact")]
 fn a_root_that_is_not_taken_gives_no_nan() {
     let mut gradient = [0.0; 2];
     assert_eq!(roots_gradient(&[4.0, -1.0], &mut gradient, 1.0), 2.0);
