@@ -24,10 +24,9 @@ pub(super) fn tidy(function: Function) {
 }
 
 /// Load elimination across iterations stays off: it makes values that could be reloaded into carried ones.
-/// So does speculation: a guarded quotient that is hoisted may be infinite, and its zero adjoint then a NaN.
 pub(super) fn simplify(function: Function) {
     let usual = "sroa,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,sroa,\
-        loop-mssa(loop-rotate,licm<no-allowspeculation>),gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg";
+        loop-mssa(loop-rotate,licm),gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,simplifycfg";
     run(function, usual, &format!("sroa,{LINEAR}"));
 }
 

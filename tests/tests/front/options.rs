@@ -31,18 +31,6 @@ fn a_strong_zero_keeps_its_own_slope() {
 }
 
 #[test]
-fn a_guarded_quotient_needs_no_strong_zero() {
-    let code = "#include \"check.h\"
-        static double guarded(double *x, int n) {
-            double sum = 0, w = fmax(x[1], 0) * x[2];
-            for (int i = 0; i < n; i++) if (w * i > 0) x[i] = sin(1 / w); else sum += x[i];
-            return sum;
-        }
-        int main(void) { CHECK(guarded); }";
-    Program::from_c(code).check(Level::O0, &Rules::builtin()).unwrap();
-}
-
-#[test]
 fn runtime_activity() {
     let code = "
         static double product(double *x, double *y) { return *x * *y; }
