@@ -5,7 +5,7 @@ use inkwell::values::FunctionValue;
 use crate::analysis::Analysis;
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, TypeKind, Value};
-use crate::prepare::{Prepared, has_computed_goto, has_rule, passes};
+use crate::prepare::{Prepared, has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
 use crate::runtime::tape;
@@ -198,10 +198,6 @@ fn check_request(function: Function, request: &Request, rules: &Rules) -> Result
         let diagnostic =
             Diagnostic::new(Problem::NoDerivative, format!("`{name}` has no body in this module, and no rule"));
         return Err(diagnostic.help("link the module that defines it into this one (`llvm-link`), or give it a rule"));
-    }
-    if has_computed_goto(function) && !has_rule(rules, function) {
-        let message = format!("`{name}` has a computed `goto`, which cannot be differentiated");
-        return Err(Diagnostic::new(Problem::Unsupported, message).help("use a `switch`"));
     }
     if function.ty().is_variadic() {
         return invalid(format!(

@@ -34,7 +34,7 @@ static double changed_on_the_way(double *x, int n) {
 
 // Its address is taken and its type fits, but it has no derivative. It must not matter unless it runs.
 static double opaque(double v) {
-    __asm__("" : "+m"(v));
+    __asm__("nop" : "+m"(v));
     return v;
 }
 Curve *chosen = opaque;

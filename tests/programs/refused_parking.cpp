@@ -2,8 +2,6 @@
 // error: a pointer to active values is stored in memory that has no shadow
 // error: an active value is stored in memory that has no shadow
 // error: no derivative for an exception that carries active values
-// error: `interpreted(double*)` has a computed `goto`
-// error: no derivative for `interpreted(double*)`, which has a computed `goto`
 #include "check.h"
 
 struct Context {
@@ -33,27 +31,9 @@ static double thrown_pointer(double *x) {
     }
 }
 
-OUTLINED double interpreted(double *x) {
-    static void *const steps[] = {&&multiply, &&add, &&done};
-    int at = x[2];
-    goto *steps[at++];
-multiply:
-    x[0] *= x[1];
-    goto *steps[at++];
-add:
-    x[0] += x[1];
-    goto *steps[at++];
-done:
-    return x[0];
-}
-
-static double interpreting(double *x) { return 2 * interpreted(x); }
-
 int main() {
     double x[3] = {2, 3, 0}, dx[3] = {1};
     __enzyme_fwddiff((void *)parked, x, dx);
     __enzyme_fwddiff((void *)thrown_value, x, dx);
     __enzyme_autodiff((void *)thrown_pointer, x, dx);
-    __enzyme_autodiff((void *)interpreted, x, dx);
-    __enzyme_autodiff((void *)interpreting, x, dx);
 }

@@ -32,9 +32,20 @@ static double mixed(const char *kinds, ...) {
     return s;
 }
 
+// Recursive, so it stays a call, and inactive.
+static int total(int count, ...) {
+    va_list list;
+    va_start(list, count);
+    int sum = count > 1 ? total(1, count) : 0;
+    while (count--) sum += va_arg(list, int);
+    va_end(list);
+    return sum;
+}
+
 static double calling(double *x, int n) {
     expect_text("6 of 0.7", "%d %s %.1f", n, "of", x[0]);
-    return mixed("dip32", x[0], 3, x + 2, (Triple){x[1], 2, x[4]}, (Pair){x[5], x[0]}) + mixed("dd", x[1], 2.0);
+    double last = mixed("dd", x[1], 2.0) * total(2, n, 3);
+    return mixed("dip32", x[0], 3, x + 2, (Triple){x[1], 2, x[4]}, (Pair){x[5], x[0]}) + last;
 }
 
 int main(void) { CHECK(calling); }

@@ -11,7 +11,6 @@ use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{Body, Operation};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Op, Value, ValueKind};
-use crate::prepare::has_computed_goto;
 use crate::request::Mode;
 
 #[derive(Default)]
@@ -199,9 +198,6 @@ impl Checker<'_, '_> {
             Some(Operation::Unknown(detail)) => {
                 let Some(parameter) = analysis.activity.passes_through(instruction) else { return };
                 let (what, help) = match name() {
-                    Some(name) if instruction.called_function().is_some_and(has_computed_goto) => {
-                        (format!("`{name}`, which has a computed `goto`"), "use a `switch`")
-                    }
                     Some(name) if name.starts_with("llvm.experimental.constrained.") => (
                         format!("`{name}`"),
                         "compile without `-frounding-math`, `-ffp-model=strict` and `-ftrapping-math`",

@@ -1,6 +1,7 @@
 //! What is known about functions of the C, C++, Fortran and Rust run times, none of which has a derivative.
 
 use crate::llvm::{Function, Place, Value};
+use crate::prepare::caught_function;
 use crate::rule::{RuleGroup, Rules};
 
 /// What such a function does. Numbers are the places of arguments, counted from 0.
@@ -193,6 +194,7 @@ const TABLE: &[(External, &[&str])] = &[
 ];
 
 pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
+    let function = caught_function(function).unwrap_or(function);
     if function.value().string_attribute(Place::Function, "enzyme_inactive").is_some() {
         return Some(Scan { first: 0 });
     }

@@ -89,7 +89,10 @@ impl<'r> Analysis<'r> {
             .map(|body| body.callers.iter().map(|&call| program.owner(call).0).collect())
             .collect();
         let has_work = |id: &FunctionId| {
-            *id == FunctionId::TOP || program[*id].cfg.instructions().any(|instruction| analysis.has_work(instruction))
+            // The copy of a variadic function takes a buffer, so the original cannot run in its place.
+            *id == FunctionId::TOP
+                || program[*id].original.ty().is_variadic()
+                || program[*id].cfg.instructions().any(|instruction| analysis.has_work(instruction))
         };
         analysis.differentiated =
             graph::reach(&callers, program.ids().filter(has_work).map(|id| id.0)).iter().map(Option::is_some).collect();

@@ -357,6 +357,14 @@ impl Builder {
         self.built(unsafe { LLVMBuildResume(self.raw, pad.0) });
     }
 
+    /// A landing pad for exceptions of every type.
+    pub fn catch_all(&self) -> Value {
+        let ty = self.module.structure(&[self.module.pointer(), self.module.int(32)]);
+        let pad = self.built(unsafe { LLVMBuildLandingPad(self.raw, ty.0, std::ptr::null_mut(), 1, UNNAMED) });
+        unsafe { LLVMAddClause(pad.0, self.module.pointer().zero().0) };
+        pad
+    }
+
     pub fn unreachable(&self) -> Value {
         self.built(unsafe { LLVMBuildUnreachable(self.raw) })
     }

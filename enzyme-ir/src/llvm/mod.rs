@@ -6,6 +6,7 @@
 //! before the call that received that object returns. Every `unsafe` block here relies on that,
 //! and on the kind check that precedes it where the C function expects one kind of value.
 
+mod assembly;
 mod atomic;
 mod attributes;
 mod builder;

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::INLINED_FROM;
-use crate::llvm::{Builder, Function, Metadata, Op, Place, Type, Value};
+use crate::analysis::externals::OWN_INERT;
+use crate::llvm::{Block, Builder, Function, Metadata, Op, Place, Type, Value};
+use crate::runtime;
 
 /// Attributes that would keep LLVM from simplifying the copy, or that a derivative would break.
 const DROPPED: &[&str] = &["optnone", "noinline", "alwaysinline", "optsize", "minsize", "cold", "naked"];
@@ -14,7 +16,7 @@ pub(super) fn shell(original: Function) -> Function {
 }
 
 /// As [`shell`], but a parameter or result whose type differs from the original's has no attributes.
-fn shell_as(original: Function, ty: Type) -> Function {
+pub(super) fn shell_as(original: Function, ty: Type) -> Function {
     let copy = original.module().add_function("enzyme.copy", ty);
     copy.make_internal();
     copy.copy_calling_convention(original);
@@ -46,6 +48,21 @@ pub(super) fn duplicate(original: Function) -> Function {
 
 /// A copy of `declared` with the body of a function of the same type, which may be another module's.
 pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
+    let (module, copy) = (declared.module(), clone(declared, original));
+    let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
+    copy.instructions().filter(|it| it.is_call()).for_each(|call| call.set_metadata(INLINED_FROM, Some(origin)));
+    super::marks::apply(copy);
+    super::assembly::dissolve_empty(copy);
+    super::vectors::take_apart(copy);
+    copy
+}
+
+/// A second copy of a copy.
+pub(super) fn twin(copy: Function) -> Function {
+    clone(copy, copy)
+}
+
+fn clone(declared: Function, original: Function) -> Function {
     let (module, copy) = (declared.module(), shell(declared));
     copy.copy_personality(original);
     original.debug_scope().into_iter().for_each(|scope| copy.borrow_debug_scope(scope));
@@ -60,7 +77,6 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     // Stack slots are static only in the entry block, so the copy's first block is the old one's too.
     let first_jump = builder.jump(blocks[&original.entry()]);
 
-    let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
     for instruction in original.instructions() {
         let is_static_slot = instruction.is(Op::Alloca)
             && instruction.block() == original.entry()
@@ -76,7 +92,6 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
             _ => builder.insert(instruction.duplicate()),
         };
         if new.is_call() {
-            new.set_metadata(INLINED_FROM, Some(origin));
             new.remove_attribute(Place::Function, "noinline");
             new.clear_tail_call();
         }
@@ -96,8 +111,33 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
             }
         }
     }
-    super::marks::apply(copy);
+    let computed = original.blocks().filter_map(Block::terminator).filter(|last| last.is(Op::IndirectBr));
+    computed.for_each(|jump| switch_by_address(&builder, values[&jump], jump));
     copy
+}
+
+/// The program's tables hold the addresses of the original's labels, so the copy compares with those.
+fn switch_by_address(b: &Builder, jump: Value, original: Value) {
+    let (targets, labels) = (jump.successors(), original.successors());
+    let Some(&first) = targets.first() else { return };
+    b.before(jump);
+    let choose =
+        |other, index: usize| b.select(b.equal(jump.operand(0), labels[index].address()), b.i32(index as i64), other);
+    let index = (1..labels.len()).fold(b.i32(0), choose);
+    keep_alive(b, original.function());
+    let switch = b.switch(index, first);
+    (1..targets.len()).for_each(|index| switch.add_case(b.i32(index as i64), targets[index]));
+    jump.erase();
+}
+
+/// A label's address does not count as a use of its function, and all become equal if an optimiser deletes that.
+fn keep_alive(b: &Builder, function: Function) {
+    let ty = b.module.void().function(&[b.module.pointer()]);
+    let keep = runtime::helper(b.module, &format!("{OWN_INERT}keep"), ty, |b, given| {
+        b.store(given[0], b.slot(given[0].ty())).volatile();
+        b.ret(None);
+    });
+    b.call(keep, &[function.value()]);
 }
 
 /// Moves a copy's body into a function of another type. The caller must replace the old parameters.
@@ -117,11 +157,6 @@ pub(super) fn call_instead(b: &Builder, old: Value, callee: Function, arguments:
     };
     new.copy_metadata(old);
     new
-}
-
-/// Whether the function jumps to the address of a label. A copy's labels would have other addresses.
-pub(crate) fn has_computed_goto(function: Function) -> bool {
-    function.blocks().any(|block| block.terminator().is_some_and(|last| last.is(Op::IndirectBr)))
 }
 
 /// Spells out the copy that `byval` implies, so that the analyses and the shadows see it.

@@ -23,9 +23,14 @@ pub(super) struct Dispatcher {
     has_guessed: bool,
 }
 
-/// Whether the instruction calls what a pointer from outside may, or may not, name.
+/// Whether the instruction calls what a pointer from outside may, or may not, name, or what only prepares an exception.
 pub(crate) fn is_guess(instruction: Value) -> bool {
     instruction.is_call() && instruction.string_attribute(Place::Function, GUESS).is_some()
+}
+
+/// What has no derivative in the call is then an error only if it runs.
+pub(super) fn mark_as_guess(call: Value) {
+    call.add_attribute(Place::Function, Attribute::string(call.function().module(), GUESS, ""));
 }
 
 pub(super) fn is_indirect(instruction: Value) -> bool {
@@ -96,12 +101,11 @@ impl Dispatcher {
         b.at_end(end);
     }
 
-    /// A guess may be wrong, so what has no derivative in it is an error only if it runs.
     fn call_and_return(&self, b: &Builder, target: Option<Function>, is_guess: bool) {
         let call = b.insert(self.model.duplicate());
         target.into_iter().for_each(|target| call.set_callee(target));
         if is_guess {
-            call.add_attribute(Place::Function, Attribute::string(b.module, GUESS, ""));
+            mark_as_guess(call);
         }
         b.ret(Some(call).filter(|call| !call.ty().is_void()));
     }

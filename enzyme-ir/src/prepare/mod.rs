@@ -4,6 +4,7 @@
 //! Inlining is what gives the analyses calling context, so it ignores `noinline`. A function with a
 //! rule is never copied or inlined. Nothing is vectorised or unrolled.
 
+mod assembly;
 pub(crate) mod atomics;
 mod copy;
 mod dispatch;
@@ -18,20 +19,20 @@ mod rewrite;
 mod routines;
 mod unbox;
 mod variadic;
+mod vectors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::copy::has_computed_goto;
 use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
-pub(crate) use self::exceptions::is_throw;
+pub(crate) use self::exceptions::{caught_function, is_throw};
 use self::library::Library;
 pub(crate) use self::library::obstacle;
 pub(crate) use self::routines::{describe_declarations, has_communication};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
-use crate::analysis::externals::{self, External};
+use crate::analysis::externals;
 use crate::analysis::graph;
 use crate::analysis::origins::Origins;
 use crate::analysis::program::{Program, rule_symbol};
@@ -97,8 +98,11 @@ impl Prepared {
             dispatchers: FxHashSet::default(),
             library: Library::default(),
         };
-        prepared.gather(request, rules);
+        prepared.gather(rules);
         prepared.resolve_indirect_calls(request, rules);
+        if request.has_tape() {
+            prepared.return_exceptions(rules);
+        }
         prepared.pass_shared_by_value();
         for copy in prepared.reachable() {
             prepared.canonicalise(copy, request, rules);
@@ -113,13 +117,13 @@ impl Prepared {
     }
 
     /// Copies, inlines and simplifies until every direct call leads to a copy or has no use for one.
-    fn gather(&mut self, request: &Request, rules: &Rules) {
+    fn gather(&mut self, rules: &Rules) {
         for round in 0.. {
             if !self.copy_callees(rules) && self.untidy.is_empty() {
                 break;
             }
             if round < ROUNDS {
-                self.inline(request);
+                self.inline();
             }
             let untidy = std::mem::take(&mut self.untidy);
             self.reachable().into_iter().filter(|copy| untidy.contains(copy)).for_each(passes::simplify);
@@ -171,24 +175,19 @@ impl Prepared {
             if dispatchers.iter_mut().map(extend).filter(|&grew| grew).count() == 0 {
                 break;
             }
-            self.gather(request, rules);
+            self.gather(rules);
         }
         dispatchers.iter().for_each(|dispatcher| dispatcher.close(&self.originals[&dispatcher.function].source_name()));
         let calls: Vec<Value> = dispatchers.iter().flat_map(|dispatcher| dispatcher.function.value().users()).collect();
         self.untidy.extend(calls.iter().map(|call| call.function()));
         self.top.module().inline_only(&calls);
-        self.gather(request, rules);
+        self.gather(rules);
     }
 
     fn canonicalise(&self, copy: Function, request: &Request, rules: &Rules) {
         let mode = request.mode;
         rewrite::drop_lifetimes(copy);
-        exceptions::assume_no_unwinding(copy, |callee| {
-            has_rule(rules, callee) || externals::look_up(rules, callee) == Some(External::Free)
-        });
-        if request.has_tape() && exceptions::catches(copy) {
-            exceptions::stop_after_catches(copy, &self.originals[&copy].source_name());
-        }
+        exceptions::assume_no_unwinding(copy, rules);
         routines::expose_addresses(copy, rules);
         routines::expose_constants(copy, rules);
         rewrite::widen_shuffles(copy);
@@ -252,7 +251,6 @@ impl Prepared {
                     let never_returns = callee.value().has_attribute(Place::Function, "noreturn");
                     !callee.has_body()
                         || variadic::reads_arguments(callee) && !variadic::is_supported(callee)
-                        || has_computed_goto(callee)
                         || never_returns
                         || has_rule(rules, callee)
                         || externals::look_up(rules, callee).is_some()
@@ -300,7 +298,7 @@ impl Prepared {
         calls.iter().any(|call| call.called_function().is_some_and(Function::has_body))
     }
 
-    fn inline(&mut self, request: &Request) {
+    fn inline(&mut self) {
         let calls = self.call_graph();
         let (order, recursive) = (graph::postorder(&calls, 0), graph::on_cycle(&calls, 0));
         let mut sites = vec![0; calls.len()];
@@ -310,13 +308,11 @@ impl Prepared {
             let copy = self.copies[place];
             let size = copy.instructions().count() + calls[place].iter().map(|&callee| sizes[callee]).sum::<usize>();
             let level = 1 + calls[place].iter().map(|&callee| levels[callee]).max().unwrap_or(0);
-            // A catch is cut off in reverse mode, which an inactive function is spared if it stays a call.
             let is_inlined = (size <= SMALL || size * sites[place] <= BUDGET)
                 && level <= LEVELS_PER_ROUND
                 && !recursive[place]
                 && !openmp::is_region(copy)
-                && !self.dispatchers.contains(&copy)
-                && !(request.has_tape() && exceptions::catches(copy));
+                && !self.dispatchers.contains(&copy);
             (sizes[place], levels[place]) = if is_inlined { (size, level) } else { (0, 0) };
             chosen.insert(copy, is_inlined);
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::promote::promote_slots;
 use crate::analysis::cfg::{Cfg, LoopId};
-use crate::llvm::{Builder, Function, Op, Value};
+use crate::llvm::{Block, Builder, Function, Op, Value};
 
 /// In instructions.
 const LONG: usize = 8000;
@@ -68,14 +68,19 @@ fn split_edges_of_loops(function: Function) {
             branch.set_successor(usize::from(branch.successors()[1] == cfg.blocks[to]), block);
             between.insert(cfg.blocks[from], block);
         }
-        for old in cfg.blocks[to].phis().filter(|_| !between.is_empty()).collect::<Vec<_>>() {
-            let new = b.before(old).phi(old.ty()).relaxed(old.fast_math());
-            old.incoming()
-                .into_iter()
-                .for_each(|(value, from)| new.add_incoming(value, *between.get(&from).unwrap_or(&from)));
-            old.replace_uses(new);
-            old.erase();
-        }
+        redirect_phis(&b, cfg.blocks[to], &between);
+    }
+}
+
+/// Tells the phis of a block that some of its edges now come from other blocks.
+pub(super) fn redirect_phis(b: &Builder, block: Block, moved: &FxHashMap<Block, Block>) {
+    for old in block.phis().filter(|_| !moved.is_empty()).collect::<Vec<_>>() {
+        let new = b.before(old).phi(old.ty()).relaxed(old.fast_math());
+        old.incoming()
+            .into_iter()
+            .for_each(|(value, from)| new.add_incoming(value, *moved.get(&from).unwrap_or(&from)));
+        old.replace_uses(new);
+        old.erase();
     }
 }
 

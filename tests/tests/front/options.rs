@@ -42,7 +42,7 @@ fn runtime_activity() {
 #[test]
 fn deferred_errors() {
     let code = "
-        static double partly(double x) { if (x < 0) __asm__(\"\" : \"+r\"(x)); return x * x; }
+        static double partly(double x) { if (x < 0) __asm__(\"nop\" : \"+r\"(x)); return x * x; }
         int main(void) { EXPECT(__enzyme_autodiff(partly, OPTION 3.0), 6); }";
     check(code, "enzyme_deferred_errors", |options| options.deferred_errors = true);
 }
