@@ -1,27 +1,13 @@
-! check: finalised
-! error: its derived type has a final procedure
-module subjects
+! check: overwritten
+! error: no derivative for `_FortranAioInputNamelist`
+real(8) function overwritten(x, n) bind(c)
   use iso_c_binding
-  implicit none
-  type guarded
-    real(8) :: level
-  contains
-    final :: drain
-  end type
-  real(8) :: drained = 0
-contains
-  subroutine drain(it)
-    type(guarded) :: it
-    drained = it%level
-  end subroutine
-
-  real(8) function finalised(x, n) bind(c)
-    integer(c_int), value :: n
-    real(8) :: x(n)
-    block
-      type(guarded) :: it
-      it%level = x(1)
-    end block
-    finalised = drained
-  end function
-end module
+  integer(c_int), value :: n
+  real(8) :: x(n), rate
+  character(20) :: text
+  namelist /settings/ rate
+  rate = x(1)
+  text = '&settings rate=2 /'
+  read (text, nml=settings)
+  overwritten = rate * x(2)
+end function

@@ -52,6 +52,8 @@ use External::*;
 
 /// The start of the names of our own helpers that write nothing which the program reads.
 pub(crate) const OWN_INERT: &str = "enzyme.inert.";
+/// The start of the names of our own helpers that also write behind their first four arguments, but no active value.
+pub(crate) const OWN_WRITER: &str = "enzyme.writer.";
 /// Our own identity function, whose result counts as foreign. Its second argument says whether a pointer lies there.
 pub(crate) const HIDE: &str = "enzyme.inert.hide";
 
@@ -159,25 +161,34 @@ const TABLE: &[(External, &[&str])] = &[
     // flang. An internal file counts as written when its statement begins.
     (Count { writes: &[0] }, &[
         "_FortranAioBeginInternalListOutput", "_FortranAioBeginInternalFormattedOutput", "_FortranAShape",
-        "_FortranALbound", "_FortranAUbound",
+        "_FortranALbound", "_FortranAUbound", "fegetenv", "fegetmode",
     ]),
     (objects(&[0]), &[
         "_FortranAMaxloc*", "_FortranAMinloc*", "_FortranAFindloc*", "_FortranAAllDim", "_FortranAAnyDim",
         "_FortranACountDim", "_FortranAParityDim", "_FortranATrim", "_FortranAAdjustl", "_FortranAAdjustr", "_FortranARepeat",
+        "_FortranAIAllDim", "_FortranAIAnyDim", "_FortranAIParityDim", "_FortranALenTrim", "_FortranAIndex", "_FortranAScan",
+        "_FortranAVerify", "_FortranACharacterMax", "_FortranACharacterMin", "_FortranAM*valCharacter", "_FortranACharacterCompare",
     ]),
-    (Inert { writes: &[1] }, &["_FortranAioInputReal*", "_FortranAioInputComplex*"]),
-    (Count { writes: &[1] }, &["_FortranAioInputInteger", "_FortranAioInputLogical", "_FortranAioInputAscii"]),
+    (Count { writes: &[1] }, &[
+        "_FortranAioInputInteger", "_FortranAioInputLogical", "_FortranAioInputAscii", "_FortranAioGetIoMsg",
+        "_FortranAioGetNewUnit",
+    ]),
+    (Count { writes: &[2] }, &["_FortranAioInquireCharacter", "_FortranAioInquireLogical", "_FortranAioInquireInteger64"]),
     (READS, &[
-        "_FortranAioBeginExternal*", "_FortranAioBeginUnformatted*", "_FortranAioBeginInternalListInput",
-        "_FortranAioBeginInternalFormattedInput", "_FortranAioBeginOpen*", "_FortranAioBeginClose", "_FortranAioBeginFlush",
-        "_FortranAioBeginRewind", "_FortranAioOutput*", "_FortranAioSet*", "_FortranAioEnableHandlers",
+        "_FortranAioBeginExternal*", "_FortranAioBeginUnformatted*", "_FortranAioBeginInternal*Input", "_FortranAioBeginOpen*",
+        "_FortranAioBeginClose", "_FortranAioBeginFlush", "_FortranAioBeginRewind", "_FortranAioBeginBackspace",
+        "_FortranAioBeginEndfile", "_FortranAioBeginInquire*", "_FortranAioGetSize", "_FortranAioGetIoLength",
+        "_FortranAioCheckUnitNumberInRange*", "_FortranAioOutput*", "_FortranAioSet*", "_FortranAioEnableHandlers",
         "_FortranAioEndIoStatement", "_FortranASize", "_FortranASizeDim", "_FortranALboundDim", "_FortranAIsContiguousUpTo",
         "_FortranAIsAssumedSize", "_FortranAPointerIsAssociated*", "_FortranAClassIs", "_FortranASameTypeAs",
         "_FortranAExtendsTypeOf", "_FortranAAll", "_FortranAAny", "_FortranACount", "_FortranAParity", "_FortranASumInteger*",
         "_FortranAProductInteger*", "_FortranAMaxvalInteger*", "_FortranAMinvalInteger*", "_FortranADotProductInteger*",
+        "_FortranADotProductLogical", "_FortranAIAll*", "_FortranAIAny*", "_FortranAIParity*", "_FortranAMod*Integer*",
         "_FortranACharacterCompareScalar*", "_FortranALenTrim1", "_FortranAIndex1", "_FortranAScan1", "_FortranAVerify1",
         "_FortranACpuTime", "_FortranASystemClock*", "_FortranAIsFinite*", "_FortranAIsNaN*", "_FortranACeiling*",
-        "_FortranAFloor*", "_FortranANint*",
+        "_FortranAFloor*", "_FortranANint*", "_FortranASelected*Kind*", "_FortranAArgumentCount", "_FortranARandomInit",
+        "_FortranARandomSeedPut", "_FortranARandomSeedDefaultPut", "_FortranAMapException", "_FortranASupportHalting",
+        "_FortranAfe*except", "_FortranAFlush",
     ]),
 
     // Rust's standard library.
@@ -206,6 +217,9 @@ pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
         super::threads::openmp::external(function).or_else(|| super::threads::device::external(function))
     {
         return Some(entry);
+    }
+    if symbol.starts_with(OWN_WRITER) {
+        return Some(Count { writes: &[0, 1, 2, 3] });
     }
     if symbol.starts_with(OWN_INERT) {
         return Some(if symbol == HIDE { KEEPS } else { READS });

@@ -1,6 +1,6 @@
 //! Descriptors, laid out as in flang's ISO_Fortran_binding.h, and the arrays that they describe.
 
-use super::elements::Element;
+use super::elements::{DERIVED, Element};
 use crate::llvm::{Builder, IntPredicate, Op, Value};
 use crate::runtime;
 
@@ -10,6 +10,10 @@ pub(super) const RANK: i64 = 20;
 pub(super) const TYPE: i64 = 21;
 const ATTRIBUTE: i64 = 22;
 const EXTRA: i64 = 23;
+
+pub(super) const HIGHEST_RANK: usize = 15;
+
+const FEW: i64 = 4;
 
 pub(super) const POINTER: i64 = 1;
 pub(super) const ALLOCATABLE: i64 = 2;
@@ -49,6 +53,14 @@ pub(super) fn either(b: &Builder, condition: Value, yes: impl FnOnce(), no: impl
     b.close(done);
 }
 
+/// What `get` gives if the condition holds, and else null.
+pub(super) fn pointer_if(b: &Builder, condition: Value, get: impl FnOnce() -> Value) -> Value {
+    let slot = b.slot(b.module.pointer());
+    b.store(b.module.pointer().zero(), slot);
+    b.when(condition, || _ = b.store(get(), slot));
+    b.load(b.module.pointer(), slot)
+}
+
 /// Visits all subscripts, counted from 0, in array element order.
 pub(super) fn each(b: &Builder, extents: &[Value], visit: &dyn Fn(&[Value])) {
     let Some((&last, inner)) = extents.split_last() else { return visit(&[]) };
@@ -66,7 +78,31 @@ pub(super) struct Descriptor<'b> {
     pub address: Value,
 }
 
-impl Descriptor<'_> {
+impl<'b> Descriptor<'b> {
+    /// Room on the stack, with an addendum.
+    pub fn new(b: &'b Builder, rank: usize) -> Self {
+        Descriptor { b, address: b.slot(b.module.int(64).array(dimension(rank) as u64 / 8 + 2)) }
+    }
+
+    /// A pointer to an array of a derived type.
+    pub fn of(b: &'b Builder, array: &Array) -> Self {
+        let descriptor = Descriptor::new(b, array.rank());
+        descriptor.establish(
+            DERIVED,
+            array.bytes,
+            array.rank(),
+            POINTER,
+            array.element.record().map(|it| it.description),
+        );
+        descriptor.write(array);
+        descriptor
+    }
+
+    /// Makes it the same as another that has an addendum.
+    pub fn copy(self, other: Descriptor<'_>, rank: usize) {
+        self.b.copy_bytes(self.address, other.address, self.b.i64(dimension(rank) + 8));
+    }
+
     fn get(self, bits: u32, offset: i64) -> Value {
         self.b.load(self.b.module.int(bits), field(self.b, self.address, offset))
     }
@@ -111,18 +147,33 @@ impl Descriptor<'_> {
         self.get(8, TYPE)
     }
 
+    pub fn set_code(self, code: Value) {
+        self.set(TYPE, code);
+    }
+
     pub fn has_addendum(self) -> Value {
         self.b.resize(self.get(8, EXTRA), self.b.module.int(1), false)
+    }
+
+    /// Whether its type is derived, and has a description.
+    pub fn is_described(self) -> Value {
+        let is_derived = self.b.equal(self.code(), self.b.module.int(8).int(DERIVED.into()));
+        self.b.binary(Op::And, is_derived, self.has_addendum())
     }
 
     pub fn description(self, rank: usize) -> Value {
         self.b.load(self.b.module.pointer(), field(self.b, self.address, dimension(rank)))
     }
 
+    /// Null for an intrinsic type, whose descriptor may have no room for it.
+    pub fn description_if_any(self, rank: usize) -> Value {
+        pointer_if(self.b, self.is_described(), || self.description(rank))
+    }
+
     /// Makes it describe nothing, of this type and rank.
-    pub fn establish(self, code: u8, bytes: i64, rank: usize, attribute: i64, description: Option<Value>) {
+    pub fn establish(self, code: u8, bytes: Value, rank: usize, attribute: i64, description: Option<Value>) {
         self.set_base(self.b.module.pointer().zero());
-        self.set(LENGTH, self.b.i64(bytes));
+        self.set(LENGTH, bytes);
         self.set(VERSION, self.b.i32(20240719));
         self.set_byte(RANK, rank as i64);
         self.set_byte(TYPE, code.into());
@@ -136,17 +187,32 @@ impl Descriptor<'_> {
         self.set(dimension(rank), description);
     }
 
-    /// Gives it the rank and the type of another.
+    /// Gives the rank and the type of another to one that holds nothing yet.
     pub fn take_type(self, other: Descriptor<'_>, rank: usize, element: &Element) {
-        let has_addendum = matches!(element, Element::Record(_));
+        self.set_byte(EXTRA, 0);
+        self.set(TYPE, other.code());
+        self.change_type(other, [rank; 2], element);
+    }
+
+    /// The same for a variable. Only a `class(*)` can get another type code, and has an addendum to clear then.
+    pub fn change_type(self, other: Descriptor<'_>, [rank, other_rank]: [usize; 2], element: &Element) {
+        let b = self.b;
+        let describe = |description: Value| {
+            self.set_byte(EXTRA, 1);
+            self.set_description(rank, description);
+        };
+        if let Element::Record(record) = element {
+            describe(record.description);
+        } else {
+            b.when(b.unequal(self.code(), other.code()), || self.set_description(rank, b.i64(0)));
+        }
+        if let Element::Bytes = element {
+            b.when(other.is_described(), || describe(other.description(other_rank)));
+        }
         self.set(LENGTH, other.bytes());
         self.set(VERSION, other.get(32, VERSION));
         self.set_byte(RANK, rank as i64);
         self.set(TYPE, other.code());
-        self.set_byte(EXTRA, has_addendum.into());
-        if let Element::Record(record) = element {
-            self.set(dimension(rank), record.description);
-        }
     }
 
     /// An empty dimension starts at 1.
@@ -156,16 +222,26 @@ impl Descriptor<'_> {
         self.set(dimension(dim) + 8, larger(b, extent, b.i64(0)));
     }
 
+    /// Keeps the extent of -1 that marks an array of assumed size.
+    pub fn copy_bounds(self, other: Descriptor<'_>, dim: usize, lower: Option<Value>) {
+        self.set(dimension(dim), lower.unwrap_or_else(|| other.get(64, dimension(dim))));
+        self.set(dimension(dim) + 8, other.get(64, dimension(dim) + 8));
+    }
+
     /// The strides mean nothing unless it is allocated.
     pub fn read(self, rank: usize, element: &Element) -> Array {
-        let b = self.b;
         element.check(self, rank);
+        self.read_unchecked(rank, element)
+    }
+
+    pub fn read_unchecked(self, rank: usize, element: &Element) -> Array {
+        let b = self.b;
         let dim = |index: usize| {
             let [lower, extent, stride] = [0, 8, 16].map(|offset| self.get(64, dimension(index) + offset));
             Dim { lower, extent: larger(b, extent, b.i64(0)), stride }
         };
         let bytes = element.bytes(b.module).map_or_else(|| self.bytes(), |bytes| b.i64(bytes as i64));
-        Array { base: self.base(), dims: (0..rank).map(dim).collect(), element: element.clone(), bytes }
+        Array { dims: (0..rank).map(dim).collect(), ..Array::scalar(self.base(), element, bytes) }
     }
 
     pub fn write(self, array: &Array) {
@@ -193,9 +269,19 @@ pub(super) struct Array {
     pub element: Element,
     /// The length of an element.
     pub bytes: Value,
+    /// What divides the strides, if the elements are records that lie within larger ones.
+    pub grain: Option<u64>,
 }
 
 impl Array {
+    pub fn scalar(base: Value, element: &Element, bytes: Value) -> Array {
+        Array { base, dims: Vec::new(), element: element.clone(), bytes, grain: None }
+    }
+
+    pub fn element_at(&self, b: &Builder, subscripts: &[Value]) -> Array {
+        Array::scalar(self.at(b, subscripts), &self.element, self.bytes)
+    }
+
     pub fn rank(&self) -> usize {
         self.dims.len()
     }
@@ -210,7 +296,7 @@ impl Array {
 
     /// A scalar ignores the subscripts, and so stands for an array of any shape.
     pub fn at(&self, b: &Builder, subscripts: &[Value]) -> Value {
-        let unit = self.element.unit(b.module);
+        let unit = self.grain.map_or_else(|| self.element.unit(b.module), |grain| b.module.int(8).array(grain));
         let size = b.i64(b.module.size_of(unit) as i64);
         self.dims.iter().zip(subscripts).rfold(self.base, |address, (dim, &index)| {
             if let Element::Record(_) = self.element {
@@ -246,7 +332,12 @@ impl Array {
             let stride = std::mem::replace(next, b.mul(*next, extent));
             Some(Dim { lower: b.i64(1), extent, stride })
         });
-        Array { base, dims: dims.collect(), ..self.clone() }
+        Array { dims: dims.collect(), ..Array::scalar(base, &self.element, self.bytes) }
+    }
+
+    /// A contiguous array as one that a single loop walks.
+    pub fn in_a_row(&self, b: &Builder) -> Array {
+        self.packed(b, self.base, (self.rank() > 0).then(|| self.count(b)).as_slice())
     }
 
     /// A new contiguous array of the same elements, which are not yet defined.
@@ -261,23 +352,43 @@ impl Array {
     }
 
     pub fn each(&self, b: &Builder, visit: &dyn Fn(&[Value])) {
-        each(b, &self.extents(), visit);
+        // A few records within a record are visited one by one: an index would blur the fields around them.
+        let is_flat = || self.element.components().iter().all(|it| it.element.record().is_none() || it.rank == 0);
+        match self.dims[..] {
+            [only] if self.element.record().is_some() && is_flat() => match only.extent.as_int() {
+                Some(count @ ..=FEW) => (0..count).for_each(|index| visit(&[b.i64(index)])),
+                _ => each(b, &[only.extent], visit),
+            },
+            _ => each(b, &self.extents(), visit),
+        }
     }
 
     /// Defines an element as a copy of the one at `from`, with all that it owns.
     pub fn put(&self, b: &Builder, subscripts: &[Value], from: Value) {
         let to = self.at(b, subscripts);
         self.element.transfer(b, to, from, self.bytes);
-        self.element.detach(b, to);
+        super::ownership::detach(b, &self.element, to);
     }
 
     pub fn copy_from(&self, b: &Builder, source: &Array) {
+        if !self.element.owns_memory() {
+            return self.transfer_from(b, source);
+        }
         self.each(b, &|subscripts| self.put(b, subscripts, source.at(b, subscripts)));
     }
 
     /// As `copy_from`, but what the elements own is shared.
     pub fn transfer_from(&self, b: &Builder, source: &Array) {
-        self.each(b, &|at| self.element.transfer(b, self.at(b, at), source.at(b, at), self.bytes));
+        let one_by_one = || self.each(b, &|at| self.element.transfer(b, self.at(b, at), source.at(b, at), self.bytes));
+        // `TRANSFER` lets short integers hold the pieces of floats, which have derivatives only if moved together.
+        let has_transfer =
+            || ["_FortranATransfer", "_FortranATransferSize"].iter().any(|it| b.module.function(it).is_some());
+        if !matches!(self.element, Element::Integer(..8)) || [self.rank(), source.rank()] != [1; 2] || !has_transfer() {
+            return one_by_one();
+        }
+        let at_once = || _ = b.copy_bytes(self.base, source.base, b.mul(self.count(b), self.bytes));
+        let is_packed = |array: &Array| b.equal(array.dims[0].stride, array.bytes);
+        either(b, b.binary(Op::And, is_packed(self), is_packed(source)), at_once, one_by_one);
     }
 
     pub fn initialise(&self, b: &Builder) {
@@ -288,8 +399,17 @@ impl Array {
 
     pub fn destroy(&self, b: &Builder) {
         if self.element.owns_memory() {
-            self.each(b, &|subscripts| self.element.destroy(b, self.at(b, subscripts)));
+            self.each(b, &|subscripts| super::ownership::destroy(b, &self.element, self.at(b, subscripts)));
         }
+    }
+
+    pub fn is_contiguous(&self, b: &Builder) -> Value {
+        let packed = self.packed(b, self.base, &self.extents());
+        let has_no_gaps = self.dims.iter().zip(&packed.dims).fold(b.bool(true), |all, (dim, wanted)| {
+            let fits = b.binary(Op::Or, b.equal(dim.stride, wanted.stride), b.equal(dim.extent, b.i64(1)));
+            b.binary(Op::And, all, fits)
+        });
+        b.binary(Op::Or, has_no_gaps, b.equal(b.mul(self.count(b), self.bytes), b.i64(0)))
     }
 
     pub fn has_shape_of(&self, b: &Builder, other: &Array) -> Value {

@@ -1,16 +1,26 @@
-//! Finds the constant that a field of a descriptor holds, by following stores, copies and calls back.
+//! Finds the constant that a field of a descriptor holds, by following stores, copies and calls back,
+//! and from the declaration of a component where the descriptor lies in a record of a known type.
 //!
 //! The rank and the type of a Fortran variable never change, so the order of execution is ignored,
 //! and so are writes that cannot be followed. An answer is thus a guess, to be checked at run time.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::arrays::{RANK, dimension};
+use super::arrays::{HIGHEST_RANK, RANK, TYPE, dimension};
+use super::descriptions::{Catalogue, Record, is_description};
+use super::elements::{CHARACTER, DERIVED, Element};
 use crate::analysis::induction::gep_offset;
 use crate::llvm::{Function, Module, Op, Type, TypeKind, Value, ValueKind};
 
 /// How many places one search visits before it makes do with what it has.
 const EFFORT: usize = 2000;
+/// How many descriptors deep the type of a record is sought.
+const DEEPEST: usize = 16;
+/// The ranks up to this are provided for where only the running program knows, even if the code shows none so high.
+const USUAL_RANK: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Bytes {
@@ -26,15 +36,26 @@ struct Write {
 
 pub(super) struct Constants {
     module: Module,
+    pub catalogue: Rc<Catalogue>,
+    /// The highest rank that is provided for where it is known only at run time.
+    pub highest_rank: usize,
     /// By the pointer from which their addresses are counted.
     writes: FxHashMap<Value, Vec<Write>>,
     /// The arguments for each parameter, and the results for each call.
     passed: FxHashMap<Value, Vec<Value>>,
+    /// The derived types that each pointer may lead to.
+    pointees: RefCell<FxHashMap<Value, Vec<Rc<Record>>>>,
 }
 
 impl Constants {
     pub fn new(module: Module, functions: &[Function]) -> Constants {
-        let mut all = Constants { module, writes: FxHashMap::default(), passed: FxHashMap::default() };
+        let catalogue = Catalogue::new(module);
+        let slots = functions.iter().flat_map(|function| function.instructions()).filter(|slot| slot.is(Op::Alloca));
+        let ranks = slots.filter_map(|slot| declared_shape(slot.allocated_type())).map(|(rank, _)| rank);
+        let of_components = catalogue.all().filter_map(|it| it.components.iter().map(|component| component.rank).max());
+        let highest_rank = ranks.chain(of_components).fold(USUAL_RANK, usize::max);
+        let (writes, passed, pointees) = Default::default();
+        let mut all = Constants { module, catalogue, highest_rank, writes, passed, pointees };
         let results = |function: Function| {
             let exits = function.blocks().filter_map(|block| block.terminator()).filter(|last| last.is(Op::Ret));
             exits.flat_map(Value::operands).collect::<Vec<_>>()
@@ -72,24 +93,32 @@ impl Constants {
                 Some("AllocatableInitDerivedForAllocate" | "PointerNullifyDerived"),
                 &[descriptor, description, rank, ..],
             ) => {
-                let (base, start) = self.split(descriptor);
-                let rank = rank.as_int().unwrap_or(0).clamp(0, 15);
-                let fields = [(RANK, self.module.int(8).int(rank)), (dimension(rank as usize), description)];
-                for (offset, value) in fields {
-                    let length = self.module.store_size(value.ty()) as i64;
-                    self.writes.entry(base).or_default().push(Write {
-                        start: start.wrapping_add(offset),
-                        length,
-                        source: Bytes::Of(value),
-                    });
+                let rank = rank.as_int().unwrap_or(0).clamp(0, HIGHEST_RANK as i64);
+                self.add_constant(descriptor, RANK, self.module.int(8).int(rank));
+                self.add_constant(descriptor, TYPE, self.module.int(8).int(DERIVED.into()));
+                self.add_constant(descriptor, dimension(rank as usize), description);
+            }
+            (Some("AllocatableInitIntrinsicForAllocate" | "PointerNullifyIntrinsic"), &[descriptor, _, _, ..]) => {
+                if let Some(code) = code_given(call) {
+                    self.add_constant(descriptor, TYPE, self.module.int(8).int(code.into()));
                 }
             }
+            (Some("AllocatableInitCharacterForAllocate" | "PointerNullifyCharacter"), &[descriptor, ..]) => {
+                self.add_constant(descriptor, TYPE, self.module.int(8).int(CHARACTER.into()));
+            }
+            (Some("CopyAndUpdateDescriptor"), &[to, from, ..]) => self.add(to, i64::MAX, Bytes::Behind(from)),
             // An array may have a scalar for its mold, whose descriptor is laid out differently.
             (Some("AllocatableApplyMold" | "PointerApplyMold"), &[to, mold, rank]) if rank.is_zero() => {
                 self.add(to, i64::MAX, Bytes::Behind(mold));
             }
             _ => {}
         }
+    }
+
+    fn add_constant(&mut self, pointer: Value, offset: i64, value: Value) {
+        let ((base, start), length) = (self.split(pointer), self.module.store_size(value.ty()) as i64);
+        let write = Write { start: start.wrapping_add(offset), length, source: Bytes::Of(value) };
+        self.writes.entry(base).or_default().push(write);
     }
 
     fn add(&mut self, pointer: Value, length: i64, source: Bytes) {
@@ -110,26 +139,62 @@ impl Constants {
         (pointer, offset)
     }
 
-    pub fn byte(&self, pointer: Value, offset: i64) -> Option<u8> {
-        let byte = |(constant, at): (Value, i64)| Some((constant.as_int()? >> (8 * at.min(7))) as u8);
-        only(self.search(pointer, offset).into_iter().filter_map(byte))
+    /// The values that a byte is seen to have.
+    pub fn bytes(&self, pointer: Value, offset: i64) -> Vec<u8> {
+        self.search(Bytes::Behind(pointer), offset, 0).bytes()
     }
 
-    pub fn addresses(&self, pointer: Value, offset: i64) -> impl Iterator<Item = Value> + use<> {
-        let found = self.search(pointer, offset).into_iter();
-        found.filter(|&(constant, at)| at == 0 && constant.kind() == ValueKind::Global).map(|found| found.0)
+    pub fn rank(&self, descriptor: Value) -> Option<usize> {
+        self.search(Bytes::Behind(descriptor), RANK, 0).rank()
     }
 
-    /// The scalar constants that may cover the byte, each with the byte's place in it.
-    fn search(&self, pointer: Value, offset: i64) -> Vec<(Value, i64)> {
-        let (mut pending, mut seen, mut found) = (vec![(Bytes::Behind(pointer), offset)], FxHashSet::default(), vec![]);
+    /// The derived types that a descriptor is seen to have.
+    pub fn descriptions(&self, descriptor: Value) -> Vec<Value> {
+        self.descriptions_in(Bytes::Behind(descriptor), 0)
+    }
+
+    fn descriptions_in(&self, descriptor: Bytes, depth: usize) -> Vec<Value> {
+        let ranks = self.search(descriptor, RANK, depth).rank().map_or(0..=self.highest_rank, |rank| rank..=rank);
+        let found = ranks.flat_map(|rank| self.search(descriptor, dimension(rank), depth).constants);
+        let globals = found.filter(|&(constant, at)| at == 0 && constant.kind() == ValueKind::Global);
+        distinct(globals.map(|(global, _)| global).filter(|&global| is_description(global)))
+    }
+
+    /// The types of all components that lie where the descriptor does in its record, if it is of a derived type at all.
+    pub fn likely_descriptions(&self, descriptor: Value, is_derived: bool) -> Vec<Value> {
+        let found = self.search(Bytes::Behind(descriptor), RANK, 0);
+        if !is_derived && !found.has_addendum {
+            return Vec::new();
+        }
+        let fits = |record: &Record, at: i64| {
+            let (component, within) = record.descriptor_at(at.rem_euclid(record.bytes.max(1) as i64))?;
+            component.declared.filter(|_| within == RANK && found.rank().is_none_or(|rank| rank == component.rank))
+        };
+        let records: Vec<_> = self.catalogue.all().collect();
+        distinct(found.open_ends.iter().flat_map(|&at| records.iter().filter_map(move |record| fits(record, at))))
+    }
+
+    /// Numbers that an integer is seen to be, or to be a multiple of.
+    pub fn factors(&self, pointer: Value, offset: i64) -> Vec<u64> {
+        let found = self.search(Bytes::Behind(pointer), offset, 0);
+        let whole = found.constants.into_iter().filter(|&(_, at)| at == 0).map(|(constant, _)| constant);
+        whole.chain(found.factors).filter_map(Value::as_int).map(i64::unsigned_abs).collect()
+    }
+
+    fn search(&self, start: Bytes, offset: i64, depth: usize) -> Found {
+        let (mut pending, mut seen, mut found) = (vec![(start, offset)], FxHashSet::default(), Found::default());
         while let Some((bytes, at)) = pending.pop().filter(|_| seen.len() < EFFORT) {
             match bytes {
                 _ if !seen.insert((bytes, at)) => {}
-                Bytes::Behind(pointer) => self.look_behind(pointer, at, &mut pending),
+                Bytes::Behind(pointer) => {
+                    let (base, offset) = self.split(pointer);
+                    self.look_behind(base, at.wrapping_add(offset), &mut pending);
+                    self.look_at_declaration(base, at.wrapping_add(offset), depth, &mut found);
+                }
                 Bytes::Of(value) if !(0..self.module.store_size(value.ty()) as i64).contains(&at) => {}
+                Bytes::Of(value) if value.is(Op::Mul) && at == 0 => found.factors.extend(value.operands()),
                 Bytes::Of(value) if value.is_local() => self.look_into(value, at, &mut pending),
-                Bytes::Of(value) if value.ty().count() == 0 => found.push((value, at)),
+                Bytes::Of(value) if value.ty().count() == 0 => found.constants.push((value, at)),
                 Bytes::Of(value) => {
                     let (index, start) = self.member_at(value.ty(), at);
                     pending.extend(value.element(index).map(|member| (Bytes::Of(member), at - start)));
@@ -139,9 +204,58 @@ impl Constants {
         found
     }
 
-    fn look_behind(&self, pointer: Value, at: i64, pending: &mut Vec<(Bytes, i64)>) {
-        let (base, offset) = self.split(pointer);
-        let at = at.wrapping_add(offset);
+    fn look_at_declaration(&self, base: Value, at: i64, depth: usize, found: &mut Found) {
+        let byte = |number: usize| (self.module.int(8).int(number as i64), 0);
+        if base.is(Op::Alloca) {
+            if let (Some((rank, has_addendum)), RANK) = (declared_shape(base.allocated_type()), at) {
+                found.constants.push(byte(rank));
+                found.has_addendum |= has_addendum;
+            }
+        } else if self.alternatives(base).is_empty() {
+            found.open_ends.push(at);
+        }
+        // Past the end of one extension there may be a component of another, or else the next element.
+        let records = self.pointees(base, depth);
+        let is_within = |record: &Record| (0..record.bytes as i64).contains(&at);
+        let is_first_element = records.iter().any(|record| is_within(record));
+        for record in records.iter().filter(|record| is_within(record) || !is_first_element) {
+            found.constants.extend(match record.descriptor_at(at.rem_euclid(record.bytes.max(1) as i64)) {
+                Some((component, RANK)) => Some(byte(component.rank)),
+                Some((component, TYPE)) => Some(byte(component.initial_code().into())),
+                Some((component, at)) if at == dimension(component.rank) => component.declared.map(|it| (it, 0)),
+                _ => None,
+            });
+        }
+    }
+
+    fn pointees(&self, base: Value, depth: usize) -> Vec<Rc<Record>> {
+        if let Some(known) = self.pointees.borrow().get(&base) {
+            return known.clone();
+        }
+        let declared = match base.kind() {
+            ValueKind::Global => Some(base.global_type()),
+            _ => base.is(Op::Alloca).then(|| base.allocated_type()),
+        };
+        let indexed = base.is_local().then(|| base.users()).into_iter().flatten();
+        let indexed = indexed.filter(|user| user.is(Op::Gep) && user.operand(0) == base).map(Value::gep_type);
+        let named = declared.into_iter().chain(indexed).filter_map(|ty| self.catalogue.of_type(self.module, ty));
+        // A record and its first component have the same address.
+        let mut records: Vec<_> = named.max_by_key(|record| record.bytes).into_iter().collect();
+        let descriptor = match base.op() {
+            Some(Op::Load) => Some(Bytes::Behind(base.operand(0))),
+            Some(Op::ExtractValue) if base.indices() == [0] => Some(Bytes::Of(base.operand(0))),
+            _ => None,
+        };
+        if let Some(descriptor) = descriptor.filter(|_| records.is_empty() && depth < DEEPEST) {
+            // A recursive procedure leads back here.
+            self.pointees.borrow_mut().insert(base, Vec::new());
+            records = self.catalogue.family(&self.descriptions_in(descriptor, depth + 1));
+        }
+        self.pointees.borrow_mut().insert(base, records.clone());
+        records
+    }
+
+    fn look_behind(&self, base: Value, at: i64, pending: &mut Vec<(Bytes, i64)>) {
         for write in self.writes.get(&base).into_iter().flatten() {
             let within = at.wrapping_sub(write.start);
             pending.extend((0..write.length).contains(&within).then_some((write.source, within)));
@@ -188,7 +302,48 @@ impl Constants {
     }
 }
 
-fn only<T: PartialEq>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    let first = items.next()?;
-    items.all(|item| item == first).then_some(first)
+#[derive(Default)]
+struct Found {
+    /// The scalar constants that may cover the byte, each with the byte's place in it.
+    constants: Vec<(Value, i64)>,
+    /// The operands of products that begin at the byte.
+    factors: Vec<Value>,
+    /// Its offsets from pointers that could not be followed further.
+    open_ends: Vec<i64>,
+    has_addendum: bool,
+}
+
+impl Found {
+    fn bytes(&self) -> Vec<u8> {
+        distinct(
+            self.constants.iter().filter_map(|&(constant, at)| Some((constant.as_int()? >> (8 * at.min(7))) as u8)),
+        )
+    }
+
+    fn rank(&self) -> Option<usize> {
+        if let [only] = self.bytes()[..] { Some(only.into()).filter(|&rank| rank <= HIGHEST_RANK) } else { None }
+    }
+}
+
+/// The rank of a descriptor of this type, and whether it has an addendum. One of assumed rank has room for the highest.
+fn declared_shape(ty: Type) -> Option<(usize, bool)> {
+    let is_byte = |index| ty.member(index).int_bits() == Some(8);
+    if ty.kind() != TypeKind::Struct || ty.struct_name().is_some() || ty.count() < 7 || !(3..7).all(is_byte) {
+        return None;
+    }
+    let has_dims = ty.count() > 7 && ty.member(7).kind() == TypeKind::Array;
+    let rank = if has_dims { ty.member(7).count() as usize } else { 0 };
+    (rank < HIGHEST_RANK).then_some((rank, ty.count() > 7 + u64::from(has_dims)))
+}
+
+/// The type code for the category and the kind that a call gives after its descriptor.
+pub(super) fn code_given(call: Value) -> Option<u8> {
+    Element::code(call.operand(1).as_int()?, call.operand(2).as_int()?)
+}
+
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.fold(Vec::new(), |mut all, item| {
+        all.extend((!all.contains(&item)).then_some(item));
+        all
+    })
 }

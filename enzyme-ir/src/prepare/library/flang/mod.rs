@@ -8,34 +8,35 @@ mod allocation;
 mod arrays;
 mod assignment;
 mod constants;
+mod descriptions;
 mod elements;
+mod input;
+mod ownership;
+mod procedures;
 mod reductions;
+mod sequences;
 mod stacks;
 mod transformations;
 
-use std::rc::Rc;
-
-use arrays::{Array, Descriptor, RANK, TYPE, dimension, require};
+use arrays::{Array, Descriptor, HIGHEST_RANK, TYPE, dimension, require};
 use constants::Constants;
-use elements::{DERIVED, Element, Record, UNKNOWN_TYPE, WIDE_TEXT, family};
+use elements::{Choices, DERIVED, Element, NO_TYPE, UNKNOWN_TYPE, WIDE_TEXT};
 
-use crate::llvm::{Builder, Function, Module, Op, Value};
+use crate::analysis::induction::gcd;
+use crate::llvm::{Builder, Function, Op, Value};
 use crate::prepare::copy;
 use crate::runtime;
 
 const PREFIX: &str = "_FortranA";
 
-/// The highest rank that is provided for where it is known only at run time.
-const HIGHEST_GUESS: i64 = 4;
-
 /// Something about an argument on which the shape of a body depends.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 enum Question {
     Rank(usize),
     IsPresent(usize),
     Number(usize),
-    /// The place of its dynamic type among those that it may have.
-    Type(usize),
+    /// The place of the first one's dynamic type among those that these arguments may have.
+    Type(Vec<usize>),
 }
 
 enum Obstacle {
@@ -46,10 +47,12 @@ enum Obstacle {
 
 const MISFIT: Obstacle = Obstacle::Unsupported("the ranks or the types of its arguments are not known, or do not fit");
 
+const WIDE: Obstacle = Obstacle::Unsupported("its text is not of the default kind");
+
 /// The result of the routine, if it has one.
 type Emitted = Result<Option<Value>, Obstacle>;
 
-/// Emits a routine. `shape` has a letter for each parameter that it reads: `p`ointer or `i`nteger.
+/// Emits a routine. `shape` has a letter for each parameter that it reads: `p`ointer, `i`nteger or `f`loat.
 struct Routine {
     shape: &'static str,
     emit: Box<dyn Fn(&Call<'_>) -> Emitted>,
@@ -59,20 +62,24 @@ fn routine(shape: &'static str, emit: impl Fn(&Call<'_>) -> Emitted + 'static) -
     Some(Routine { shape, emit: Box::new(emit) })
 }
 
-fn record(module: Module, description: Value) -> Result<Element, Obstacle> {
-    Record::read(module, description, 0).map(|record| Element::Record(Rc::new(record))).map_err(Obstacle::Unsupported)
-}
-
 fn find(callee: Function) -> Option<Routine> {
     let symbol = callee.name();
     let name = symbol.strip_prefix(PREFIX)?;
-    let found = [allocation::find, assignment::find, transformations::find, reductions::find, stacks::find]
-        .iter()
-        .find_map(|find| find(name))?;
+    let found = [
+        allocation::find,
+        assignment::find,
+        transformations::find,
+        reductions::find,
+        sequences::find,
+        stacks::find,
+        input::find,
+    ]
+    .iter()
+    .find_map(|find| find(name))?;
     let letters = callee.ty().parameters().into_iter().map(|ty| match ty.int_bits() {
         Some(_) => 'i',
         None if ty.is_pointer() => 'p',
-        None => '?',
+        None => 'f',
     });
     letters.collect::<String>().starts_with(found.shape).then_some(found)
 }
@@ -129,29 +136,29 @@ impl<'a> Call<'a> {
     }
 
     fn branch_on(&self, question: Question, routine: &Routine) -> Result<(), &'static str> {
-        let b = self.b;
+        let (b, highest) = (self.b, self.constants.highest_rank as i64);
         let (value, last) = match question {
-            Question::Rank(index) => (self.descriptor(index).rank(), HIGHEST_GUESS),
+            Question::Rank(index) => (self.descriptor(index).rank(), highest),
             Question::IsPresent(index) => (b.unequal(self.parameters[index], b.module.pointer().zero()), 1),
-            Question::Number(index) => (self.parameters[index], HIGHEST_GUESS),
-            Question::Type(index) => {
-                let (types, rank) = (self.dynamic_types(index), self.rank(index).map_err(|_| "its rank is not known")?);
-                let actual = self.descriptor(index).description(rank);
-                let pick = |other, (&each, place)| b.select(b.equal(actual, each), b.i64(place), other);
-                (types.iter().zip(0..).fold(b.i64(-1), pick), types.len() as i64 - 1)
+            Question::Number(index) => (self.parameters[index], highest),
+            Question::Type(ref indices) => {
+                let index = indices[0];
+                let (choices, rank) =
+                    self.choices_among(indices).ok().zip(self.rank(index).ok()).ok_or("its rank is not known")?;
+                (choices.place(self.descriptor(index), rank), choices.elements().len() as i64 - 1)
             }
         };
         let otherwise = b.function().add_block("otherwise");
         let switch = b.switch(b.resize(value, b.module.int(64), false), otherwise);
         let message = match question {
             Question::Type(_) => UNKNOWN_TYPE.into(),
-            _ => format!("a Fortran array has a rank above {HIGHEST_GUESS} that was not known when differentiating"),
+            _ => format!("a Fortran array has a rank above {highest} that was not known when differentiating"),
         };
         runtime::fail(b.at_end(otherwise), &message);
         b.unreachable();
         let try_answer = |answer: i64| {
             let (block, mut call) = (b.function().add_block("case"), self.clone());
-            call.answers.push((question, answer));
+            call.answers.push((question.clone(), answer));
             b.at_end(block);
             call.emit(routine).inspect(|()| switch.add_case(b.i64(answer), block))
         };
@@ -175,7 +182,7 @@ impl<'a> Call<'a> {
     /// An argument that is a dimension or a rank.
     fn small_number(&self, index: usize) -> Result<usize, Obstacle> {
         let number = self.answer(Question::Number(index), self.site.operand(index).as_int())?;
-        (0..=15).contains(&number).then_some(number as usize).ok_or(MISFIT)
+        (0..=HIGHEST_RANK as i64).contains(&number).then_some(number as usize).ok_or(MISFIT)
     }
 
     /// A `DIM` argument for an array of this rank, counted from 0.
@@ -190,62 +197,93 @@ impl<'a> Call<'a> {
     }
 
     fn rank(&self, index: usize) -> Result<usize, Obstacle> {
-        let known = self.constants.byte(self.site.operand(index), RANK).filter(|&rank| rank <= 15);
-        let rank = self.answer(Question::Rank(index), known.map(i64::from))?;
+        let known = self.constants.rank(self.site.operand(index));
+        let rank = self.answer(Question::Rank(index), known.map(|rank| rank as i64))?;
         let is_so = self.b.equal(self.descriptor(index).rank(), self.b.module.int(8).int(rank));
         require(self.b, is_so, "a Fortran variable has changed its rank");
         Ok(rank as usize)
     }
 
-    /// The derived types that are seen to be stored in a descriptor.
-    fn seen_types(&self, descriptor: Value) -> Vec<Value> {
-        let ranks = self.constants.byte(descriptor, RANK).map_or(0..=HIGHEST_GUESS as u8, |rank| rank..=rank);
-        let found = ranks.flat_map(|rank| self.constants.addresses(descriptor, dimension(rank.into())));
-        found.filter(|&global| elements::is_description(global)).collect()
+    /// The types that an argument is seen to have, if any. Nothing says whether a variable is polymorphic,
+    /// so it may have any type that extends one of those.
+    fn seen_choices(&self, index: usize) -> Result<Option<Choices>, Obstacle> {
+        let (descriptor, catalogue) = (self.site.operand(index), &self.constants.catalogue);
+        let (codes, mut seen) = (self.constants.bytes(descriptor, TYPE), self.constants.descriptions(descriptor));
+        let name = self.site.called_function().map(|callee| callee.name()).unwrap_or_default();
+        let told = name.ends_with("DeallocatePolymorphic").then(|| self.site.operand(1));
+        let is_unlimited = codes.contains(&NO_TYPE) || told.is_some_and(Value::is_zero);
+        if let ([code], false) = (&codes[..], is_unlimited || codes.contains(&DERIVED)) {
+            return if WIDE_TEXT.contains(code) {
+                Err(WIDE)
+            } else {
+                Ok(Some(Choices::only(Element::from_code(*code))))
+            };
+        }
+        seen.extend(told.filter(|declared| !declared.is_zero()));
+        if let Some(Err(reason)) = seen.first().map(|&description| catalogue.record(description)) {
+            return Err(Obstacle::Unsupported(reason));
+        }
+        seen.extend(catalogue.tested().iter().filter(|_| is_unlimited));
+        let mut choices = Choices { is_open: is_unlimited, ..Choices::of_records(catalogue.family(&seen)) };
+        for code in codes.into_iter().filter(|&code| code != DERIVED) {
+            match Element::from_code(code) {
+                Element::Bytes => choices.is_open = true,
+                element => choices.known.push((code, element)),
+            }
+        }
+        Ok((is_unlimited || !choices.known.is_empty()).then_some(choices))
     }
 
-    /// Nothing says whether a variable is polymorphic, so it may have any type that extends its own.
-    fn dynamic_types(&self, index: usize) -> Vec<Value> {
-        let mut seen = self.seen_types(self.site.operand(index));
-        let is_told =
-            self.site.called_function().is_some_and(|callee| callee.name().ends_with("DeallocatePolymorphic"));
-        seen.extend(is_told.then(|| self.site.operand(1)));
-        family(self.b.module, &seen)
+    /// A descriptor that may be of a derived type, but of which nothing else is seen, is taken for a component.
+    fn guessed_choices(&self, index: usize) -> Choices {
+        let name = self.site.called_function().map(|callee| callee.name()).unwrap_or_default();
+        let status = [("AllocatableAllocate", 2), ("AllocatableDeallocate", 1)];
+        // flang allocates the other types inline, unless it is asked for a status.
+        let is_implied = status.iter().any(|&(end, flag)| name.ends_with(end) && self.site.operand(flag).is_zero());
+        let guesses = self.constants.likely_descriptions(self.site.operand(index), is_implied);
+        Choices { is_open: true, ..Choices::of_records(self.constants.catalogue.family(&guesses)) }
+    }
+
+    fn choices(&self, index: usize) -> Result<Choices, Obstacle> {
+        self.choices_among(&[index])
+    }
+
+    /// The types of the first of these arguments that shows any.
+    fn choices_among(&self, indices: &[usize]) -> Result<Choices, Obstacle> {
+        let seen = indices.iter().find_map(|&index| self.seen_choices(index).transpose());
+        seen.unwrap_or_else(|| Ok(self.guessed_choices(indices[0])))
     }
 
     /// The type behind a descriptor that is not polymorphic.
     fn fixed_element(&self, descriptor: Value) -> Result<Element, Obstacle> {
-        match (self.constants.byte(descriptor, TYPE).ok_or(MISFIT)?, &self.seen_types(descriptor)[..]) {
-            (DERIVED, [first, others @ ..]) if others.iter().all(|other| other == first) => {
-                record(self.b.module, *first)
+        match (&self.constants.bytes(descriptor, TYPE)[..], &self.constants.descriptions(descriptor)[..]) {
+            ([DERIVED], &[only]) => {
+                self.constants.catalogue.record(only).map(Element::Record).map_err(Obstacle::Unsupported)
             }
-            (DERIVED, _) => Err(MISFIT),
-            (code, _) => Ok(Element::from_code(code)),
+            (&[code], _) if code != DERIVED && code != NO_TYPE => Ok(Element::from_code(code)),
+            _ => Err(MISFIT),
         }
     }
 
-    fn known_element(&self, index: usize) -> Result<Option<Element>, Obstacle> {
-        if let Some(code) = self.constants.byte(self.site.operand(index), TYPE).filter(|&code| code != DERIVED) {
-            let is_plain = !WIDE_TEXT.contains(&code);
-            return is_plain
-                .then(|| Some(Element::from_code(code)))
-                .ok_or(Obstacle::Unsupported("its text is not of the default kind"));
-        }
-        let types = self.dynamic_types(index);
-        if types.len() > 1 {
-            self.rank(index)?;
-        }
-        let place = self.answer(Question::Type(index), (types.len() <= 1).then_some(0))?;
-        types.get(place as usize).map(|&description| record(self.b.module, description)).transpose()
-    }
-
-    /// The type that these arguments share.
+    /// The type that these arguments share. Only the first is sure to have it when the routine is called.
     fn element(&self, indices: &[usize]) -> Result<Element, Obstacle> {
-        indices.iter().find_map(|&index| self.known_element(index).transpose()).unwrap_or(Ok(Element::Bytes))
+        let mut elements = self.choices_among(indices)?.elements();
+        if elements.len() > 1 {
+            self.rank(indices[0])?;
+        }
+        let place = self.answer(Question::Type(indices.to_vec()), (elements.len() == 1).then_some(0))?;
+        Ok(elements.swap_remove(place as usize))
     }
 
     fn array(&self, index: usize, element: &Element) -> Result<Array, Obstacle> {
-        Ok(self.descriptor(index).read(self.rank(index)?, element))
+        let mut array = self.descriptor(index).read(self.rank(index)?, element);
+        if let Element::Record(record) = element {
+            let strides =
+                (0..array.rank()).flat_map(|dim| self.constants.factors(self.site.operand(index), dimension(dim) + 16));
+            let grain = strides.filter(|&stride| stride > record.bytes).fold(record.bytes, gcd);
+            array.grain = (grain != record.bytes).then_some(grain);
+        }
+        Ok(array)
     }
 
     /// An array that must have one of these ranks.

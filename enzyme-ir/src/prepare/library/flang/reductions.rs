@@ -47,7 +47,7 @@ pub(super) fn find(name: &str) -> Option<Routine> {
 }
 
 /// Reads a type such as `Real8` from the start of a name.
-fn split_type(name: &str) -> Option<(Element, &str)> {
+pub(super) fn split_type(name: &str) -> Option<(Element, &str)> {
     let categories = [("Integer", 0), ("Real", 2), ("Complex", 3)];
     let (rest, category) =
         categories.into_iter().find_map(|(word, category)| Some((name.strip_prefix(word)?, category)))?;
@@ -200,6 +200,12 @@ fn mask(call: &Call<'_>, reduction: Reduction, index: usize, array: &Array) -> R
     }
 }
 
+/// The vector along `dim` at these subscripts of the other dimensions. A scalar stays one.
+pub(super) fn line(b: &Builder, whole: &Array, dim: usize, subscripts: &[Value]) -> Array {
+    let base = whole.at(b, &with(subscripts, dim, b.i64(0)));
+    Array { base, dims: whole.dims.get(dim).copied().into_iter().collect(), ..whole.clone() }
+}
+
 fn reduce_along(call: &Call<'_>, reduction: Reduction) -> Emitted {
     let (b, element) = (call.b, call.element(&[1, 0])?);
     precision(&element).ok_or(MISFIT)?;
@@ -207,11 +213,7 @@ fn reduce_along(call: &Call<'_>, reduction: Reduction) -> Emitted {
     let (dim, mask) = (call.dim(2, array.rank())?, mask(call, reduction, 5, &array)?);
     let result = call.result(&array, &without(&array.extents(), dim));
     result.each(b, &|subscripts| {
-        let line = |whole: &Array| Array {
-            base: whole.at(b, &with(subscripts, dim, b.i64(0))),
-            dims: whole.dims.get(dim).copied().into_iter().collect(),
-            ..whole.clone()
-        };
+        let line = |whole: &Array| line(b, whole, dim, subscripts);
         let number = reduce(b, reduction, &line(&array), mask.as_ref().map(line).as_ref());
         store(b, &element, result.at(b, subscripts), &number);
     });

@@ -1,9 +1,9 @@
-//! The lists in which `FORALL` and `WHERE` keep their right sides until all are computed.
+//! The lists in which `FORALL` and `WHERE` keep the values of their right sides, or the places of their left sides, until all are computed.
 //!
 //! A list is a count, a capacity and an array of descriptors. That is not the real layout, so either all
 //! calls on one list get a body, or none does.
 
-use super::arrays::{Array, Descriptor, RANK, dimension, field, release};
+use super::arrays::{Array, Descriptor, dimension, field, release};
 use super::elements::Element;
 use super::{Call, Emitted, MISFIT, Obstacle, Routine, routine};
 use crate::llvm::{Builder, Op, Type, Value};
@@ -14,31 +14,41 @@ const CAPACITY: i64 = 16;
 
 pub(super) fn find(name: &str) -> Option<Routine> {
     match name {
-        "CreateValueStack" => routine("", create),
-        "PushValue" => routine("pp", push),
-        "ValueAt" => routine("pip", get),
-        "DestroyValueStack" => routine("p", destroy),
+        "CreateValueStack" | "CreateDescriptorStack" => routine("", create),
+        "PushValue" | "PushDescriptor" => routine("pp", push),
+        "ValueAt" | "DescriptorAt" => routine("pip", get),
+        "DestroyValueStack" | "DestroyDescriptorStack" => routine("p", destroy),
         _ => None,
     }
 }
 
 /// What all entries of a list are.
+#[derive(PartialEq)]
 struct Entries {
     rank: usize,
     element: Element,
+    are_copies: bool,
 }
 
 impl Entries {
     fn of(call: &Call<'_>, list: Value) -> Result<Entries, Obstacle> {
         let name = |value: Value| value.called_function().map(|callee| callee.name()).unwrap_or_default();
         let is_known = |user: Value| name(user).strip_prefix(super::PREFIX).and_then(find).is_some();
-        if !name(list).ends_with("CreateValueStack") || !list.users().all(is_known) {
+        if !name(list).starts_with("_FortranACreate") || !list.users().all(is_known) {
             return Err(MISFIT);
         }
-        let pushed: Vec<Value> = list.users().filter(|&user| name(user).ends_with("PushValue")).collect();
-        let [push] = pushed[..] else { return Err(MISFIT) };
-        let rank = call.constants.byte(push.operand(1), RANK).ok_or(MISFIT)?.into();
-        Ok(Entries { rank, element: call.fixed_element(push.operand(1))? })
+        let pushed = |push: Value| {
+            let rank = call.constants.rank(push.operand(1)).ok_or(MISFIT)?;
+            Ok(Entries {
+                rank,
+                element: call.fixed_element(push.operand(1))?,
+                are_copies: name(push).ends_with("Value"),
+            })
+        };
+        // An unrolled loop has many copies of its one push.
+        let mut all = list.users().filter(|&user| name(user).starts_with("_FortranAPush")).map(pushed);
+        let first = all.next().ok_or(MISFIT)??;
+        all.all(|other| other.is_ok_and(|other| other == first)).then_some(first).ok_or(MISFIT)
     }
 
     fn ty(&self, b: &Builder) -> Type {
@@ -78,10 +88,10 @@ fn push(call: &Call<'_>) -> Emitted {
         b.store(capacity, field(b, list, CAPACITY));
     });
     let (value, entry) = (entries.read(call.descriptor(1)), entries.at(b, list, count));
-    let copy = value.allocate(b, &value.extents()).with_bounds_of(&value);
-    copy.copy_from(b, &value);
+    let copy = entries.are_copies.then(|| value.allocate(b, &value.extents()).with_bounds_of(&value));
+    copy.iter().for_each(|copy| copy.copy_from(b, &value));
     entry.take_type(call.descriptor(1), entries.rank, &entries.element);
-    entry.write(&copy);
+    entry.write(&copy.unwrap_or(value));
     b.store(b.add(count, b.i64(1)), field(b, list, COUNT));
     Ok(None)
 }
@@ -97,7 +107,9 @@ fn get(call: &Call<'_>) -> Emitted {
 
 fn destroy(call: &Call<'_>) -> Emitted {
     let (b, list, entries) = (call.b, call.parameters[0], Entries::of(call, call.site.operand(0))?);
-    b.repeat(number(b, list, COUNT), |index| release(b, &entries.read(entries.at(b, list, index))));
+    if entries.are_copies {
+        b.repeat(number(b, list, COUNT), |index| release(b, &entries.read(entries.at(b, list, index))));
+    }
     runtime::free(b, b.load(b.module.pointer(), list));
     runtime::free(b, list);
     Ok(None)

@@ -36,13 +36,9 @@ pub(super) fn with<T: Copy>(items: &[T], index: usize, item: T) -> Vec<T> {
     [&items[..index], &[item], &items[index..]].concat()
 }
 
+/// Only the shape matters, so the type is not asked for.
 fn is_contiguous(call: &Call<'_>) -> Emitted {
-    let (b, array) = (call.b, call.array(0, &call.element(&[0])?)?);
-    let packed = array.packed(b, array.base, &array.extents());
-    let has_no_gaps = array.dims.iter().zip(&packed.dims).fold(b.bool(true), |all, (dim, wanted)| {
-        b.binary(Op::And, all, b.binary(Op::Or, b.equal(dim.stride, wanted.stride), b.equal(dim.extent, b.i64(1))))
-    });
-    Ok(Some(b.binary(Op::Or, has_no_gaps, b.equal(b.mul(array.count(b), array.bytes), b.i64(0)))))
+    Ok(Some(call.descriptor(0).read_unchecked(call.rank(0)?, &Element::Bytes).is_contiguous(call.b)))
 }
 
 fn reshape(call: &Call<'_>) -> Emitted {
