@@ -7,7 +7,7 @@ static double products(double *x, int n) {
     Eigen::Map<Eigen::VectorXd> v(x, n);
     Eigen::MatrixXd outer = v * v.array().sin().matrix().transpose();
     Eigen::Matrix2d corner = outer.topRightCorner<2, 2>();
-    return outer.lazyProduct(outer).trace() + (corner * v.tail<2>()).norm();
+    return outer.lazyProduct(outer).trace() + (corner * v.tail<2>()).norm() + v.array().exp().maxCoeff();
 }
 
 int main() { CHECK_FORWARD(products) CHECK_REVERSE(products) }

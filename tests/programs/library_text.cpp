@@ -90,7 +90,15 @@ static double casts(double *x, int n) {
     return sum;
 }
 
+// The second read fails, and leaves its variable alone.
+static double reading(double *x, int n) {
+    double read[] = {x[0], x[1], x[2]};
+    std::istringstream("1.5") >> read[0] >> read[1];
+    return read[0] * read[1] * read[n - 4];
+}
+
 int main() {
+    CHECK(reading);
     CHECK(names);
     CHECK(tables);
     CHECK(streams);

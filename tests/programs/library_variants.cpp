@@ -1,12 +1,14 @@
 #include <any>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "check.h"
 
 static double in_variants(double *x, int n) {
-    using Item = std::variant<double, const double *, std::vector<double>, int>;
-    std::vector<Item> items = {x[0] * x[1], x + 2, std::vector<double>(x, x + n), 3}, copies = items;
+    using Item = std::variant<double, const double *, std::vector<double>, int, std::string>;
+    std::vector<Item> items = {x[0] * x[1], x + 2, std::vector<double>(x, x + n), 3, std::string(n, 'a')};
+    std::vector<Item> copies = items;
     double s = 1;
     for (const Item &item : copies) {
         if (auto number = std::get_if<0>(&item)) s *= *number;

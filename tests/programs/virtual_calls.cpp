@@ -42,11 +42,33 @@ static double closures(double *x, int n) {
     return t;
 }
 
+struct Named {
+    virtual ~Named() = default;
+    double weight;
+};
+struct Weighted : virtual Line, Named {
+    Weighted(double slope) : Line(slope) {}
+    double scaled(double t) const { return weight * t; }
+    virtual double operator()(double t) const { return at(t) * weight; }
+};
+
+static double across(double *x, int n) {
+    Weighted both(x[0]);
+    Line plain(x[1]);
+    Term *terms[] = {&both, &plain};
+    double (Weighted::*methods[])(double) const = {&Weighted::scaled, &Weighted::operator()};
+    double s = both.weight = x[2];
+    for (int i = 0; i < n; i++)
+        if (auto *named = dynamic_cast<Named *>(terms[i % 2])) s += (both.*methods[i / 2 % 2])(named->weight *= x[i]);
+    return s;
+}
+
 static OUTLINED double evaluate(const Term *term, double t) { return term->at(t * t); }
 
 int main() {
     CHECK(own_objects);
     CHECK(closures);
+    CHECK(across);
     Line line(1.5), shadow(0);
     EXPECT(__enzyme_autodiff((void *)evaluate, &line, &shadow, 2.0), 6);
     EXPECT(shadow.slope, 4);

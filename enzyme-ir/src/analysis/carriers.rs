@@ -95,9 +95,11 @@ pub(super) fn find(program: &Program<'_>, trusts_types: bool) -> FxHashSet<Value
                     .filter(|(_, role)| matches!(role, Role::Memory { .. }))
                     .for_each(|(address, _)| flow(Some(address), None));
             }
-            // Rust and AArch64 pass small records of floats as integers.
+            // Rust and AArch64 pass small records of floats as integers, and an intrinsic may load or store.
             (_, Some(Operation::Unknown(_)))
-                if instruction.called_function().is_none_or(|callee| callee.intrinsic_name().is_none()) =>
+                if instruction.called_function().is_none_or(|callee| {
+                    callee.intrinsic_name().is_none() || callee.ty().parameters().iter().any(|ty| ty.has_pointer())
+                }) =>
             {
                 instruction.inputs().into_iter().for_each(|input| flow(Some(input), None));
                 flow(None, Some(instruction));

@@ -318,7 +318,9 @@ impl Checker<'_, '_> {
         }
         let source = instruction.operand(usize::from(is_copy));
         let is_varied = if is_copy { analysis.leads_to_active(source) } else { analysis.is_active(source) };
-        let is_untyped = is_copy || source.ty().scalar().int_bits().is_some() && !source.is_zero();
+        // That is what clang calls a string literal.
+        let is_text = source.is_read_only_global() && source.name().starts_with(".str");
+        let is_untyped = is_copy && !is_text || source.ty().scalar().int_bits().is_some() && !source.is_zero();
         // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
         if is_untyped && layout.longest_gap >= 8 && analysis.is_visible(pointer) && (is_reverse || !is_varied) {
             let help =

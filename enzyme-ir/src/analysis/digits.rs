@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
 use super::carriers::moved_operands;
+use super::externals::External;
 use super::origins::ObjectId;
 use super::program::Operation;
 use crate::llvm::{Function, Op, Value};
@@ -69,8 +70,8 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
                 }
                 (Some(Op::Store), _, Some(culprit)) => {
                     let objects = analysis.origins.of(user.operand(1));
-                    let is_counting =
-                        digits.may_be_number && !matches!(culprit.op(), Some(Op::Shl | Op::LShr | Op::AShr | Op::Call));
+                    let is_shift = matches!(culprit.op(), Some(Op::Shl | Op::LShr | Op::AShr | Op::Call));
+                    let is_counting = digits.may_be_number && (!is_shift || is_size(analysis, culprit.operand(0)));
                     if !is_counting
                         && objects.iter().any(|&object| activity.is_wanted(object))
                         && holds_float(user.operand(1), value)
@@ -102,6 +103,18 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
     let is_merge = |value: &Value| value.is(Op::Xor) && analysis.is_active(*value) && mixes_floats(analysis, *value);
     found.extend(program.instructions().filter(is_merge).map(|merge| (merge, merge)));
     found
+}
+
+/// Whether the size of an allocation is computed from it, as from the capacity in the header of a growing array.
+fn is_size(analysis: &Analysis<'_>, number: Value) -> bool {
+    let (mut pending, mut seen) = (vec![number], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        if matches!(analysis.program.external(value), Some(External::Allocate { .. })) {
+            return true;
+        }
+        pending.extend(value.users().filter(|&user| is_integer(value) && seen.insert(user)));
+    }
+    false
 }
 
 fn is_integer(value: Value) -> bool {

@@ -72,7 +72,7 @@ const fn streams(objects: &'static [usize], writes: &'static [usize]) -> Externa
 /// A function that is not listed is taken to do all that its attributes allow, which is safe.
 #[rustfmt::skip]
 const TABLE: &[(External, &[&str])] = &[
-    (Allocate { size: &[0], alignment: None }, &["malloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t"]),
+    (Allocate { size: &[0], alignment: None }, &["malloc", "valloc", "_Znwm", "_Znam", "_ZnwmRKSt9nothrow_t", "_ZnamRKSt9nothrow_t"]),
     (Allocate { size: &[0, 1], alignment: None }, &["calloc"]),
     (Allocate { size: &[1], alignment: Some(0) }, &["aligned_alloc", "memalign"]),
     (Allocate { size: &[0], alignment: Some(1) }, &[
@@ -92,6 +92,9 @@ const TABLE: &[(External, &[&str])] = &[
         "llvm.is.constant", "llvm.lifetime.*", "llvm.invariant.*", "llvm.dbg.*", "llvm.va_end", "llvm.fake.use",
     ]),
 
+    // Vector instructions whose results are constant near almost every point.
+    (READS, &["llvm.x86.sse*.cmp.*", "llvm.x86.avx.cmp.*", "llvm.x86.sse41.round.*", "llvm.x86.avx.round.*"]),
+
     // Code that ThreadSanitizer has instrumented.
     (READS, &["__tsan_*read*", "__tsan_*write*", "__tsan_func_*", "__tsan_vptr_*", "llvm.returnaddress"]),
     (Copy { may_overlap: true }, &["__tsan_memcpy", "__tsan_memmove"]),
@@ -106,12 +109,27 @@ const TABLE: &[(External, &[&str])] = &[
         "strspn", "strcspn", "strdup", "strndup", "memcmp", "bcmp", "atoi", "atol", "atoll", "atof", "rand", "srand",
         "random", "srandom", "drand48", "lrand48", "mrand48", "srand48", "clock", "malloc_usable_size", "omp_get_*",
     ]),
-    (KEEPS, &["memchr", "strchr", "strrchr", "strstr", "strpbrk"]),
+    (READS, &[
+        "vdprintf", "__dprintf_chk", "__vprintf_chk", "putc_unlocked", "fputs_unlocked", "fwrite_unlocked", "pwrite", "pwrite64", "open",
+        "open64", "close", "fsync", "fileno", "fdopen", "freopen", "tmpfile", "remove", "rename", "unlink", "mkdir", "access",
+        "ungetc", "clearerr", "syslog", "__syslog_chk", "strerror", "strcoll", "tolower", "toupper", "__ctype_*_loc",
+        "setlocale", "sleep", "usleep", "getpid", "sysconf", "difftime", "localtime", "gmtime", "ctime", "asctime",
+        "fegetround", "fetestexcept", "feclearexcept", "pthread_self", "sched_yield", "madvise", "mlock", "munlock",
+    ]),
+    (KEEPS, &["memchr", "strchr", "strrchr", "strstr", "strpbrk", "memrchr", "strchrnul", "strcasestr", "memmem"]),
+    (Count { writes: &[0] }, &[
+        "pthread_mutex_init", "pthread_mutex_destroy", "pthread_mutexattr_*", "pthread_rwlock_init", "pthread_rwlock_destroy",
+        "pthread_spin_init", "pthread_spin_destroy", "pthread_cond_init", "pthread_cond_destroy", "pthread_cond_signal",
+        "pthread_cond_broadcast", "strftime", "timespec_get", "times", "_ZNSt18condition_variableC*",
+        "_ZNSt18condition_variableD*", "_ZNSt18condition_variable10notify_*",
+    ]),
+    (objects(&[0]), &["asprintf", "vasprintf", "__asprintf_chk", "__vasprintf_chk"]),
     (Count { writes: &[0] }, &["time", "gettimeofday", "rand_r", "erand48", "nrand48", "jrand48"]),
-    (Count { writes: &[1] }, &["clock_gettime"]),
+    (Count { writes: &[1] }, &["clock_gettime", "getrusage", "nanosleep"]),
     (Inert { writes: &[0] }, &[
         "sprintf", "snprintf", "vsprintf", "vsnprintf", "__sprintf_chk", "__snprintf_chk", "__vsnprintf_chk", "strcpy",
-        "strncpy", "strcat", "strncat", "fgets", "fread", "llvm.va_start",
+        "strncpy", "strcat", "strncat", "fgets", "fread", "llvm.va_start", "stpcpy", "__vsprintf_chk", "__strcpy_chk", "__strncpy_chk",
+        "__strcat_chk", "__strncat_chk", "__stpcpy_chk", "__fgets_chk", "__fread_chk",
     ]),
     (objects(&[1]), &["strtod", "strtof", "strtold", "strtol", "strtoll", "strtoul", "strtoull", "__isoc23_strto*"]),
     (Scan { first: 1 }, &["scanf", "__isoc99_scanf", "__isoc23_scanf"]),
@@ -125,6 +143,12 @@ const TABLE: &[(External, &[&str])] = &[
     ]),
     (Count { writes: &[0] }, &["std::__detail::_Prime_rehash_policy::*", "_ZNKSt5ctypeIcE13_M_widen_initEv"]),
     (objects(&[0]), &["_ZNSt13random_device*", "_ZNSt6localeC*", "_ZNSt6localeD*", "_ZNSt6localeaS*"]),
+    (Count { writes: &[0] }, &["_ZSt8to_charsPcS_*"]),
+
+    // std::filesystem::path, whose components lie behind one pointer.
+    (KEEPS, &["_ZNKSt10filesystem7__cxx114path*"]),
+    (objects(&[0, 1]), &["_ZNSt10filesystem7__cxx114path*EO*"]),
+    (objects(&[0]), &["_ZNSt10filesystem7__cxx114path*"]),
 
     // std::basic_string. One that is moved from or swapped changes too.
     (Count { writes: &[0] }, &[

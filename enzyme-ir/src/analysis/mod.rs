@@ -16,7 +16,7 @@ mod messages;
 pub(crate) mod origins;
 pub(crate) mod overwrites;
 pub(crate) mod program;
-mod tbaa;
+pub(crate) mod tbaa;
 pub(crate) mod threads;
 mod ways;
 

@@ -1,20 +1,21 @@
 //! Inline assembly, and the addresses of labels.
 
-use inkwell::llvm_sys::LLVMAtomicOrdering;
 use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::{LLVMAtomicOrdering, LLVMInlineAsmDialect};
 
 use super::{Block, Builder, UNNAMED, Value, ValueKind, borrowed_text};
 
 impl Value {
-    /// The text and the constraints of inline assembly.
+    /// The text and the constraints of inline assembly. None for instructions in Intel's syntax.
     pub fn assembly(self) -> Option<(String, String)> {
         let read = |get: unsafe extern "C" fn(_, *mut usize) -> _| unsafe {
             let mut length = 0;
             let start = get(self.0, &mut length);
             borrowed_text(start, length)
         };
-        (self.kind() == ValueKind::InlineAsm)
-            .then(|| (read(LLVMGetInlineAsmAsmString), read(LLVMGetInlineAsmConstraintString)))
+        let text = (self.kind() == ValueKind::InlineAsm).then(|| read(LLVMGetInlineAsmAsmString))?;
+        let is_usual = unsafe { LLVMGetInlineAsmDialect(self.0) } == LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+        (is_usual || text.is_empty()).then(|| (text, read(LLVMGetInlineAsmConstraintString)))
     }
 }
 

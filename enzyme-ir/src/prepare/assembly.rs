@@ -1,33 +1,75 @@
-//! Inline assembly without instructions, which programs use to hide values from the optimiser.
+//! Inline assembly that can be said in IR: the empty kind, which hides values from the optimiser, and single
+//! arithmetic instructions.
 
+use super::x86;
 use crate::llvm::{Builder, Function, Op, Precision, Value};
 
-/// An operand of inline assembly that it writes.
-enum Output {
-    /// A member of the result, by its place.
-    Result(usize),
-    /// The memory behind an argument.
-    Memory(Value),
+/// The text calls them `$0`, `$1` and so on, outputs first.
+#[derive(Default)]
+struct Operands {
+    /// What each holds at the start. An output has a value only if an input is tied to it.
+    values: Vec<Option<Value>>,
+    /// The outputs that make up the result.
+    results: Vec<usize>,
+    /// The outputs that go to memory, with their addresses.
+    stores: Vec<(usize, Value)>,
 }
 
-/// Each output becomes the input that it shares a place with.
-pub(super) fn dissolve_empty(function: Function) {
+impl Operands {
+    fn new(call: Value, constraints: &str) -> Option<Operands> {
+        let (mut arguments, mut all) = (call.arguments().into_iter(), Operands::default());
+        for constraint in constraints.split(',').filter(|it| !it.is_empty() && !it.starts_with('~')) {
+            let input = if constraint.starts_with('=') { None } else { Some(arguments.next()?) };
+            if constraint.starts_with("=*") {
+                all.stores.push((all.values.len(), arguments.next()?));
+            } else if input.is_none() {
+                all.results.push(all.values.len());
+            } else if let Some(tied) =
+                constraint.split('|').find_map(|it| it.trim_start_matches('%').parse::<usize>().ok())
+            {
+                *all.values.get_mut(tied)? = input;
+            }
+            all.values.push(input);
+        }
+        Some(all)
+    }
+}
+
+pub(super) fn dissolve(function: Function) {
     let b = Builder::new(function.module());
     for call in function.instructions().filter(|instruction| instruction.is(Op::Call)).collect::<Vec<_>>() {
-        let Some((_, constraints)) = call.callee().assembly().filter(|(text, _)| is_blank(text)) else { continue };
-        let Some((results, stores)) = moves(call, &constraints) else { continue };
+        let Some((text, constraints)) = call.callee().assembly() else { continue };
+        let Some(operands) = Operands::new(call, &constraints) else { continue };
         b.before(call);
-        stores.into_iter().for_each(|(value, address)| _ = b.store(hidden(&b, value), address).aligned(1));
+        let results = match &operands.results[..] {
+            _ if is_blank(&text) => unchanged(&b, call, &operands),
+            [_] if operands.stores.is_empty() && !constraints.contains('*') => {
+                x86::instruction(&b, &text, &operands.values, call.ty()).map(|result| vec![result])
+            }
+            _ => None,
+        };
+        match results.as_deref() {
+            None => continue,
+            Some([]) => {}
+            Some(&[only]) => call.replace_uses(only),
+            Some(all) => call.replace_uses(b.assemble(call.ty(), all)),
+        }
         if constraints.contains("~{memory}") && !b.module.is_device() {
             b.compiler_fence();
         }
-        match results.into_iter().map(|value| hidden(&b, value)).collect::<Vec<_>>()[..] {
-            [] => {}
-            [only] => call.replace_uses(only),
-            ref all => call.replace_uses(b.assemble(call.ty(), all)),
-        }
         call.erase();
     }
+}
+
+/// Each output is the input that it shares a place with. None if one is whatever a register holds.
+fn unchanged(b: &Builder, call: Value, operands: &Operands) -> Option<Vec<Value>> {
+    let wanted = |place: usize| if operands.results.len() == 1 { call.ty() } else { call.ty().member(place as u64) };
+    let input = |(place, &output): (usize, &usize)| operands.values[output].filter(|it| it.ty() == wanted(place));
+    let results: Vec<Value> = operands.results.iter().enumerate().map(input).collect::<Option<_>>()?;
+    for &(output, address) in &operands.stores {
+        operands.values[output].into_iter().for_each(|value| _ = b.store(hidden(b, value), address).aligned(1));
+    }
+    Some(results.into_iter().map(|value| hidden(b, value)).collect())
 }
 
 fn is_blank(text: &str) -> bool {
@@ -46,33 +88,4 @@ fn hidden(b: &Builder, value: Value) -> Value {
         }
         _ => value,
     }
-}
-
-type Stores = Vec<(Value, Value)>;
-
-/// The members of the result, and the values that go to memory. None if it gives whatever a register holds.
-fn moves(call: Value, constraints: &str) -> Option<(Vec<Value>, Stores)> {
-    let (mut arguments, mut outputs) = (call.arguments().into_iter(), Vec::new());
-    let (mut results, mut stores) = (Vec::new(), Vec::new());
-    for constraint in constraints.split(',').filter(|constraint| !constraint.is_empty() && !constraint.starts_with('~'))
-    {
-        if constraint.starts_with("=*") {
-            outputs.push(Output::Memory(arguments.next()?));
-        } else if constraint.starts_with('=') {
-            outputs.push(Output::Result(results.len()));
-            results.push(None);
-        } else {
-            let input = arguments.next()?;
-            let tied = constraint.split('|').find_map(|choice| choice.trim_start_matches('%').parse::<usize>().ok());
-            match tied.and_then(|place| outputs.get(place)) {
-                Some(&Output::Result(place)) => results[place] = Some(input),
-                Some(&Output::Memory(address)) => stores.push((input, address)),
-                None => {}
-            }
-        }
-    }
-    let results: Vec<Value> = results.into_iter().collect::<Option<_>>()?;
-    let wanted = |place: usize| if results.len() == 1 { call.ty() } else { call.ty().member(place as u64) };
-    let fits = results.iter().enumerate().all(|(place, result)| result.ty() == wanted(place));
-    fits.then_some((results, stores))
 }

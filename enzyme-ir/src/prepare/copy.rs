@@ -52,7 +52,7 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
     copy.instructions().filter(|it| it.is_call()).for_each(|call| call.set_metadata(INLINED_FROM, Some(origin)));
     super::marks::apply(copy);
-    super::assembly::dissolve_empty(copy);
+    super::assembly::dissolve(copy);
     super::vectors::take_apart(copy);
     copy
 }

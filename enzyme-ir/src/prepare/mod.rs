@@ -16,10 +16,12 @@ pub(crate) mod openmp;
 pub(crate) mod passes;
 mod promote;
 mod rewrite;
+mod rounding;
 mod routines;
 mod unbox;
 mod variadic;
 mod vectors;
+mod x86;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -190,6 +192,7 @@ impl Prepared {
         exceptions::assume_no_unwinding(copy, rules);
         routines::expose_addresses(copy, rules);
         routines::expose_constants(copy, rules);
+        rounding::cut_derivatives(copy);
         rewrite::widen_shuffles(copy);
         if rewrite::picks_lanes(copy) {
             copy.run_passes("scalarizer<load-store>");
@@ -240,6 +243,7 @@ impl Prepared {
                 rewrite::expand_allocators(caller, rules);
                 pending.extend(self.rewrite_openmp(caller));
                 library::hide_inert_fields(caller);
+                library::buffer_input(caller, rules);
                 routines::describe_calls(caller, rules);
                 passes::tidy(caller);
             }

@@ -69,6 +69,14 @@ crate::patterns! {
         d(a[1]) + 0 * d(b[1]), d(a[2]) + 0 * d(b[2]), d(a[3]) + 0 * d(b[3])
     ];
 
+    /// The derivative of 1 / sqrt(x), as accurate as the estimate.
+    #[pattern(symbol = "llvm.x86.sse.rsqrt.ps", aliases = ["llvm.x86.avx.rsqrt.ps.256"])]
+    estimate_rsqrt(x) => -0.5 * ret * ret * ret * d(x);
+
+    /// The derivative of 1 / x, as accurate as the estimate.
+    #[pattern(symbol = "llvm.x86.sse.rcp.ps", aliases = ["llvm.x86.avx.rcp.ps.256"])]
+    estimate_reciprocal(x) => -ret * ret * d(x);
+
     #[pattern(
         symbol = "llvm.x86.sse41.blendvpd",
         aliases = ["llvm.x86.sse41.blendvps", "llvm.x86.avx.blendv.pd.256", "llvm.x86.avx.blendv.ps.256"],

@@ -72,7 +72,8 @@ fn x86_vector_intrinsics() {
     let (_, group) = SCALAR.iter().find(|(heading, _)| *heading == X86).unwrap();
     let lane_by_lane = ["fmax", "fmin", "blendv"];
     let rules = group.iter().chain(SCALAR[1].1.iter().filter(|rule| lane_by_lane.contains(&rule.info().name)));
-    for rule in rules {
+    // Estimates are step functions, so programs/x86_vectors.c checks them after a step of Newton's method.
+    for rule in rules.filter(|rule| !rule.info().name.starts_with("estimate_")) {
         for symbol in rule.symbols().iter().filter(|symbol| symbol.starts_with("llvm.x86.")) {
             let precision = if symbol.contains("pd") { Precision::Double } else { Precision::Single };
             let bytes = if symbol.ends_with(".256") { 32 } else { 16 };

@@ -236,10 +236,10 @@ impl Constraints<'_, '_> {
     }
 
     fn bind_addresses(&mut self, constant: Value, spot: Spot) {
-        // flang's tables of type-bound procedures hold their addresses as integers, each in a record.
+        // flang's tables of type-bound procedures and C++'s pointers to members hold addresses as integers.
         let constant = if constant.is(Op::PtrToInt) { constant.operand(0) } else { constant };
         let ty = constant.ty();
-        let is_wrapper = ty.kind() == TypeKind::Struct && ty.count() == 1;
+        let is_wrapper = ty.is_aggregate() && constant.operand_count() > 0;
         if constant.is_zero() || !(ty.has_pointer() || is_wrapper) {
             return;
         }

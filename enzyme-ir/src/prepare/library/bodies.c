@@ -8,6 +8,7 @@ typedef __SIZE_TYPE__ size_t;
 #define SYMBOL(name) __asm__(name)
 
 void *malloc(size_t);
+void *realloc(void *, size_t);
 void free(void *);
 _Noreturn void abort(void);
 
@@ -267,4 +268,34 @@ char *search(void *key, char *items, size_t count, size_t size, Order *order) {
             low = middle + 1;
     }
     return 0;
+}
+
+char *search_unsorted(void *, char *, size_t *, size_t, Order *) SYMBOL("lfind");
+char *search_unsorted(void *key, char *items, size_t *count, size_t size, Order *order) {
+    for (size_t at = 0; at < *count; at++)
+        if (order(key, items + at * size) == 0) return items + at * size;
+    return 0;
+}
+
+// ---- Other spellings of copying, clearing and allocating. The checked one takes the room that there is.
+
+char *append(char *, char *, size_t) SYMBOL("mempcpy");
+char *append(char *to, char *from, size_t bytes) { return (char *)__builtin_memcpy(to, from, bytes) + bytes; }
+
+char *append_checked(char *, char *, size_t, size_t) SYMBOL("__mempcpy_chk");
+char *append_checked(char *to, char *from, size_t bytes, size_t room) {
+    if (bytes > room) abort();
+    return (char *)__builtin_memcpy(to, from, bytes) + bytes;
+}
+
+void move(char *, char *, size_t) SYMBOL("bcopy");
+void move(char *from, char *to, size_t bytes) { __builtin_memmove(to, from, bytes); }
+
+void clear(char *, size_t) SYMBOL("bzero");
+void clear(char *start, size_t bytes) { __builtin_memset(start, 0, bytes); }
+
+void *resize_array(void *, size_t, size_t) SYMBOL("reallocarray");
+void *resize_array(void *block, size_t count, size_t size) {
+    size_t bytes;
+    return __builtin_mul_overflow(count, size, &bytes) ? 0 : realloc(block, bytes);
 }

@@ -1251,3 +1251,63 @@ define ptr @bsearch(ptr noundef %0, ptr noundef %1, i64 noundef %2, i64 noundef 
   %.0 = phi ptr [ %12, %8 ], [ null, %6 ]
   ret ptr %.0
 }
+define ptr @lfind(ptr noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3, ptr noundef %4) {
+  br label %6
+6:
+  %.0 = phi i64 [ 0, %5 ], [ %15, %14 ]
+  %7 = load i64, ptr %2, align 8
+  %8 = icmp ult i64 %.0, %7
+  br i1 %8, label %9, label %16
+9:
+  %10 = mul i64 %.0, %3
+  %11 = getelementptr inbounds nuw i8, ptr %1, i64 %10
+  %12 = call i32 %4(ptr noundef %0, ptr noundef %11)
+  %13 = icmp eq i32 %12, 0
+  br i1 %13, label %16, label %14
+14:
+  %15 = add i64 %.0, 1
+  br label %6
+16:
+  %.011 = phi ptr [ %11, %9 ], [ null, %6 ]
+  ret ptr %.011
+}
+define ptr @mempcpy(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %0, ptr align 1 %1, i64 %2, i1 false)
+  %4 = getelementptr inbounds nuw i8, ptr %0, i64 %2
+  ret ptr %4
+}
+define ptr @__mempcpy_chk(ptr noundef %0, ptr noundef %1, i64 noundef %2, i64 noundef %3) {
+  %5 = icmp ugt i64 %2, %3
+  br i1 %5, label %6, label %7
+6:
+  call void @abort()
+  unreachable
+7:
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %0, ptr align 1 %1, i64 %2, i1 false)
+  %8 = getelementptr inbounds nuw i8, ptr %0, i64 %2
+  ret ptr %8
+}
+define void @bcopy(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
+  call void @llvm.memmove.p0.p0.i64(ptr align 1 %1, ptr align 1 %0, i64 %2, i1 false)
+  ret void
+}
+declare void @llvm.memmove.p0.p0.i64(ptr writeonly captures(none), ptr readonly captures(none), i64, i1 immarg)
+define void @bzero(ptr noundef %0, i64 noundef %1) {
+  call void @llvm.memset.p0.i64(ptr align 1 %0, i8 0, i64 %1, i1 false)
+  ret void
+}
+declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg)
+define ptr @reallocarray(ptr noundef %0, i64 noundef %1, i64 noundef %2) {
+  %4 = call { i64, i1 } @llvm.umul.with.overflow.i64(i64 %1, i64 %2)
+  %5 = extractvalue { i64, i1 } %4, 1
+  %6 = extractvalue { i64, i1 } %4, 0
+  br i1 %5, label %9, label %7
+7:
+  %8 = call ptr @realloc(ptr noundef %0, i64 noundef %6)
+  br label %9
+9:
+  %10 = phi ptr [ %8, %7 ], [ null, %3 ]
+  ret ptr %10
+}
+declare { i64, i1 } @llvm.umul.with.overflow.i64(i64, i64)
+declare ptr @realloc(ptr noundef, i64 noundef)

@@ -7,9 +7,11 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::externals::HIDE;
 use crate::analysis::induction::gep_offset;
+use crate::analysis::tbaa::{self, Scalar};
 use crate::llvm::{Builder, Function, Module, Op, Value};
 use crate::runtime;
 
+const STRING: &str = "_ZTSNSt7__cxx1112basic_stringI";
 /// Where the text lies in a `std::basic_string`: after its pointer and its length.
 const TEXT_OFFSET: i64 = 16;
 
@@ -25,7 +27,7 @@ pub(crate) fn hide_inert_fields(function: Function) {
         let Some((class, offset)) = accessed_member(access) else { continue };
         let index = usize::from(access.is(Op::Store));
         let (pointer, ty) = (access.operand(index), if index == 0 { access.ty() } else { access.operand(0).ty() });
-        let is_string = class.starts_with("_ZTSNSt7__cxx1112basic_stringI") && is_string_itself(&class);
+        let is_string = class.starts_with(STRING) && is_string_itself(&class);
         let is_table = class.starts_with(TABLE) || class == "_ZTSNSt8__detail20_Prime_rehash_policyE";
         if is_hiding(pointer) || pointer.ty() != module.pointer() {
             continue;
@@ -46,12 +48,23 @@ pub(crate) fn hide_inert_fields(function: Function) {
     let is_text = |&gep: &Value| {
         gep.is(Op::Gep) && (selects_member(gep) || !texts.is_empty() && texts.contains(&split(module, gep)))
     };
-    for gep in function.instructions().filter(is_text).filter(|gep| !gep.users().all(is_hiding)).collect::<Vec<_>>() {
+    let is_done = |gep: Value| gep.users().all(|user| is_hiding(user) || is_of_another_member(user, gep));
+    for gep in function.instructions().filter(is_text).filter(|&gep| !is_done(gep)).collect::<Vec<_>>() {
         let Some(next) = gep.next().filter(|_| gep.ty() == module.pointer()) else { continue };
         let hidden = hide(b.before(next), gep, selects_member(gep) && gep.operand(2).is_zero());
+        let others: Vec<Value> = gep.users().filter(|&user| is_of_another_member(user, gep)).collect();
         gep.replace_uses(hidden);
         hidden.set_operand(0, gep);
+        others.into_iter().for_each(|access| access.set_operand(access.operand_count() - 1, gep));
     }
+}
+
+/// In a variant, a pointer or a float may lie where a string has its text.
+fn is_of_another_member(access: Value, address: Value) -> bool {
+    (access.is(Op::Load) || access.is(Op::Store))
+        && access.operand(access.operand_count() - 1) == address
+        && matches!(tbaa::scalar(access), Some(Scalar::Real(_) | Scalar::Pointer))
+        && !accessed_member(access).is_some_and(|(class, _)| class.starts_with(STRING))
 }
 
 /// The class and the offset in it, from clang's type-based alias metadata.

@@ -4,11 +4,13 @@
 
 mod fields;
 mod flang;
+mod input;
 mod rust;
 
 use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::hide_inert_fields;
+pub(super) use self::input::buffer_input;
 use super::copy;
 use crate::analysis::externals::OWN_INERT;
 use crate::llvm::{Builder, Function, Metadata, Module, Op, Place, Sibling, Value, ValueKind};
@@ -107,12 +109,36 @@ fn import(declared: Function, source: Function) -> Option<Function> {
 fn dynamic_cast(call: Value, declared: Function) -> Result<Function, &'static str> {
     let (module, pointer) = (declared.module(), declared.module().pointer());
     let is_usual = declared.ty() == pointer.function(&[pointer, pointer, pointer, module.int(64)]) && call.is(Op::Call);
-    let place = is_usual.then(|| call.operand(3).as_int()).flatten().filter(|&place| place >= 0);
-    let place = place.ok_or("it casts from a virtual base, or across to another base")?;
+    if !is_usual {
+        return Err("it is not declared as the Itanium ABI has it");
+    }
     let (body, b) = (copy::shell(declared), Builder::new(module));
-    let succeeds = b.at_end(body.add_block("entry")).call(can_cast(module, declared), &body.parameters());
-    b.ret(Some(b.select(succeeds, b.offset(body.first_parameter(), b.i64(-place)), pointer.zero())));
+    let (object, parameters) = (body.first_parameter(), body.parameters());
+    b.at_end(body.add_block("entry"));
+    let (succeeds, result) = match call.operand(3).as_int().filter(|&place| place >= 0) {
+        Some(place) => (b.call(can_cast(module, declared), &parameters), b.offset(object, b.i64(-place))),
+        None => {
+            let words = b.call(cast_distance(module, declared), &parameters);
+            (b.unequal(words, b.i64(NO_CAST)), b.offset(object, b.mul(words, b.i64(8))))
+        }
+    };
+    b.ret(Some(b.select(succeeds, result, pointer.zero())));
     Ok(body)
+}
+
+const NO_CAST: i64 = 1 << 40;
+
+/// How many words lie between a base and the wanted class. Both start with the address of a virtual table.
+fn cast_distance(module: Module, cast: Function) -> Function {
+    let ty = module.int(64).function(&cast.ty().parameters());
+    runtime::helper(module, &format!("{OWN_INERT}cast_distance"), ty, |b, parameters| {
+        b.function().value().mark(Place::Function, &["noinline"]);
+        let [to, from] = [b.call(cast, parameters), parameters[0]].map(|it| b.cast(Op::PtrToInt, it, module.int(64)));
+        let (fails, bytes) = (b.equal(to, b.i64(0)), b.sub(to, from));
+        let is_packed = b.unequal(b.binary(Op::And, b.select(fails, b.i64(0), bytes), b.i64(7)), b.i64(0));
+        b.when(is_packed, || runtime::fail(b, "a `dynamic_cast` leads to a base that is not aligned"));
+        b.ret(Some(b.select(fails, b.i64(NO_CAST), b.binary(Op::AShr, bytes, b.i64(3)))));
+    })
 }
 
 fn can_cast(module: Module, cast: Function) -> Function {
