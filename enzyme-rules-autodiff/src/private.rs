@@ -73,6 +73,20 @@ pub unsafe trait Flat: Differentiable + Sized {}
 #[inline(always)]
 pub fn is_flat<T: Flat>() {}
 
+/// A reference to it is an address alone. A macro sees that a reference has a length only if it sees the brackets.
+#[diagnostic::on_unimplemented(
+    message = "a slice that has a shadow must be written as one",
+    label = "this stands for `{Self}`",
+    note = "write `&[T]` or `&mut [T]`; an alias for the element `T` is fine"
+)]
+pub trait Thin {}
+
+#[diagnostic::do_not_recommend]
+impl<T> Thin for T {}
+
+#[inline(always)]
+pub fn is_thin<T: Thin + ?Sized>() {}
+
 #[inline(always)]
 pub fn zero<T: Flat>() -> ManuallyDrop<T> {
     unsafe { core::mem::zeroed() }

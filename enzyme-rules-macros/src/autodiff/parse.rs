@@ -212,7 +212,12 @@ fn parameter(index: usize, input: &FnArg, written: &Ident, errors: &mut Errors) 
     let activity = match (word.trim_end_matches("Only"), &passing) {
         ("Const", _) => Activity::Const,
         ("Duplicated", Passing::Value) => {
-            errors.at(written, format!("`{label}` is passed by value: make it `Active`, or take it by reference"));
+            errors.at(
+                written,
+                format!(
+                    "`{label}` is passed by value: make it `Active`, or take it by reference, with the `&` written out"
+                ),
+            );
             Activity::Const
         }
         ("Active", Passing::Reference { .. } | Passing::Pointer { .. }) => {

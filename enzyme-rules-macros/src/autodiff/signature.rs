@@ -85,8 +85,11 @@ impl Derivative {
             doc += "\n\n# Safety\nAs for that function, and each shadow must be valid wherever its pointer is.";
         }
         let (safety, checks) = (self.is_unsafe().then(|| quote!(unsafe)), self.checks(is_outer));
+        // The derivative runs the same instructions, so the same callers need `unsafe`.
+        let features = self.function.attrs.iter().filter(|attribute| attribute.path().is_ident("target_feature"));
         quote! {
             #[doc = #doc]
+            #(#features)*
             #[track_caller]
             #[allow(non_snake_case, clippy::all, clippy::pedantic)]
             #visibility #safety fn #name #generics(#(#inputs),*) #result #bounds {
@@ -105,7 +108,8 @@ impl Derivative {
             let (name, label) = (&parameter.name, &parameter.label);
             match (&parameter.passing, parameter.activity) {
                 (_, Activity::ByValue) => checks.extend(flat(&parameter.ty)),
-                (Passing::Reference { target, is_mutable, .. }, Activity::Shadowed) => {
+                (Passing::Reference { target, is_mutable, is_slice }, Activity::Shadowed) => {
+                    checks.extend((!is_slice).then(|| quote!(#private::is_thin::<#target>();)));
                     let (shadows, differentiable) = (self.shadows(parameter), differentiable());
                     checks.extend(quote!(#(#private::check_shadow::<#target>(#label, &*#name, &*#shadows);)*));
                     let room =

@@ -22,4 +22,16 @@ fn ordinary(x: f64) -> f64 {
 #[autodiff_reverse(of_literal, Duplicated, Active)]
 fn literal(pair: &(&'static str, f64)) -> f64 { pair.1 } // error: cannot have a shadow
 
-fn main() {}
+type Samples = [f64];
+
+#[autodiff_reverse(of_alias, Duplicated, Active)]
+fn aliased(x: &Samples) -> f64 { x[0] } // error: a slice that has a shadow must be written as one
+
+#[autodiff_forward(wide_tangent, Dual, Dual)]
+#[cfg_attr(target_arch = "x86_64", target_feature(enable = "avx2"))]
+#[cfg_attr(target_arch = "aarch64", target_feature(enable = "sve"))]
+fn wide(x: f64) -> f64 { x * x }
+
+fn main() {
+    wide_tangent(1.0, 1.0); // error: with `#[target_feature]` is unsafe
+}
