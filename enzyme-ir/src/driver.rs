@@ -124,7 +124,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     }
     let mut findings = analysis.check();
     findings.errors.extend(crate::rust::fixed::check(&analysis));
-    findings.errors.extend(crate::rust::take_lost_stores(&analysis, &mut findings.warnings));
+    crate::rust::refuse_lost_stores(&analysis, &mut findings);
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));
     }
@@ -144,7 +144,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     emitted.help_vectoriser(request.width);
     functions.into_iter().for_each(|function| transform::finish(function, request));
     helpers.into_iter().try_for_each(|helpers| helpers.link(&entries(emitted.entry, emitted.split)))?;
-    let warnings = [findings.warnings, emitted.warnings].concat();
+    let warnings = [findings.warnings, findings.lost_stores, emitted.warnings].concat();
     Ok(Generated { function: emitted.entry, split: emitted.split, plan: emitted.plan, warnings })
 }
 

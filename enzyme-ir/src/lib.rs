@@ -43,5 +43,5 @@ pub mod __private {
     pub use crate::llvm::{DEEP_STACK, exit_on_crash};
     pub use crate::named::{Entry, Parameter, Shape, Signature};
     pub use crate::pinning::{Pinned, pin, simplify};
-    pub use crate::rust::{Compiled, External, Missing, Remark, RustCrate};
+    pub use crate::rust::{Compiled, External, Missing, Remark, Rlib, RustCrate};
 }

@@ -1,8 +1,10 @@
-// Without optimisation, the code that grows a `Vec` is only in the compiled standard library.
+// Much code is only in the compiled standard library, such as what grows a `Vec` without optimisation.
 // flags: -Clto=off
-// check: grown
+// check: grown labelled locked
 // valgrind
 use std::collections::VecDeque;
+use std::fmt::Write;
+use std::sync::{OnceLock, RwLock};
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn grown(x: *mut f64, n: i32) -> f64 {
@@ -20,4 +22,32 @@ unsafe extern "C" fn grown(x: *mut f64, n: i32) -> f64 {
     kept.iter().for_each(|value| queue.push_front(queue[1] * value));
     x[0] *= vec![kept; 2][1][3];
     queue.iter().sum()
+}
+
+struct Reading {
+    label: String,
+    value: f64,
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn labelled(x: *mut f64, n: i32) -> f64 {
+    let x = unsafe { std::slice::from_raw_parts(x, n as usize) };
+    let mut reading = Reading { label: x[1].is_finite().to_string(), value: x[0] };
+    for value in x {
+        reading.value = (reading.value * value).cos();
+        write!(reading.label, " {value:.20}").unwrap();
+        reading.label.push_str(" and so on");
+    }
+    let reading = std::hint::black_box(&mut reading);
+    reading.value * f64::from(u8::from(reading.label.ends_with("on")))
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn locked(x: *mut f64, n: i32) -> f64 {
+    let x = unsafe { std::slice::from_raw_parts(x, n as usize) };
+    let (norm, total) = (OnceLock::new(), RwLock::new(0.0));
+    for value in x {
+        *total.write().unwrap() += value.sin() / norm.get_or_init(|| x[0].hypot(x[1]));
+    }
+    total.into_inner().unwrap()
 }

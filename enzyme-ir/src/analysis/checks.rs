@@ -17,6 +17,8 @@ use crate::request::Mode;
 pub(crate) struct Findings {
     pub errors: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
+    /// Warnings of active values that are stored behind a constant argument and read back.
+    pub lost_stores: Vec<Diagnostic>,
     pub deferred: FxHashMap<Value, String>,
 }
 
@@ -71,7 +73,7 @@ impl Analysis<'_> {
         }
         let mut findings = checker.findings;
         findings.errors.extend(self.check_messages());
-        for list in [&mut findings.errors, &mut findings.warnings] {
+        for list in [&mut findings.errors, &mut findings.warnings, &mut findings.lost_stores] {
             let mut seen = FxHashSet::default();
             list.retain(|diagnostic| seen.insert(diagnostic.to_string()));
         }
@@ -287,7 +289,7 @@ impl Checker<'_, '_> {
                 );
                 let diagnostic = analysis.program.diagnose(Problem::NoDerivative, message, instruction);
                 self.findings
-                    .warnings
+                    .lost_stores
                     .push(diagnostic.help("if that is scratch memory, pass it with `enzyme_dup` and a zeroed shadow"));
             }
         }

@@ -224,6 +224,7 @@ const TABLE: &[(External, &[&str])] = &[
     (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt", "core::fmt::write"]),
     // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
     (READS, &["std::sys::random::*hashmap_random_keys", "<std::sys::sync::mutex::*>::*"]),
+    (READS, &["<std::sys::sync::rwlock::*>::*", "<std::sys::sync::condvar::*>::*", "std::panicking::panic_count::is_zero_slow_path"]),
     (READS, &["core::slice::sort::stable::drift::sqrt_approx"]),
     (objects(&[0]), &["core::ptr::drop_in_place*<std::io::*"]),
 ];
@@ -276,7 +277,15 @@ pub(crate) fn managed_bytes(call: Value, objects: &[usize], index: usize) -> Opt
     };
     let returned = attribute("sret").and_then(|sret| Some(call.function().module().size_of(sret.ty()?)));
     let is_listed = objects.contains(&index) && call.operand(index).ty().is_pointer();
-    returned.or_else(|| is_listed.then(|| attribute("dereferenceable").and_then(|size| size.int()).unwrap_or(8)))
+    let stated = || attribute("dereferenceable").and_then(|size| size.int()).or_else(|| rust_string_bytes(call));
+    returned.or_else(|| is_listed.then(|| stated().unwrap_or(8)))
+}
+
+/// `write!` passes a `String` as a trait object, whose table follows it.
+fn rust_string_bytes(call: Value) -> Option<u64> {
+    let table = call.arguments().get(1).filter(|table| table.is_read_only_global())?.initializer()?;
+    let mut methods = table.operands().filter_map(Value::as_function).map(Function::source_name);
+    methods.any(|name| name == "<alloc::string::String as core::fmt::Write>::write_str").then_some(24)
 }
 
 /// The attributes of a program's own allocator, with the place of the size, and of the function that frees.

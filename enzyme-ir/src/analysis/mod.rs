@@ -22,6 +22,7 @@ mod ways;
 
 use activity::{Activity, Shadowing};
 use cells::{Cells, Layout};
+pub(crate) use checks::Findings;
 use externals::External;
 use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};

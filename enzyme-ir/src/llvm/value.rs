@@ -169,6 +169,11 @@ impl Value {
         Value::nullable(unsafe { LLVMGetInitializer(self.0) })
     }
 
+    pub fn set_initializer(self, initializer: Value) {
+        assert!(self.global_type() == initializer.ty(), "{initializer} does not fit {self}");
+        unsafe { LLVMSetInitializer(self.0, initializer.0) }
+    }
+
     /// clang declares the C++ run time's own virtual tables as variables, but they never change.
     pub fn is_read_only_global(self) -> bool {
         self.kind() == ValueKind::Global

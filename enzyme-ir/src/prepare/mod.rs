@@ -9,6 +9,7 @@ pub(crate) mod atomics;
 mod copy;
 mod dispatch;
 mod exceptions;
+mod futex;
 mod library;
 mod loops;
 pub(crate) mod marks;
@@ -145,7 +146,9 @@ impl Prepared {
                 self.dispatchers.insert(dispatcher.function);
                 dispatchers.push(dispatcher);
             }
-            if dispatchers.is_empty() {
+            let calls_rust =
+                || self.reachable().into_iter().flat_map(Function::instructions).any(library::may_be_standard);
+            if dispatchers.is_empty() && !calls_rust() {
                 return;
             }
             let program = Program::new(self, rules);
@@ -174,7 +177,8 @@ impl Prepared {
                             .is_some_and(|(_, arguments)| arguments.iter().copied().any(is_varied)),
                 )
             };
-            if dispatchers.iter_mut().map(extend).filter(|&grew| grew).count() == 0 {
+            let needs_bodies = self.library.crates.demand(&program, &cells, &activity);
+            if dispatchers.iter_mut().map(extend).filter(|&grew| grew).count() == 0 && !needs_bodies {
                 break;
             }
             self.gather(rules);
@@ -244,6 +248,7 @@ impl Prepared {
                 pending.extend(self.rewrite_openmp(caller));
                 library::hide_inert_fields(caller);
                 library::buffer_input(caller, rules);
+                futex::make_inert(caller);
                 routines::describe_calls(caller, rules);
                 passes::tidy(caller);
             }
@@ -312,7 +317,8 @@ impl Prepared {
             let copy = self.copies[place];
             let size = copy.instructions().count() + calls[place].iter().map(|&callee| sizes[callee]).sum::<usize>();
             let level = 1 + calls[place].iter().map(|&callee| levels[callee]).max().unwrap_or(0);
-            let is_inlined = (size <= SMALL || size * sites[place] <= BUDGET)
+            let budget = if library::erases_types(self.originals[&copy]) { 10 * BUDGET } else { BUDGET };
+            let is_inlined = (size <= SMALL || size * sites[place] <= budget)
                 && level <= LEVELS_PER_ROUND
                 && !recursive[place]
                 && !openmp::is_region(copy)

@@ -19,7 +19,7 @@ pub(super) fn demand(function: Function, parameters: u64) {
 }
 
 /// Whether an attribute has asked for the derivative of this function.
-pub(super) fn is_demanded(function: Function) -> bool {
+pub(crate) fn is_demanded(function: Function) -> bool {
     function.value().string_attribute(Place::Function, FIXED).is_some()
 }
 

@@ -30,15 +30,21 @@ impl<'a, 'ctx> RustCrate<'a, 'ctx> {
         let candidates = whole.functions().filter(|function| function.name().contains("__rustc"));
         candidates.filter(is_runtime).collect::<Vec<_>>().into_iter().for_each(Function::replace_by_declaration);
         let exports: Vec<_> = entries(whole).collect();
-        let at_root = whole
-            .globals()
-            .filter(|&global| !global.is_read_only_global() && name_at_root(global, own_names).is_some());
-        at_root.for_each(Value::drop_initializer);
-        statics::share(whole, |global| global.exposure().1 || name_at_root(global, own_names).is_some());
+        let is_at_root = |global: &Value| statics::path_of(*global, own_names).is_some_and(|path| !path.contains("::"));
+        let at_root: Vec<Value> = whole.globals().filter(is_at_root).collect();
+        let mut paths: FxHashMap<_, _> =
+            at_root.iter().filter_map(|&global| Some((global.name(), statics::path_of(global, own_names)?))).collect();
+        at_root.iter().copied().filter(|global| !global.is_read_only_global()).for_each(Value::drop_initializer);
+        statics::share(whole, |global| global.exposure().1 || at_root.contains(&global));
         loosen(whole, |variable| variable.exposure().1, Value::internalise);
         exports.into_iter().for_each(|(entry, _)| entry.make_external());
+        let functions = whole.functions().map(Function::source_name).collect();
         whole.run_passes("globaldce");
-        let mut this = RustCrate { module, rules, own_names, stateful: FxHashMap::default() };
+        for (variable, path) in statics::in_modules(whole, functions, own_names) {
+            variable.drop_initializer();
+            paths.insert(variable.name(), path);
+        }
+        let mut this = RustCrate { module, rules, own_names, paths, stateful: FxHashMap::default() };
         this.tidy();
         this
     }
@@ -128,14 +134,6 @@ impl<'a, 'ctx> RustCrate<'a, 'ctx> {
     }
 }
 
-/// A static at the root of the crate can be named from anywhere in it, which keeps its symbol for us.
-pub(super) fn name_at_root(variable: Value, own_names: &[String]) -> Option<String> {
-    let path = demangle(&variable.name());
-    let name = path.strip_prefix(own_names.first()?)?.strip_prefix("::")?;
-    (!variable.is_thread_local() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_'))
-        .then(|| name.to_owned())
-}
-
 fn with_crate_keyword(path: &str, name: &str) -> String {
     let pieces = path.split_inclusive(['<', ' ', '&']);
     let renamed = |piece: &str| match piece.strip_prefix(name).filter(|rest| rest.starts_with("::")) {
@@ -173,7 +171,7 @@ fn is_exported(function: Function) -> bool {
     function.has_body() && function.value().string_attribute(Place::Function, EXPORTED).is_some()
 }
 
-fn changing_variables(module: Module) -> Vec<Value> {
+pub(super) fn changing_variables(module: Module) -> Vec<Value> {
     module.globals().filter(|global| global.is_definition() && !global.is_read_only_global()).collect()
 }
 
@@ -203,7 +201,7 @@ pub(super) fn private_statics(module: Module) -> Vec<Remark> {
             let path = demangle(&variable.name());
             let name = path.split("::{{constant}}").next().unwrap_or_default();
             let kind = if variable.is_thread_local() { "thread-local variable" } else { "static" };
-            let way_out = if variable.is_thread_local() { "" } else { ", or move it to the root of the crate" };
+            let way_out = if variable.is_thread_local() { "" } else { ", or declare it outside any function" };
             let message = format!("the {kind} `{name}` can change, and a derivative cannot share it");
             let diagnostic =
                 Diagnostic::new(Problem::Unsupported, message).at("used in", instruction.function(), instruction);

@@ -7,13 +7,15 @@
 mod assembly;
 pub(crate) mod fixed;
 mod imports;
+mod rlib;
 mod statics;
 
 use rustc_hash::FxHashMap;
 
 pub use self::imports::Missing;
+pub use self::rlib::Rlib;
 use crate::analysis::program::rule_symbol;
-use crate::analysis::{Analysis, externals};
+use crate::analysis::{Analysis, Findings, externals};
 use crate::error::{Diagnostic, Error, Problem};
 use crate::interface::{LowerOptions, lower_requests};
 use crate::llvm::{Attribute, Function, Module, Place, Value};
@@ -27,15 +29,14 @@ const ANNOUNCE: &str = "enzyme_rules_announce";
 const ANY_INDEX: &str = "enzyme_rules_any_index";
 const HINTS: [&str; 3] = ["__enzyme_double", "__enzyme_float", "__enzyme_integer"];
 
-/// What the core advises for an active value that is stored behind a constant argument and read back.
-const SHADOW_ADVICE: &str = "`enzyme_dup`";
-
 /// What the entries of a crate can reach.
 pub struct RustCrate<'a, 'ctx> {
     module: inkwell::module::Module<'ctx>,
     rules: &'a Rules,
     /// The names that `crate` stands for in a rule's symbol.
     own_names: &'a [String],
+    /// The paths within the crate of the statics that are shared by name, by their symbols.
+    paths: FxHashMap<String, String>,
     /// The functions of libraries that are left as calls, each with the private static that it uses.
     stateful: FxHashMap<String, String>,
 }
@@ -63,8 +64,8 @@ pub enum External {
     Function(String),
     /// A static or a thread-local variable, by its symbol.
     Variable(String),
-    /// A static at the crate's root, by its name there.
-    AtRoot(String),
+    /// A static of the crate, by its path from the root.
+    Own(String),
 }
 
 /// What an expansion says about its request.
@@ -129,8 +130,9 @@ impl RustCrate<'_, '_> {
         assembly::optimise(&copy, if is_release { "default<O3>" } else { "default<O2>" }, &machine);
         let classify = |symbol: Value| match symbol.as_function() {
             Some(function) => External::Function(function.name()),
-            None => imports::name_at_root(symbol, self.own_names)
-                .map_or_else(|| External::Variable(symbol.name()), External::AtRoot),
+            None => {
+                self.paths.get(&symbol.name()).cloned().map_or_else(|| External::Variable(symbol.name()), External::Own)
+            }
         };
         Ok(Compiled {
             externals: assembly::externals(module).into_iter().map(classify).collect(),
@@ -206,21 +208,19 @@ impl RustCrate<'_, '_> {
                 "give it a rule (`#[call_pattern]`, `#[blas_pattern]`) or declare it `Inactive`, in the build script"
                     .into()
             }
-            _ if help.contains(SHADOW_ADVICE) => {
-                "work on a copy that the function makes (`to_vec`, `clone`), or pass a `&mut` with a zeroed shadow"
-                    .into()
-            }
             _ => help.split(", and compile with").next().unwrap_or_default().to_owned(),
         });
         diagnostic
     }
 }
 
-/// The warnings that are errors in Rust: cargo hides a dependency's, and `collect` may store where no code shows it.
-pub(crate) fn take_lost_stores(analysis: &Analysis<'_>, warnings: &mut Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let is_rust = fixed::is_demanded(analysis.program.top().original);
-    let is_lost = |warning: &Diagnostic| warning.help.as_ref().is_some_and(|help| help.contains(SHADOW_ADVICE));
-    warnings.extract_if(.., |warning| is_rust && is_lost(warning)).collect()
+/// In Rust a lost store is an error: cargo hides a dependency's warnings, and `collect` may store where no code shows it.
+pub(crate) fn refuse_lost_stores(analysis: &Analysis<'_>, findings: &mut Findings) {
+    const HELP: &str =
+        "work on a copy that the function makes (`to_vec`, `clone`), or pass a `&mut` with a zeroed shadow";
+    if fixed::is_demanded(analysis.program.top().original) {
+        findings.errors.extend(findings.lost_stores.drain(..).map(|lost| lost.help(HELP)));
+    }
 }
 
 fn take_announcements(module: Module) -> Vec<Announcement> {

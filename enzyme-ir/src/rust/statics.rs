@@ -1,11 +1,41 @@
-//! The addresses of statics that cannot change. Rust promises one for each, so a copy is not always as good.
+//! Which statics a derivative shares with the program.
+//!
+//! Rust promises one address for each, so a copy is not always as good even if the static cannot change.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::imports::holders;
+use super::imports::{changing_variables, holders};
 use super::{Remark, entries};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Module, Op, Value, ValueKind, demangle};
+
+/// The path of one of the crate's own statics, without the crate. Naming it in the crate keeps its symbol for us.
+pub(super) fn path_of(variable: Value, own_names: &[String]) -> Option<String> {
+    let whole = demangle(&variable.name());
+    let path = whole.strip_prefix(own_names.first()?)?.strip_prefix("::")?;
+    let is_name = |name: &str| name != "_" && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    (!variable.is_thread_local() && path.split("::").all(is_name)).then(|| path.to_owned())
+}
+
+/// The changing statics that stand in no function, each with its path. A symbol does not tell a function from a
+/// module, so this takes the names of the crate's functions, and adds those that rustc has inlined.
+pub(super) fn in_modules(
+    module: Module,
+    mut functions: FxHashSet<String>,
+    own_names: &[String],
+) -> Vec<(Value, String)> {
+    let with_path = |variable| Some((variable, path_of(variable, own_names)?));
+    let mut found: Vec<_> = changing_variables(module).into_iter().filter_map(with_path).collect();
+    if !found.is_empty() {
+        let frames = module.functions().flat_map(Function::instructions).flat_map(Value::frames);
+        functions.extend(frames.map(|frame| frame.function));
+        found.retain(|(variable, _)| {
+            let whole = demangle(&variable.name());
+            whole.match_indices("::").all(|(end, _)| !functions.contains(&whole[..end]))
+        });
+    }
+    found
+}
 
 /// Literals and promoted constants have no path.
 fn is_constant_static(global: Value) -> bool {

@@ -63,7 +63,10 @@ fn include(assembly: &str, Outcome { functions, variables, statics, .. }: &Outco
     let numbered = |stem, count| (0..count).map(|index| local(&format!("{stem}{index}"))).collect::<Vec<_>>();
     let (function_names, variable_names) =
         (numbered("function", functions.len()), numbered("VARIABLE", variables.len()));
-    let statics = statics.iter().map(|name| Ident::new_raw(name, Span::call_site())).map(|name| quote!(crate::#name));
+    let statics = statics.iter().map(|path| {
+        let names = path.split("::").map(|name| Ident::new_raw(name, Span::call_site()));
+        quote!(crate #(::#names)*)
+    });
     let paths = function_names.iter().chain(&variable_names).map(|name| quote!(#name)).chain(statics);
     quote! {
         #[allow(clashing_extern_declarations)]

@@ -3,15 +3,12 @@
 //! rustc gives a crate the IR of generic and inline functions only. The standard library ships with the rest
 //! of its IR, and so do the package's own C, C++ and Fortran files. Other crates may have to be compiled again.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{fs, io, thread};
 
-use enzyme_ir::__private::RustCrate;
-use object::read::archive::{ArchiveFile, ArchiveOffset};
-use object::read::elf::ElfFile64;
-use object::{Endianness, Object, ObjectSection, ReadCache};
+use enzyme_ir::__private::{Rlib, RustCrate};
 
 use super::dependencies::Dependencies;
 use super::rustc::Invocation;
@@ -24,18 +21,13 @@ const PATIENCE: Duration = Duration::from_secs(900);
 /// A cache of compilations restores a crate's files in any order, but within this time.
 const DISORDER: Duration = Duration::from_millis(100);
 
-struct Rlib {
-    path: PathBuf,
-    /// For each symbol, the member that defines it.
-    symbols: HashMap<Vec<u8>, u64>,
-    is_standard: bool,
-}
-
 pub(super) struct Libraries<'a> {
     rustc: &'a Invocation,
     dependencies: Dependencies<'a>,
     native: Option<Vec<u8>>,
+    /// Those of the standard library come first.
     rlibs: Vec<Rlib>,
+    standard_count: usize,
     has_dependencies: bool,
     /// The symbols that have been looked for in every library that has them.
     tried: HashSet<String>,
@@ -50,14 +42,13 @@ impl<'a> Libraries<'a> {
             query.args(rustc.values(option).map(|value| format!("{option}={value}")));
         }
         let standard = String::from_utf8(query.arg("--print=target-libdir").output()?.stdout)?;
-        // The built-in functions of the compiler and the profiler are no Rust functions.
-        let is_rust = |name: &str| name.ends_with(".rlib") && !name.contains("_builtins-");
-        let paths = files_in(Path::new(standard.trim())).filter(|path| is_rust(file_name(path)));
+        let rlibs: Vec<_> = Rlib::standard(Path::new(standard.trim())).collect::<Result<_, _>>()?;
         Ok(Libraries {
             rustc,
             dependencies: Dependencies::new(rustc, folder),
             native: fs::read(folder.join(native::BITCODE)).ok(),
-            rlibs: paths.map(|path| Rlib::open(path, true)).collect::<Result<_, _>>()?,
+            standard_count: rlibs.len(),
+            rlibs,
             has_dependencies: false,
             tried: HashSet::new(),
             excuses: Vec::new(),
@@ -90,8 +81,8 @@ impl<'a> Libraries<'a> {
     /// The libraries and their members that define what is missing, with the symbols.
     fn wanted(&self, program: &RustCrate<'_, '_>, from_dependencies: bool) -> Vec<((usize, u64), String)> {
         let place = |symbol: &str| {
-            let mut rlibs = self.rlibs.iter().enumerate().filter(|(_, rlib)| rlib.is_standard || from_dependencies);
-            rlibs.find_map(|(index, rlib)| Some((index, *rlib.symbols.get(symbol.as_bytes())?)))
+            let rlibs = if from_dependencies { &self.rlibs } else { &self.rlibs[..self.standard_count] };
+            rlibs.iter().enumerate().find_map(|(index, rlib)| Some((index, rlib.member_with(symbol)?)))
         };
         let symbols = program.missing().into_iter().map(|missing| missing.symbol);
         symbols
@@ -109,10 +100,10 @@ impl<'a> Libraries<'a> {
             self.tried.extend(symbols);
             let mut compiled = HashSet::new();
             for (index, member) in members {
-                let rlib = &self.rlibs[index];
-                match rlib.embedded_bitcode(member)? {
-                    Some(bitcode) => program.import(&bitcode, !rlib.is_standard)?,
-                    None if rlib.is_standard || !compiled.insert(index) => {}
+                let (rlib, is_standard) = (&self.rlibs[index], index < self.standard_count);
+                match rlib.bitcode(member)? {
+                    Some(bitcode) => program.import(&bitcode, !is_standard)?,
+                    None if is_standard || !compiled.insert(index) => {}
                     None => match self.dependencies.bitcode_of(&rlib.path) {
                         Ok(bitcode) => program.import(&bitcode, true)?,
                         Err(reason) => self.excuses.push(format!(
@@ -146,7 +137,7 @@ impl<'a> Libraries<'a> {
             if is_early {
                 await_library(&metadata)?;
             }
-            self.rlibs.push(Rlib::open(metadata.with_extension("rlib"), false)?);
+            self.rlibs.push(Rlib::open(metadata.with_extension("rlib"))?);
         }
         Ok(())
     }
@@ -164,27 +155,6 @@ fn await_library(metadata: &Path) -> Result<(), Failure> {
         thread::sleep(Duration::from_millis(100));
     }
     Ok(())
-}
-
-impl Rlib {
-    fn open(path: PathBuf, is_standard: bool) -> Result<Rlib, Failure> {
-        let data = ReadCache::new(fs::File::open(&path)?);
-        let listed = ArchiveFile::parse(&data)?.symbols()?.into_iter().flatten().flatten();
-        let symbols = listed.map(|symbol| (symbol.name().to_vec(), symbol.offset().0)).collect();
-        Ok(Rlib { path, symbols, is_standard })
-    }
-
-    /// A member is bitcode itself, or has it in a section, if the library was compiled for link-time optimisation.
-    fn embedded_bitcode(&self, member: u64) -> Result<Option<Vec<u8>>, Failure> {
-        let data = ReadCache::new(fs::File::open(&self.path)?);
-        let bytes = ArchiveFile::parse(&data)?.member(ArchiveOffset(member))?.data(&data)?;
-        let section = || ElfFile64::<Endianness>::parse(bytes).ok()?.section_by_name(".llvmbc")?.data().ok();
-        Ok([Some(bytes), section()]
-            .into_iter()
-            .flatten()
-            .find(|bytes| bytes.starts_with(b"BC\xC0\xDE"))
-            .map(<[u8]>::to_vec))
-    }
 }
 
 pub(super) fn file_name(path: &Path) -> &str {

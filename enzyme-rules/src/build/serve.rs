@@ -43,7 +43,7 @@ impl Reply {
             match external {
                 External::Function(symbol) => reply.add("function", None, symbol),
                 External::Variable(symbol) => reply.add("variable", None, symbol),
-                External::AtRoot(name) => reply.add("static", None, name),
+                External::Own(path) => reply.add("static", None, path),
             }
         }
         compiled.layouts.iter().for_each(|&(id, layout)| reply.add("layout", Some(id), layout));

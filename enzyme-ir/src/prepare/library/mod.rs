@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::hide_inert_fields;
 pub(super) use self::input::buffer_input;
+pub(super) use self::rust::{erases_types, may_be_standard};
 use super::copy;
 use crate::analysis::externals::OWN_INERT;
 use crate::llvm::{Builder, Function, Metadata, Module, Op, Place, Sibling, Value, ValueKind};
@@ -30,7 +31,7 @@ pub(crate) fn obstacle(call: Value) -> Option<String> {
 pub(super) struct Library {
     /// The bodies that all calls of a function share.
     shared: FxHashMap<Function, Option<Function>>,
-    crates: rust::Crates,
+    pub crates: rust::Crates,
 }
 
 impl Library {
@@ -42,14 +43,11 @@ impl Library {
         for &call in calls {
             let Some(callee) = call.called_function() else { continue };
             own.extend((callee.name() == "__dynamic_cast").then(|| (call, dynamic_cast(call, callee))));
-            let is_rust = rust::manages_vec(callee);
-            let import = || {
-                let source = if is_rust { self.crates.definition(callee) } else { built_in(callee, &mut compiled) };
-                import(callee, source?).inspect(|&body| new.push((body, callee)))
-            };
-            match *self.shared.entry(callee).or_insert_with(import) {
-                Some(body) => call.set_callee(body),
-                None => own.extend(is_rust.then_some((call, Err(rust::NOT_FOUND)))),
+            let import = || import(callee, built_in(callee, &mut compiled)?).inspect(|&body| new.push((body, callee)));
+            match self.shared.entry(callee).or_insert_with(import).map(Ok).or_else(|| self.crates.body(call, &mut new))
+            {
+                Some(Ok(body)) => call.set_callee(body),
+                refusal => own.extend(refusal.map(|why| (call, why))),
             }
         }
         for (call, body) in own {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::{Add, Mul};
+use std::sync::{OnceLock, RwLock};
 
 use enzyme_rules_autodiff::{autodiff_forward, autodiff_reverse};
 use helper::{Disc, Shape, both_modes};
@@ -42,6 +43,14 @@ both_modes!(maps_and_printing, 6, |x| {
         println!("{x:?}");
     }
     (0..5).map(|key| hashed[&key] * ordered[&key]).sum()
+});
+
+both_modes!(cells_and_locks, 4, |x| {
+    let (norm, total) = (OnceLock::new(), RwLock::new(0.0));
+    for value in x {
+        *total.write().unwrap() += value.sin() / norm.get_or_init(|| x.iter().map(|it| it * it).sum::<f64>());
+    }
+    total.into_inner().unwrap()
 });
 
 struct Square(f64);

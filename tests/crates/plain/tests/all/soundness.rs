@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 use std::sync::atomic::Ordering;
 
 use enzyme_rules_autodiff::{Differentiable, autodiff_forward, autodiff_reverse};
@@ -80,6 +81,19 @@ fn statics_of_libraries_are_shared() {
     assert_eq!(plain::energy(&[1.0]), 1.0);
     plain::d_energy(&[1.0], &mut [0.0], 1.0);
     assert_eq!(plain::EVALUATIONS.load(Ordering::Relaxed), 2);
+}
+
+pub(crate) static WEIGHTS: OnceLock<Vec<f64>> = OnceLock::new();
+
+#[autodiff_reverse(weighted_gradient, Active, ActiveOnly)]
+fn weighted(x: f64) -> f64 {
+    WEIGHTS.get_or_init(|| vec![1.0]).iter().map(|weight| weight * x).sum()
+}
+
+#[test]
+fn statics_of_modules_are_shared() {
+    WEIGHTS.set(vec![2.0, 3.0]).unwrap();
+    assert_eq!(weighted_gradient(7.0, 1.0), 5.0);
 }
 
 #[autodiff_forward(identify, Dual, Const)]
