@@ -1,4 +1,4 @@
-! A request in Fortran. The descriptors are the caller's, so nothing in the function shows their ranks or types.
+! Requests in Fortran. The descriptors are the caller's, so nothing in the function shows their ranks or types.
 ! An assignment to an allocatable may reallocate it.
 ! may warn: memory of a duplicated argument may be freed
 module subjects
@@ -42,4 +42,16 @@ program main
   print *, y, dm%bias, dm%state, dm%weights, dx
   if (y /= 372 .or. dm%bias /= 185 .or. any(dm%state /= [32, 44])) error stop
   if (any([dm%weights] /= [32, 44, 64, 88]) .or. any(dx /= [120, 0, 273])) error stop
+  call request_for_internal(3d0)
 end program
+
+subroutine request_for_internal(scale)
+  real(8) :: scale, x = 2, dx = 0, y, dy = 1
+  call f__enzyme_autodiff(square, x, dx, y, dy)
+  if (dx /= 12) error stop
+contains
+  subroutine square(x, y)
+    real(8) :: x, y
+    y = scale * x**2
+  end subroutine
+end subroutine

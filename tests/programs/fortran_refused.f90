@@ -1,8 +1,8 @@
-! check: overwritten
+! check: overwritten spilled
 ! error: no derivative for `_FortranAioInputNamelist`
+! error: active values are written to a file or a string and read back
 real(8) function overwritten(x, n) bind(c)
-  use iso_c_binding
-  integer(c_int), value :: n
+  integer, value :: n
   real(8) :: x(n), rate
   character(20) :: text
   namelist /settings/ rate
@@ -10,4 +10,15 @@ real(8) function overwritten(x, n) bind(c)
   text = '&settings rate=2 /'
   read (text, nml=settings)
   overwritten = rate * x(2)
+end function
+
+real(8) function spilled(x, n) bind(c)
+  integer, value :: n
+  real(8) :: x(n), y(n)
+  open (17, status='scratch', form='unformatted')
+  write (17) x
+  rewind (17)
+  read (17) y
+  close (17)
+  spilled = sum(x * y)
 end function

@@ -1,7 +1,7 @@
 ! OpenMP as flang emits it.
 ! flags: -fopenmp
 ! libs: -fopenmp
-! check: reductions steps clauses
+! check: reductions steps clauses workspaces
 
 function reductions(x, n) bind(c) result(total)
   use iso_c_binding
@@ -89,5 +89,23 @@ function clauses(x, n) bind(c) result(total)
     x(1:2) = x(1:2) * copied
     !$omp end workshare
     !$omp end parallel
+  end do
+end function
+
+function workspaces(x, n) bind(c) result(total)
+  use iso_c_binding
+  integer(c_int), value :: n
+  real(c_double) :: x(n), total
+  type workspace
+    real(c_double), allocatable :: terms(:)
+  end type
+  type(workspace) :: own
+  integer :: i
+  allocate(own%terms(n))
+  total = 0
+  !$omp parallel do num_threads(2) private(own) reduction(+:total)
+  do i = 1, n
+    own%terms(:) = x * x(i)
+    total = total + sum(sin(own%terms))
   end do
 end function

@@ -73,6 +73,9 @@ impl Analysis<'_> {
         }
         let mut findings = checker.findings;
         findings.errors.extend(self.check_messages());
+        let (errors, warnings) = self.check_files();
+        findings.errors.extend(errors);
+        findings.warnings.extend(warnings);
         for list in [&mut findings.errors, &mut findings.warnings, &mut findings.lost_stores] {
             let mut seen = FxHashSet::default();
             list.retain(|diagnostic| seen.insert(diagnostic.to_string()));

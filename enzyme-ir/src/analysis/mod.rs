@@ -9,6 +9,7 @@ pub(crate) mod cfg;
 mod checks;
 mod digits;
 pub(crate) mod externals;
+mod files;
 pub(crate) mod graph;
 pub(crate) mod induction;
 mod losses;

@@ -9,6 +9,7 @@ mod annotations;
 mod arguments;
 mod choices;
 mod hints;
+mod internal;
 mod markers;
 mod order;
 mod registrations;
@@ -90,6 +91,7 @@ pub fn lower_requests(
     let module = Module::from_inkwell(module);
     let mut report = Report::default();
     wrappers::expose_requests(module);
+    internal::name_internal_procedures(module);
     let rules = annotations::translate(module, rules.clone(), &mut report);
     refuse_other_functions(module, &mut report);
     let registered = Registered::collect(module, &rules, &mut report);

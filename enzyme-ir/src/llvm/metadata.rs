@@ -126,3 +126,13 @@ impl Value {
         }
     }
 }
+
+impl Module {
+    /// The names and versions of the compilers that made its parts.
+    pub fn producers(self) -> Vec<String> {
+        let name = c"llvm.ident".as_ptr();
+        let mut raw = vec![std::ptr::null_mut(); unsafe { LLVMGetNamedMetadataNumOperands(self.0, name) } as usize];
+        unsafe { LLVMGetNamedMetadataOperands(self.0, name, raw.as_mut_ptr()) };
+        raw.into_iter().filter_map(|node| Metadata(Value(node)).operand(0)?.as_string()).collect()
+    }
+}

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::closures::Closure;
 use crate::analysis::origins::{Object, Origins};
 use crate::llvm::{Attribute, Block, Builder, Function, Op, Place, Value, ValueKind};
 use crate::runtime;
@@ -80,6 +81,12 @@ impl Dispatcher {
                 self.add_case(target, may_be_any);
             }
         }
+        // After the plain functions, so that their code is not read.
+        for object in &objects {
+            if let Object::Stack(slot) = *object {
+                Closure::all_in(slot, self.model.call_type()).iter().for_each(|closure| self.add_closure(closure));
+            }
+        }
         self.is_open |= may_be_any;
         if may_be_any && may_guess && !std::mem::replace(&mut self.has_guessed, true) {
             let ty = self.model.call_type();
@@ -122,6 +129,19 @@ impl Dispatcher {
         self.reopen(&b);
         b.branch(b.equal(self.model.callee(), target.value()), hit, miss);
         self.call_and_return(b.at_end(hit), Some(target), is_guess);
+        b.at_end(miss).unreachable();
+    }
+
+    fn add_closure(&mut self, closure: &Closure) {
+        if !self.targets.insert(closure.procedure) {
+            return;
+        }
+        let (b, [hit, miss]) =
+            (Builder::new(self.function.module()), ["target", "other"].map(|name| self.function.add_block(name)));
+        self.reopen(&b);
+        b.branch(closure.is_at(&b, self.model.callee()), hit, miss);
+        let call = closure.call(b.at_end(hit), self.model.callee(), self.model.arguments());
+        b.ret(Some(call).filter(|call| !call.ty().is_void()));
         b.at_end(miss).unreachable();
     }
 

@@ -6,6 +6,7 @@
 
 mod assembly;
 pub(crate) mod atomics;
+mod closures;
 mod copy;
 mod dispatch;
 mod exceptions;
@@ -107,6 +108,8 @@ impl Prepared {
             prepared.return_exceptions(rules);
         }
         prepared.pass_shared_by_value();
+        let originals: Vec<Function> = prepared.originals.values().copied().collect();
+        library::describe_data(&prepared.reachable(), &originals, function);
         for copy in prepared.reachable() {
             prepared.canonicalise(copy, request, rules);
         }
@@ -136,6 +139,7 @@ impl Prepared {
     fn resolve_indirect_calls(&mut self, request: &Request, rules: &Rules) {
         let mut dispatchers: Vec<Dispatcher> = Vec::new();
         loop {
+            self.reachable().into_iter().for_each(closures::expose);
             let callers = self.reachable().into_iter().filter(|copy| !self.dispatchers.contains(copy));
             for call in
                 callers.flat_map(Function::instructions).filter(|&call| dispatch::is_indirect(call)).collect::<Vec<_>>()
@@ -247,6 +251,9 @@ impl Prepared {
                 rewrite::expand_allocators(caller, rules);
                 pending.extend(self.rewrite_openmp(caller));
                 library::hide_inert_fields(caller);
+                if caller != self.top {
+                    library::confine_alias_tags(caller);
+                }
                 library::buffer_input(caller, rules);
                 futex::make_inert(caller);
                 routines::describe_calls(caller, rules);
@@ -296,7 +303,7 @@ impl Prepared {
             )
         };
         let calls: Vec<Value> = functions.iter().flat_map(|copy| copy.instructions()).filter(lacks_body).collect();
-        let bodies = self.library.supply(&calls, &functions);
+        let bodies = self.library.supply(&calls, &functions, self.originals[&self.top]);
         for &(body, declared) in &bodies {
             rewrite::expand_allocators(body, rules);
             passes::tidy(body);

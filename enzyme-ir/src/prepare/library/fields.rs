@@ -95,7 +95,7 @@ fn split(module: Module, pointer: Value) -> (Value, i64) {
 
 /// The same address, which the analyses take for one from outside. So is a pointer that lies there, in
 /// case the optimiser has dropped the metadata of another access to it.
-fn hide(b: &Builder, address: Value, holds_pointer: bool) -> Value {
+pub(super) fn hide(b: &Builder, address: Value, holds_pointer: bool) -> Value {
     let ty = address.ty().function(&[address.ty(), b.module.int(1)]);
     let identity = runtime::helper(b.module, HIDE, ty, |b, parameters| _ = b.ret(Some(parameters[0])));
     b.call(identity, &[address, b.bool(holds_pointer)])

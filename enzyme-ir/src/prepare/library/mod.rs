@@ -10,6 +10,7 @@ mod rust;
 use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::hide_inert_fields;
+pub(super) use self::flang::{confine_alias_tags, describe_data};
 pub(super) use self::input::buffer_input;
 pub(super) use self::rust::{erases_types, may_be_standard};
 use super::copy;
@@ -37,9 +38,14 @@ pub(super) struct Library {
 impl Library {
     /// Redirects those of the calls that have a body here. Gives each new body with the function it stands for.
     /// `functions` are all that may tell something about the arguments.
-    pub fn supply(&mut self, calls: &[Value], functions: &[Function]) -> Vec<(Function, Function)> {
+    pub fn supply(
+        &mut self,
+        calls: &[Value],
+        functions: &[Function],
+        requested: Function,
+    ) -> Vec<(Function, Function)> {
         let (mut new, mut compiled) = (Vec::new(), None);
-        let mut own = flang::bodies(calls, functions);
+        let mut own = flang::bodies(calls, functions, requested);
         for &call in calls {
             let Some(callee) = call.called_function() else { continue };
             own.extend((callee.name() == "__dynamic_cast").then(|| (call, dynamic_cast(call, callee))));

@@ -116,8 +116,8 @@ fn with_status(call: &Call<'_>, can: Value, flag: usize, error: i64, body: impl 
         let message = call.descriptor(flag + 1);
         if !call.site.operand(flag + 1).is_zero() {
             b.when(b.unequal(message.address, message.address.ty().zero()), || {
-                let text = Array::scalar(b.module.add_string(text), &Element::Bytes, b.i64(text.len() as i64));
-                define(b, &message.read_unchecked(0, &Element::Bytes), &text);
+                let text = Array::scalar(b.module.add_string(text), &Element::Text, b.i64(text.len() as i64));
+                define(b, &message.read_unchecked(0, &Element::Text), &text);
             });
         }
     });

@@ -1,7 +1,8 @@
 //! Descriptors, laid out as in flang's ISO_Fortran_binding.h, and the arrays that they describe.
 
-use super::elements::{DERIVED, Element};
+use super::elements::{DERIVED, Element, opaque};
 use crate::llvm::{Builder, IntPredicate, Op, Value};
+use crate::prepare::library::fields::hide;
 use crate::runtime;
 
 const LENGTH: i64 = 8;
@@ -296,9 +297,10 @@ impl Array {
 
     /// A scalar ignores the subscripts, and so stands for an array of any shape.
     pub fn at(&self, b: &Builder, subscripts: &[Value]) -> Value {
-        let unit = self.grain.map_or_else(|| self.element.unit(b.module), |grain| b.module.int(8).array(grain));
+        let unit = self.grain.map_or_else(|| self.element.unit(b.module), |grain| opaque(b.module, grain));
         let size = b.i64(b.module.size_of(unit) as i64);
-        self.dims.iter().zip(subscripts).rfold(self.base, |address, (dim, &index)| {
+        let base = if self.element == Element::Text && self.rank() > 0 { hide(b, self.base, false) } else { self.base };
+        self.dims.iter().zip(subscripts).rfold(base, |address, (dim, &index)| {
             if let Element::Record(_) = self.element {
                 let is_whole = b.equal(b.binary(Op::SRem, dim.stride, size), b.i64(0));
                 require(b, is_whole, "a Fortran array of derived type is a component of another array");
@@ -365,9 +367,7 @@ impl Array {
 
     /// Defines an element as a copy of the one at `from`, with all that it owns.
     pub fn put(&self, b: &Builder, subscripts: &[Value], from: Value) {
-        let to = self.at(b, subscripts);
-        self.element.transfer(b, to, from, self.bytes);
-        super::ownership::detach(b, &self.element, to);
+        super::ownership::copy(b, &self.element, [self.at(b, subscripts), from], self.bytes);
     }
 
     pub fn copy_from(&self, b: &Builder, source: &Array) {

@@ -3,6 +3,7 @@
 use super::arrays::{ALLOCATABLE, Array, Descriptor, either, field, larger, less, position, release, require};
 use super::elements::{CHARACTER, Element};
 use super::procedures::{assign_components, finalise, has_final};
+use super::text::copy_bytes;
 use super::{Call, Emitted, MISFIT, Obstacle, Routine, routine};
 use crate::llvm::{Builder, Op, Value};
 use crate::runtime;
@@ -36,13 +37,13 @@ fn pair(call: &Call<'_>) -> Result<(Array, Array), Obstacle> {
 
 /// Defines elements that hold nothing yet. Text is cut, or padded with blanks.
 pub(super) fn define(b: &Builder, to: &Array, from: &Array) {
-    if !matches!(to.element, Element::Bytes) {
+    if !to.element.has_any_length() {
         return to.copy_from(b, from);
     }
     let shared = b.select(less(b, to.bytes, from.bytes), to.bytes, from.bytes);
     to.each(b, &|subscripts| {
         let address = to.at(b, subscripts);
-        b.copy_bytes(address, from.at(b, subscripts), shared);
+        copy_bytes(b, &to.element, address, from.at(b, subscripts), shared);
         let padding = b.clear(b.offset(address, shared), b.sub(to.bytes, shared));
         padding.set_operand(1, b.module.int(8).int(b' '.into()));
     });

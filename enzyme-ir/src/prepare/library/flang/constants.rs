@@ -48,7 +48,12 @@ pub(super) struct Constants {
 }
 
 impl Constants {
-    pub fn new(module: Module, functions: &[Function]) -> Constants {
+    /// The last of `functions` is a copy of `requested`, whose requests may show what its arguments are.
+    pub fn new(module: Module, functions: &[Function], requested: Option<Function>) -> Constants {
+        let given = requested.zip(functions.last()).map(|(original, &top)| given_in_requests(original, top));
+        let given = given.unwrap_or_default();
+        let callers = given.iter().filter(|(_, argument)| argument.is_local()).map(|(_, argument)| argument.function());
+        let functions = &[functions, &distinct(callers)].concat();
         let catalogue = Catalogue::new(module);
         let slots = functions.iter().flat_map(|function| function.instructions()).filter(|slot| slot.is(Op::Alloca));
         let ranks = slots.filter_map(|slot| declared_shape(slot.allocated_type())).map(|(rank, _)| rank);
@@ -56,6 +61,7 @@ impl Constants {
         let highest_rank = ranks.chain(of_components).fold(USUAL_RANK, usize::max);
         let (writes, passed, pointees) = Default::default();
         let mut all = Constants { module, catalogue, highest_rank, writes, passed, pointees };
+        given.into_iter().for_each(|(parameter, argument)| all.passed.entry(parameter).or_default().push(argument));
         let results = |function: Function| {
             let exits = function.blocks().filter_map(|block| block.terminator()).filter(|last| last.is(Op::Ret));
             exits.flat_map(Value::operands).collect::<Vec<_>>()
@@ -171,7 +177,26 @@ impl Constants {
             component.declared.filter(|_| within == RANK && found.rank().is_none_or(|rank| rank == component.rank))
         };
         let records: Vec<_> = self.catalogue.all().collect();
-        distinct(found.open_ends.iter().flat_map(|&at| records.iter().filter_map(move |record| fits(record, at))))
+        let components =
+            distinct(found.open_ends.iter().flat_map(|&at| records.iter().filter_map(move |it| fits(it, at))));
+        // Else it may be the result of a type-bound function, whose body is not known yet.
+        let extensions = records.iter().filter(|record| record.has_parent).map(|record| record.description);
+        if components.is_empty() && found.has_addendum { extensions.collect() } else { components }
+    }
+
+    /// The derived types that a pointer may lead into, each with the offset in it.
+    pub fn records_at(&self, pointer: Value) -> Vec<(Rc<Record>, i64)> {
+        let (mut pending, mut seen, mut found) = (vec![(pointer, 0i64)], FxHashSet::default(), Vec::new());
+        while let Some((pointer, at)) = pending.pop().filter(|_| seen.len() < EFFORT) {
+            let (base, offset) = self.split(pointer);
+            let at = at.wrapping_add(offset);
+            if seen.insert(base) {
+                let place = |record: Rc<Record>| (record.clone(), at.rem_euclid(record.bytes.max(1) as i64));
+                found.extend(self.pointees(base, 0).into_iter().map(place));
+                pending.extend(self.alternatives(base).into_iter().map(|other| (other, at)));
+            }
+        }
+        found
     }
 
     /// Numbers that an integer is seen to be, or to be a multiple of.
@@ -323,6 +348,34 @@ impl Found {
     fn rank(&self) -> Option<usize> {
         if let [only] = self.bytes()[..] { Some(only.into()).filter(|&rank| rank <= HIGHEST_RANK) } else { None }
     }
+}
+
+/// Pairs the parameters of a function's copy with what the plain requests for it pass.
+fn given_in_requests(original: Function, copy: Function) -> Vec<(Value, Value)> {
+    let is_request = |call: &Value| {
+        call.called_function().is_some_and(|callee| callee.name().contains("__enzyme_"))
+            && call.operand(0) == original.value()
+    };
+    let marker = |argument: &Value| {
+        let variable = if argument.is(Op::Load) { argument.operand(0) } else { *argument };
+        Some(variable.name()).filter(|name| variable.kind() == ValueKind::Global && name.starts_with("enzyme_"))
+    };
+    let pairs = |call: Value| {
+        let mut arguments = call.arguments().into_iter().skip(1).peekable();
+        let pair = |parameter: Value| {
+            let marked = arguments.next_if(|it| marker(it).is_some()).and_then(|it| marker(&it));
+            let argument = arguments.next().filter(|it| it.ty() == parameter.ty() && marker(it).is_none())?;
+            match marked.as_deref() {
+                Some("enzyme_const") => {}
+                None if !parameter.ty().is_pointer() => {}
+                None | Some("enzyme_dup" | "enzyme_dupnoneed") => _ = arguments.next()?,
+                Some(_) => return None,
+            }
+            Some((parameter, argument))
+        };
+        copy.parameters().into_iter().map(pair).collect::<Option<Vec<_>>>().filter(|_| arguments.next().is_none())
+    };
+    original.value().users().filter(is_request).filter_map(pairs).flatten().collect()
 }
 
 /// The rank of a descriptor of this type, and whether it has an addendum. One of assumed rank has room for the highest.

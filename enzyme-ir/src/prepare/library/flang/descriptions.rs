@@ -195,9 +195,13 @@ impl Record {
         })
     }
 
+    pub fn component_at(&self, offset: i64) -> Option<&Component> {
+        self.components.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset)
+    }
+
     /// The pointer or allocatable component, at any depth, whose descriptor begins at or last before this offset.
     pub fn descriptor_at(&self, offset: i64) -> Option<(&Component, i64)> {
-        let component = self.components.iter().filter(|it| it.offset <= offset).max_by_key(|it| it.offset)?;
+        let component = self.component_at(offset)?;
         let within = offset - component.offset;
         match (&component.storage, &component.element) {
             (Storage::Inline { .. }, Element::Record(inner)) => inner.descriptor_at(within % inner.bytes.max(1) as i64),

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::arrays::{ALLOCATABLE, Array, Descriptor, POINTER, dimension, field, require};
 use super::descriptions::{Component, Record, Storage};
+use super::text::copy_bytes;
 use crate::llvm::{Builder, Module, Precision, Type, Value};
 use crate::runtime;
 
@@ -27,7 +28,8 @@ pub(super) enum Element {
     /// An integer or a logical of this many bytes.
     Integer(u64),
     Record(Rc<Record>),
-    /// Text, or a type that is not known. The descriptor gives its length.
+    Text,
+    /// A type that is not known. As for text, the descriptor gives its length.
     Bytes,
 }
 
@@ -42,6 +44,7 @@ impl Element {
             32..=36 => Element::Complex([Half, Brain, Single, Double, Extended][usize::from(code - 32)]),
             31 => Element::Real(Quad),
             38 => Element::Complex(Quad),
+            CHARACTER => Element::Text,
             _ => Element::Bytes,
         }
     }
@@ -69,7 +72,7 @@ impl Element {
             return Some(record.bytes);
         }
         let unit = module.size_of(self.unit(module));
-        (!matches!(self, Element::Bytes)).then_some(if let Element::Complex(_) = self { 2 * unit } else { unit })
+        (!self.has_any_length()).then_some(if let Element::Complex(_) = self { 2 * unit } else { unit })
     }
 
     /// A type whose size divides every stride. Indexing by it keeps the fields of records apart.
@@ -77,9 +80,13 @@ impl Element {
         match self {
             Element::Real(precision) | Element::Complex(precision) => module.float(*precision),
             Element::Integer(bytes) => module.int(8 * *bytes as u32),
-            Element::Record(record) => module.int(8).array(record.bytes.max(1)),
-            Element::Bytes => module.int(8),
+            Element::Record(record) => opaque(module, record.bytes.max(1)),
+            Element::Text | Element::Bytes => module.int(8),
         }
+    }
+
+    pub fn has_any_length(&self) -> bool {
+        matches!(self, Element::Text | Element::Bytes)
     }
 
     pub fn record(&self) -> Option<&Rc<Record>> {
@@ -95,7 +102,7 @@ impl Element {
         self.components().iter().any(|it| it.storage == Storage::Allocatable || it.element.owns_memory())
     }
 
-    /// Copies the element's own bytes, and not what it owns.
+    /// Copies the element's own bytes, so that it shares what it owns.
     pub fn transfer(&self, b: &Builder, to: Value, from: Value, bytes: Value) {
         let unit = self.unit(b.module);
         let parts = match self {
@@ -103,10 +110,7 @@ impl Element {
                 record.transfer_procedure_pointers(b, to, from);
                 return record.components.iter().for_each(|component| component.transfer(b, to, from));
             }
-            Element::Bytes => {
-                b.copy_bytes(to, from, bytes);
-                return;
-            }
+            Element::Text | Element::Bytes => return copy_bytes(b, self, to, from, bytes),
             Element::Complex(_) => 2,
             _ => 1,
         };
@@ -154,6 +158,7 @@ impl Element {
                 let is_declared = b.equal(descriptor.description(rank), record.description);
                 require(b, is_declared, UNKNOWN_TYPE);
             }
+            Element::Text => {}
             Element::Bytes => require_flags(descriptor, rank, &IS_PLAIN_DATA),
             _ => {
                 let bytes = b.i64(self.bytes(b.module).unwrap_or(0) as i64);
@@ -168,6 +173,11 @@ impl Element {
             require_flags(descriptor, rank, &HAS_NO_DEFAULTS);
         }
     }
+}
+
+/// A type of this size that does not look like a string.
+pub(super) fn opaque(module: Module, bytes: u64) -> Type {
+    module.structure(&[module.int(8).array(bytes)])
 }
 
 fn require_flags(descriptor: Descriptor<'_>, rank: usize, offsets: &[i64]) {
@@ -194,7 +204,7 @@ impl Component {
     }
 
     /// How many bytes of its record it takes.
-    fn size(&self) -> i64 {
+    pub fn size(&self) -> i64 {
         match &self.storage {
             Storage::Inline { extents } => extents.iter().product::<i64>() * self.bytes,
             _ => dimension(self.rank) + if self.code == DERIVED { 16 } else { 0 },
@@ -219,12 +229,12 @@ impl Component {
     /// Numbers are moved as what they are. A copy of bytes would tie their type to that of whatever
     /// another extension of a polymorphic type has in the same place.
     pub fn transfer(&self, b: &Builder, to: Value, from: Value) {
-        match self.element {
-            Element::Bytes => {}
-            _ if !matches!(self.storage, Storage::Inline { .. }) => {}
-            _ => return self.in_a_row(b, to).transfer_from(b, &self.in_a_row(b, from)),
-        }
-        b.copy_bytes(field(b, to, self.offset), field(b, from, self.offset), b.i64(self.size()));
+        let element = match self.storage {
+            Storage::Inline { .. } if self.element.has_any_length() => &self.element,
+            Storage::Inline { .. } => return self.in_a_row(b, to).transfer_from(b, &self.in_a_row(b, from)),
+            _ => &Element::Bytes,
+        };
+        copy_bytes(b, element, field(b, to, self.offset), field(b, from, self.offset), b.i64(self.size()));
     }
 }
 

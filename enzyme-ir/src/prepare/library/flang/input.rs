@@ -3,9 +3,9 @@
 //! The real routine does the work. It puts floats in a buffer, from where plain stores make the variable a
 //! constant. Integers and text it writes in place, and the analyses are told where that is.
 
-use super::arrays::{Array, Descriptor, TYPE, pointer_if};
+use super::arrays::{Array, Descriptor, pointer_if};
 use super::descriptions::{DEFINED_INPUT, Storage};
-use super::elements::{CHARACTER, Element};
+use super::elements::Element;
 use super::{Call, Emitted, MISFIT, Routine, routine};
 use crate::analysis::externals::OWN_WRITER;
 use crate::llvm::{Builder, Op, Place, Precision, Value};
@@ -96,10 +96,9 @@ fn read_scalar(call: &Call<'_>, element: &Element) -> Emitted {
 
 fn read_array(call: &Call<'_>) -> Emitted {
     let (b, element) = (call.b, call.element(&[1])?);
-    let is_text = call.constants.bytes(call.site.operand(1), TYPE) == [CHARACTER];
     match element {
-        Element::Bytes if !is_text => return Err(MISFIT),
-        Element::Bytes | Element::Integer(_) => return write_in_place(call, &[1]),
+        Element::Bytes => return Err(MISFIT),
+        Element::Text | Element::Integer(_) => return write_in_place(call, &[1]),
         _ if !is_read_plainly(&element) => return Err(MISFIT),
         _ => {}
     }

@@ -4,6 +4,7 @@
 //! array as several types, so each call gets a body of its own, with plain loops over typed elements.
 //! The body checks at run time what it assumes, and branches on a rank that cannot be found.
 
+mod aliases;
 mod allocation;
 mod arrays;
 mod assignment;
@@ -11,20 +12,23 @@ mod constants;
 mod descriptions;
 mod elements;
 mod input;
+mod layouts;
 mod ownership;
 mod procedures;
 mod reductions;
 mod sequences;
 mod stacks;
+mod text;
 mod transformations;
 
+pub(in crate::prepare) use aliases::confine_alias_tags;
 use arrays::{Array, Descriptor, HIGHEST_RANK, TYPE, dimension, require};
 use constants::Constants;
 use elements::{Choices, DERIVED, Element, NO_TYPE, UNKNOWN_TYPE, WIDE_TEXT};
 
 use crate::analysis::induction::gcd;
-use crate::llvm::{Builder, Function, Op, Value};
-use crate::prepare::copy;
+use crate::llvm::{Builder, Function, Op, Place, Value};
+use crate::prepare::{INLINED_FROM, copy};
 use crate::runtime;
 
 const PREFIX: &str = "_FortranA";
@@ -85,12 +89,16 @@ fn find(callee: Function) -> Option<Routine> {
 }
 
 /// A body for each of the calls that is of a routine known here, or else the reason why it has none.
-pub(super) fn bodies(calls: &[Value], functions: &[Function]) -> Vec<(Value, Result<Function, &'static str>)> {
+pub(super) fn bodies(
+    calls: &[Value],
+    functions: &[Function],
+    requested: Function,
+) -> Vec<(Value, Result<Function, &'static str>)> {
     let mut constants = None;
     let supply = |&site: &Value| {
         let callee = site.called_function()?;
         let routine = find(callee)?;
-        let constants = constants.get_or_insert_with(|| Constants::new(callee.module(), functions));
+        let constants = constants.get_or_insert_with(|| Constants::new(callee.module(), functions, Some(requested)));
         let (body, b) = (copy::shell(callee), Builder::new(callee.module()));
         let (entry, first) = (body.add_block("entry"), body.add_block("first"));
         b.at_end(entry).jump(first);
@@ -98,6 +106,34 @@ pub(super) fn bodies(calls: &[Value], functions: &[Function]) -> Vec<(Value, Res
         Some((site, call.emit(&routine).map(|()| body).inspect_err(|_| body.erase())))
     };
     calls.iter().filter_map(supply).collect()
+}
+
+/// Tells the analyses what the declarations say about text and records, if any of `originals` is in Fortran.
+pub(in crate::prepare) fn describe_data(copies: &[Function], originals: &[Function], requested: Function) {
+    let module = requested.module();
+    if !originals.iter().copied().any(is_from_flang) {
+        return;
+    }
+    let constants = Constants::new(module, copies, Some(requested));
+    copies.iter().for_each(|&function| layouts::describe_copies(function, &constants));
+    if !text::may_hold_floats(module) {
+        copies.iter().copied().for_each(text::hide_text);
+    }
+}
+
+/// clang and rustc each give every function an attribute that flang does not.
+fn is_from_flang(function: Function) -> bool {
+    let has = |key| function.value().string_attribute(Place::Function, key).is_some();
+    function.has_body()
+        && !["stack-protector-buffer-size", "probe-stack"].into_iter().any(has)
+        && function.module().producers().iter().any(|name| name.contains("flang"))
+}
+
+fn is_written_in_fortran(call: Value) -> bool {
+    let name = call.metadata(INLINED_FROM).and_then(|node| node.operand(0)?.as_string());
+    let origin =
+        name.filter(|name| !name.starts_with("enzyme.")).and_then(|name| call.function().module().function(&name));
+    origin.is_some_and(is_from_flang)
 }
 
 /// One call, while its body is written.
@@ -272,7 +308,10 @@ impl<'a> Call<'a> {
             self.rank(indices[0])?;
         }
         let place = self.answer(Question::Type(indices.to_vec()), (elements.len() == 1).then_some(0))?;
-        Ok(elements.swap_remove(place as usize))
+        Ok(match elements.swap_remove(place as usize) {
+            Element::Text if text::may_hold_floats(self.b.module) => Element::Bytes,
+            element => element,
+        })
     }
 
     fn array(&self, index: usize, element: &Element) -> Result<Array, Obstacle> {

@@ -3,6 +3,7 @@
 use super::arrays::{Array, Descriptor, field, release};
 use super::descriptions::{Component, Record, Storage};
 use super::elements::Element;
+use super::text::copy_bytes;
 use crate::llvm::{Builder, Value};
 use crate::runtime;
 
@@ -50,25 +51,39 @@ pub(super) fn if_allocated((record, component): (&Record, &Component), it: Descr
     it.b.when(it.is_allocated(), || record.choices(component).each(it, component.rank, visit));
 }
 
-/// Gives a descriptor that has just been copied its own copy of what it leads to.
-pub(super) fn detach_component(place: (&Record, &Component), descriptor: Descriptor<'_>) {
-    let b = descriptor.b;
-    if_allocated(place, descriptor, &|shared| {
-        let shared = shared.in_a_row(b);
-        let own = shared.allocate(b, &shared.extents());
-        match shared.element {
-            Element::Bytes => _ = b.copy_bytes(own.base, shared.base, b.mul(shared.count(b), shared.bytes)),
-            _ => own.copy_from(b, &shared),
-        }
-        descriptor.set_base(own.base);
+/// Defines an allocatable component as a copy. It never holds the original's address, so the analyses keep the two apart.
+pub(super) fn copy_component(b: &Builder, place: (&Record, &Component), records: [Value; 2]) {
+    with_component(b, place, "copy", records, &|b, [own, original]| {
+        let [to, from] = [own, original].map(|descriptor| field(b, descriptor.address, 8));
+        b.copy_bytes(to, from, b.i64(place.1.size() - 8));
+        own.set_base(b.module.pointer().zero());
+        if_allocated(place, original, &|value| {
+            let value = value.in_a_row(b);
+            let new = value.allocate(b, &value.extents());
+            match value.element.has_any_length() {
+                true => copy_bytes(b, &value.element, new.base, value.base, b.mul(value.count(b), value.bytes)),
+                false => new.copy_from(b, &value),
+            }
+            own.set_base(new.base);
+        });
     });
 }
 
-/// Gives an element that has just been transferred its own copies of what it owns.
-pub(super) fn detach(b: &Builder, element: &Element, address: Value) {
-    each_allocatable(b, element, [address], &|place, records| {
-        with_component(b, place, "detach", records, &|_, [descriptor]| detach_component(place, descriptor));
-    });
+/// Defines an element as a copy of another, with all that it owns.
+pub(super) fn copy(b: &Builder, element: &Element, [to, from]: [Value; 2], bytes: Value) {
+    let Some(record) = element.record().filter(|_| element.owns_memory()) else {
+        return element.transfer(b, to, from, bytes);
+    };
+    record.transfer_procedure_pointers(b, to, from);
+    for component in &record.components {
+        match component.storage {
+            Storage::Allocatable => copy_component(b, (record, component), [to, from]),
+            _ if component.element.owns_memory() => {
+                component.in_a_row(b, to).copy_from(b, &component.in_a_row(b, from))
+            }
+            _ => component.transfer(b, to, from),
+        }
+    }
 }
 
 pub(super) fn destroy_component(b: &Builder, place: (&Record, &Component), address: Value) {

@@ -6,7 +6,7 @@ use super::descriptions::{
     Special, Storage,
 };
 use super::elements::{Element, UNKNOWN_TYPE};
-use super::ownership::{allocate_component, destroy_component, detach_component, if_allocated, with_component};
+use super::ownership::{allocate_component, copy_component, destroy_component, if_allocated, with_component};
 use crate::llvm::{Builder, Value};
 use crate::runtime;
 
@@ -87,8 +87,7 @@ pub(super) fn assign_components(b: &Builder, to: &Array, from: &Array) {
 fn assign_allocatable(b: &Builder, place @ (record, component): (&Record, &Component), [to, from]: [Value; 2]) {
     destroy_component(b, place, to);
     if !record.choices(component).records().iter().any(|it| it.contents().has_assignment) {
-        component.transfer(b, to, from);
-        return with_component(b, place, "detach", [to], &|_, [descriptor]| detach_component(place, descriptor));
+        return copy_component(b, place, [to, from]);
     }
     with_component(b, place, "assign", [to, from], &|b, [own, original]| {
         if_allocated(place, original, &|value| {

@@ -234,7 +234,7 @@ fn inner(b: &Builder, result: &Element, left: &Array, right: &Array, conjugates:
 fn dot_product(call: &Call<'_>, first: usize, result: &Element) -> Emitted {
     let vector = |index: usize| match call.element(&[index])? {
         Element::Bytes => call.ranked(index, result, &[1]),
-        Element::Record(_) => Err(MISFIT),
+        Element::Record(_) | Element::Text => Err(MISFIT),
         own => call.ranked(index, &own, &[1]),
     };
     let (left, right) = (vector(first)?, vector(first + 1)?);

@@ -4,7 +4,7 @@
 //! calls on one list get a body, or none does.
 
 use super::arrays::{Array, Descriptor, dimension, field, release};
-use super::elements::Element;
+use super::elements::{Element, opaque};
 use super::{Call, Emitted, MISFIT, Obstacle, Routine, routine};
 use crate::llvm::{Builder, Op, Type, Value};
 use crate::runtime;
@@ -52,7 +52,7 @@ impl Entries {
     }
 
     fn ty(&self, b: &Builder) -> Type {
-        b.module.int(8).array(dimension(self.rank) as u64 + 8)
+        opaque(b.module, dimension(self.rank) as u64 + 8)
     }
 
     fn at<'b>(&self, b: &'b Builder, list: Value, index: Value) -> Descriptor<'b> {

@@ -109,7 +109,10 @@ fn shift(call: &Call<'_>, dim: Option<usize>, boundary: Option<usize>) -> Emitte
         };
         let fill = || match filler {
             Some(filler) => result.put(b, subscripts, filler.at(b, &rest)),
-            None => _ = b.clear(result.at(b, subscripts), result.bytes),
+            None => {
+                let byte = if source.element == Element::Text { b' ' } else { 0 };
+                b.clear(result.at(b, subscripts), result.bytes).set_operand(1, b.module.int(8).int(byte.into()));
+            }
         };
         either(b, b.icmp(IntPredicate::LLVMIntULT, moved, extent), || take(moved), fill);
     });
