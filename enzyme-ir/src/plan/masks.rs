@@ -14,22 +14,27 @@ const DEEPEST: usize = 4;
 /// A condition, and the truth value under which the arm is picked.
 pub(crate) type Mask = (Value, bool);
 
-/// For the active instructions of one block, the conditions that all their uses depend on.
+/// For active instructions, the conditions in their block that all their uses depend on.
 pub(crate) struct Masks(FxHashMap<Value, Vec<Mask>>);
 
 impl Masks {
-    pub fn new(analysis: &Analysis<'_>, block: Block) -> Masks {
+    pub fn new(analysis: &Analysis<'_>, blocks: &[Block]) -> Masks {
         let mut masks = Masks(FxHashMap::default());
+        blocks.iter().for_each(|&block| masks.add(analysis, block));
+        masks
+    }
+
+    fn add(&mut self, analysis: &Analysis<'_>, block: Block) {
         let active: Vec<Value> = block.instructions().filter(|&instruction| analysis.is_active(instruction)).collect();
         if !active.iter().any(|instruction| instruction.is(Op::Select)) {
-            return masks;
+            return;
         }
         // Only arithmetic multiplies. Whatever else may have effects, or move lanes, ends an arm.
         let is_arithmetic = |value: Value| value.is(Op::Select) || analysis.is_elementwise(value);
         for &value in active.iter().rev().filter(|&&value| is_arithmetic(value)) {
             // A comparison passes no derivative back, so it does not count as a use.
             let uses = value.users().filter(|user| !user.is(Op::FCmp)).map(|user| {
-                let mut found = masks.of(user).to_vec();
+                let mut found = if user.block() == block { self.of(user).to_vec() } else { Vec::new() };
                 if user.is(Op::Select) && user.block() == block && user.operand(1) != user.operand(2) {
                     found.push((user.operand(0), user.operand(1) == value));
                 }
@@ -37,9 +42,8 @@ impl Masks {
             });
             let shared =
                 uses.reduce(|all, one| all.into_iter().filter(|mask| one.contains(mask)).collect()).unwrap_or_default();
-            masks.0.insert(value, shared);
+            self.0.insert(value, shared);
         }
-        masks
     }
 
     pub fn of(&self, value: Value) -> &[Mask] {

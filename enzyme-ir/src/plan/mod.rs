@@ -5,6 +5,7 @@
 //! direct references to forward values. So the two cannot disagree.
 
 pub(crate) mod cut;
+pub(crate) mod drops;
 pub(crate) mod explain;
 pub(crate) mod loops;
 pub(crate) mod masks;

@@ -9,7 +9,7 @@ use crate::analysis::cfg::{BlockId, Cfg, LoopId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge {
     pub predecessor: BlockId,
-    /// The predecessor, or the block before it if it is in a loop without work.
+    /// The predecessor, or the block before it if it is in a loop or a chain of tests without work.
     pub target: BlockId,
 }
 
@@ -33,6 +33,8 @@ pub(crate) struct Routes<'c> {
     cfg: &'c Cfg,
     /// How many blocks before each have work.
     work_before: Vec<usize>,
+    /// For a test without work, the block before its chain of such tests; for any other block, itself.
+    before_tests: Vec<BlockId>,
 }
 
 impl<'c> Routes<'c> {
@@ -42,7 +44,16 @@ impl<'c> Routes<'c> {
             *sum += usize::from(has_work(block));
             Some(*sum)
         });
-        Routes { cfg, work_before: std::iter::once(0).chain(sums).collect() }
+        let work_before = std::iter::once(0).chain(sums).collect();
+        let mut routes = Routes { cfg, work_before, before_tests: Vec::new() };
+        for block in 0..cfg.blocks.len() {
+            let is_test = routes.is_idle(block..block + 1) && cfg.successors[block].len() > 1;
+            routes.before_tests.push(match cfg.predecessors[block][..] {
+                [from] if is_test && cfg.loop_of(from) == cfg.loop_of(block) => routes.before_tests[from],
+                _ => block,
+            });
+        }
+        routes
     }
 
     fn is_idle(&self, blocks: std::ops::Range<BlockId>) -> bool {
@@ -60,7 +71,12 @@ impl<'c> Routes<'c> {
         if let Some(id) = cfg.loop_headed_by(block) {
             return Route::Repeat(id);
         }
-        let edge = |&predecessor: &BlockId| Edge { predecessor, target: self.before_idle_loops(predecessor, block) };
+        let edge = |&predecessor: &BlockId| {
+            let target = self.before_idle_loops(predecessor, block);
+            // LLVM takes quadratic time to fold a long `else if` away.
+            let is_near = cfg.loop_of(target) == cfg.loop_of(block);
+            Edge { predecessor, target: if is_near { self.before_tests[target] } else { target } }
+        };
         let edges: Vec<Edge> = cfg.predecessors[block].iter().map(edge).collect();
         let Some(&first) = edges.first() else { return Route::Finish };
         if edges.len() == 1 || !has_active_phi && edges.iter().all(|edge| edge.target == first.target) {

@@ -57,7 +57,7 @@ fn intrinsic(instruction: Value) -> String {
 }
 
 /// Whether the result is finite only if all operands are.
-fn is_polynomial(instruction: Value) -> bool {
+pub(super) fn is_polynomial(instruction: Value) -> bool {
     matches!(instruction.op(), Some(Op::FAdd | Op::FSub | Op::FMul | Op::FNeg | Op::FpExt))
         || matches!(&*intrinsic(instruction), "llvm.fmuladd" | "llvm.fma")
 }

@@ -19,6 +19,8 @@ pub(super) struct Dispatcher {
     pub function: Function,
     /// A copy of the call, in a block that nothing reaches. Each case is made from it.
     model: Value,
+    /// The last block of the chain of tests.
+    end: Block,
     targets: FxHashSet<Function>,
     is_open: bool,
     has_guessed: bool,
@@ -65,7 +67,14 @@ impl Dispatcher {
         };
         call.replace_uses(replacement);
         call.erase();
-        Dispatcher { function, model, targets: FxHashSet::default(), is_open: false, has_guessed: false }
+        Dispatcher {
+            function,
+            model,
+            end: function.entry(),
+            targets: FxHashSet::default(),
+            is_open: false,
+            has_guessed: false,
+        }
     }
 
     /// Adds a case for each new target, and says whether there was any.
@@ -102,10 +111,8 @@ impl Dispatcher {
 
     /// Stands the builder in place of the `unreachable` that ends the chain of tests.
     fn reopen(&self, b: &Builder) {
-        let is_end = |block: &Block| block.first().is_some_and(|first| first.is(Op::Unreachable));
-        let end = self.function.blocks().find(is_end).expect("the chain has an end");
-        end.first().into_iter().for_each(Value::erase);
-        b.at_end(end);
+        self.end.first().into_iter().for_each(Value::erase);
+        b.at_end(self.end);
     }
 
     fn call_and_return(&self, b: &Builder, target: Option<Function>, is_guess: bool) {
@@ -130,6 +137,7 @@ impl Dispatcher {
         b.branch(b.equal(self.model.callee(), target.value()), hit, miss);
         self.call_and_return(b.at_end(hit), Some(target), is_guess);
         b.at_end(miss).unreachable();
+        self.end = miss;
     }
 
     fn add_closure(&mut self, closure: &Closure) {

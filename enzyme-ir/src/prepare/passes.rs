@@ -12,9 +12,13 @@ use crate::llvm::{Block, Builder, Function, Op, Value};
 const LONG: usize = 8000;
 const LINEAR: &str = "early-cse,simplifycfg";
 
+fn is_long(function: Function) -> bool {
+    function.instructions().nth(LONG).is_some()
+}
+
 fn run(function: Function, usual: &str, if_long: &str) {
     promote_slots(function);
-    function.run_passes(if function.instructions().nth(LONG).is_some() { if_long } else { usual });
+    function.run_passes(if is_long(function) { if_long } else { usual });
 }
 
 /// Enough to tell a function's size and its direct calls.
@@ -43,7 +47,7 @@ pub(super) fn canonicalise(function: Function) {
 
 /// Gives each loop a preheader, one latch and exits of its own, and closes it with phis.
 pub(crate) fn simplify_loops(function: Function) {
-    if function.instructions().nth(LONG).is_some() {
+    if is_long(function) {
         split_edges_of_loops(function);
     }
     function.run_passes("loop-simplify,lcssa");
@@ -86,9 +90,10 @@ pub(super) fn redirect_phis(b: &Builder, block: Block, moved: &FxHashMap<Block, 
 
 /// Enough to make a derivative fit to read and to differentiate again. The user's compiler does the rest.
 pub(crate) fn finish(derivative: Function) {
-    run(
-        derivative,
-        "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg",
-        &format!("sroa,{LINEAR},adce"),
-    );
+    // Merging a block searches the phis after it, so a long function's blocks are merged while it has few.
+    if is_long(derivative) {
+        derivative.run_passes("simplifycfg");
+    }
+    let usual = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg";
+    run(derivative, usual, "sroa,early-cse,adce");
 }

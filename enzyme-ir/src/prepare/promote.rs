@@ -2,6 +2,8 @@
 //!
 //! LLVM's own pass walks the dominator tree once for each slot, which is quadratic in a long
 //! function. Here the dominance frontiers are computed once, and a phi is made only when a load asks for it.
+//! SSA form itself can be quadratic: a value from each of n branches needs n phis of n entries where they
+//! meet. Past a budget such slots stay in memory, and are made volatile so that no later pass promotes them.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -10,6 +12,9 @@ use crate::llvm::{Builder, Function, Op, Value};
 
 /// Below this many blocks LLVM's pass is as quick.
 const FEWEST_BLOCKS: usize = 200;
+/// The entries of phis that each access of a slot pays for, and those that each block adds to a common reserve.
+const ENTRIES_PER_ACCESS: usize = 16;
+const ENTRIES_PER_BLOCK: usize = 32;
 
 #[derive(Default)]
 struct Accesses {
@@ -38,10 +43,18 @@ pub(crate) fn promote_slots(function: Function) {
         }
     }
     let (frontiers, builder) = (frontiers(&cfg), Builder::new(function.module()));
-    slots
-        .iter()
-        .for_each(|slot| Slot::new(&cfg, &frontiers, *slot, &accesses[slot]).rewrite(&builder, &accesses[slot]));
+    let mut reserve = ENTRIES_PER_BLOCK * cfg.blocks.len();
     for slot in slots {
+        let accesses = &accesses[&slot];
+        let own = ENTRIES_PER_ACCESS * (accesses.stores.len() + accesses.entering.len());
+        let mut budget = own + reserve;
+        let planned = Slot::plan(&cfg, &frontiers, slot, accesses, &mut budget);
+        reserve = reserve.min(budget);
+        let Some(planned) = planned else {
+            accesses.entering.iter().for_each(|&(_, load)| _ = load.volatile());
+            continue;
+        };
+        planned.rewrite(&builder, accesses);
         slot.users().collect::<Vec<_>>().into_iter().for_each(Value::erase);
         slot.erase();
     }
@@ -71,6 +84,14 @@ fn frontiers(cfg: &Cfg) -> Vec<Vec<BlockId>> {
     frontiers
 }
 
+/// Where the value in a slot comes from.
+#[derive(Clone, Copy)]
+enum Source {
+    Nothing,
+    Store(Value),
+    Phi(BlockId),
+}
+
 struct Slot<'c> {
     cfg: &'c Cfg,
     slot: Value,
@@ -79,74 +100,100 @@ struct Slot<'c> {
     joins: FxHashSet<BlockId>,
     /// From each number of the dominator tree on, the nearest dominator that stores or joins.
     nearest: Vec<(usize, Option<BlockId>)>,
-    phis: FxHashMap<BlockId, Value>,
-    unfilled: Vec<BlockId>,
+    /// The joins that a load needs.
+    phis: Vec<BlockId>,
+}
+
+/// None if the budget is too small, which uses it up.
+fn spend(budget: &mut usize, cost: usize) -> Option<()> {
+    let left = budget.checked_sub(cost);
+    *budget = left.unwrap_or(0);
+    left.map(|_| ())
 }
 
 impl<'c> Slot<'c> {
-    fn new(cfg: &'c Cfg, frontiers: &[Vec<BlockId>], slot: Value, accesses: &Accesses) -> Self {
-        let mut marked: Vec<BlockId> =
-            accesses.stores.iter().map(|&(block, _)| block).filter(|_| !accesses.entering.is_empty()).collect();
+    fn plan(
+        cfg: &'c Cfg,
+        frontiers: &[Vec<BlockId>],
+        slot: Value,
+        accesses: &Accesses,
+        budget: &mut usize,
+    ) -> Option<Self> {
+        let mut marked: Vec<BlockId> = accesses.stores.iter().map(|&(block, _)| block).collect();
+        let is_below = |&(block, _): &(BlockId, Value)| matches!(marked[..], [only] if only != block && cfg.dominators.is_above(only, block));
+        let needs_joins = !accesses.entering.iter().all(is_below);
         let (mut joins, mut next) = (FxHashSet::default(), 0);
-        while let Some(&block) = marked.get(next) {
+        while let Some(&block) = marked.get(next).filter(|_| needs_joins) {
+            let known = marked.len();
             marked.extend(frontiers[block].iter().filter(|&&join| joins.insert(join)));
+            spend(budget, marked.len() - known)?;
             next += 1;
         }
-        let span = |block: BlockId| cfg.dominators.span(block);
-        marked.sort_unstable_by_key(|&block| (span(block).start, std::cmp::Reverse(span(block).end)));
-        let (mut nearest, mut open) = (vec![(0, None)], Vec::new());
-        for block in marked.into_iter().map(Some).chain([None]) {
-            while let Some(closed) =
-                open.pop_if(|outer| block.is_none_or(|block| span(*outer).end <= span(block).start))
+        let stores = accesses.stores.iter().copied().collect();
+        let mut slot = Slot { cfg, slot, stores, joins, nearest: nearest(cfg, marked), phis: Vec::new() };
+
+        let mut pending: Vec<Source> = accesses.entering.iter().map(|&(block, _)| slot.at_start(block)).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(source) = pending.pop() {
+            if let Source::Phi(block) = source
+                && seen.insert(block)
             {
-                nearest.push((span(closed).end, open.last().copied()));
+                spend(budget, cfg.predecessors[block].len())?;
+                slot.phis.push(block);
+                pending.extend(cfg.predecessors[block].iter().map(|&from| slot.at_end(from)));
             }
-            nearest.extend(block.map(|block| (span(block).start, Some(block))));
-            open.extend(block);
         }
-        Slot {
-            cfg,
-            slot,
-            stores: accesses.stores.iter().copied().collect(),
-            joins,
-            nearest,
-            phis: FxHashMap::default(),
-            unfilled: Vec::new(),
+        Some(slot)
+    }
+
+    fn at_start(&self, block: BlockId) -> Source {
+        match block {
+            0 => Source::Nothing,
+            _ if self.joins.contains(&block) => Source::Phi(block),
+            _ => self.at_end(self.cfg.dominators.parent(block)),
         }
     }
 
-    fn at_end(&mut self, b: &Builder, block: BlockId) -> Value {
+    fn at_end(&self, block: BlockId) -> Source {
         let number = self.cfg.dominators.span(block).end - 1;
         match self.nearest[self.nearest.partition_point(|&(start, _)| start <= number) - 1].1 {
-            Some(above) => self.stores.get(&above).map(|store| store.operand(0)).unwrap_or_else(|| self.phi(b, above)),
-            None => self.slot.allocated_type().undef(),
+            Some(above) => self.stores.get(&above).map_or(Source::Phi(above), |&store| Source::Store(store)),
+            None => Source::Nothing,
         }
     }
 
-    fn phi(&mut self, b: &Builder, block: BlockId) -> Value {
-        *self.phis.entry(block).or_insert_with(|| {
-            self.unfilled.push(block);
-            b.before(self.cfg.blocks[block].first().expect("a block is never empty"))
-                .phi(self.slot.allocated_type())
-                .named(&self.slot.name())
-        })
-    }
-
-    fn rewrite(mut self, b: &Builder, accesses: &Accesses) {
-        for &(block, load) in &accesses.entering {
-            let value = match block {
-                0 => load.ty().undef(),
-                _ if self.joins.contains(&block) => self.phi(b, block),
-                _ => self.at_end(b, self.cfg.dominators.parent(block)),
-            };
-            load.replace_uses(value);
-        }
-        while let Some(block) = self.unfilled.pop() {
+    fn rewrite(self, b: &Builder, accesses: &Accesses) {
+        let (ty, name) = (self.slot.allocated_type(), self.slot.name());
+        let start = |block: BlockId| self.cfg.blocks[block].first().expect("a block is never empty");
+        let phis: FxHashMap<BlockId, Value> =
+            self.phis.iter().map(|&block| (block, b.before(start(block)).phi(ty).named(&name))).collect();
+        let value = |source: Source| match source {
+            Source::Nothing => ty.undef(),
+            Source::Store(store) => store.operand(0),
+            Source::Phi(block) => phis[&block],
+        };
+        accesses.entering.iter().for_each(|&(block, load)| load.replace_uses(value(self.at_start(block))));
+        for block in &self.phis {
             // One entry for each edge, those from unreachable blocks too.
-            for from in self.cfg.blocks[block].value().users().filter(|user| user.is_instruction()).map(Value::block) {
-                let value = self.cfg.find(from).map_or(self.slot.allocated_type().undef(), |from| self.at_end(b, from));
-                self.phis[&block].add_incoming(value, from);
+            for from in self.cfg.blocks[*block].value().users().filter(|user| user.is_instruction()).map(Value::block) {
+                let source = self.cfg.find(from).map_or(Source::Nothing, |from| self.at_end(from));
+                phis[block].add_incoming(value(source), from);
             }
         }
     }
+}
+
+/// See [`Slot::nearest`].
+fn nearest(cfg: &Cfg, mut marked: Vec<BlockId>) -> Vec<(usize, Option<BlockId>)> {
+    let span = |block: BlockId| cfg.dominators.span(block);
+    marked.sort_unstable_by_key(|&block| (span(block).start, std::cmp::Reverse(span(block).end)));
+    let (mut nearest, mut open) = (vec![(0, None)], Vec::new());
+    for block in marked.into_iter().map(Some).chain([None]) {
+        while let Some(closed) = open.pop_if(|outer| block.is_none_or(|block| span(*outer).end <= span(block).start)) {
+            nearest.push((span(closed).end, open.last().copied()));
+        }
+        nearest.extend(block.map(|block| (span(block).start, Some(block))));
+        open.extend(block);
+    }
+    nearest
 }

@@ -1,5 +1,7 @@
 //! Rewrites of a copy that leave fewer cases for the analyses and the transforms.
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::externals::{self, External};
 use crate::llvm::{Builder, Function, IntPredicate, Metadata, Op, Precision, Type, TypeKind, Value, ValueKind};
 use crate::rule::Rules;
@@ -16,12 +18,11 @@ pub(super) fn drop_lifetimes(function: Function) {
 
 /// `realloc` becomes allocate, copy and free, and `posix_memalign` an allocation and a store.
 pub(super) fn expand_allocators(function: Function, rules: &Rules) {
-    let builder = Builder::new(function.module());
+    let (builder, mut kinds) = (Builder::new(function.module()), FxHashMap::default());
     for call in function.instructions().filter(|instruction| instruction.is(Op::Call)).collect::<Vec<_>>() {
         let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else { continue };
-        if let Some(result) = externals::look_up(rules, callee)
-            .and_then(|kind| expand(builder.before(call), kind, callee, &call.arguments()))
-        {
+        let kind = *kinds.entry(callee).or_insert_with(|| externals::look_up(rules, callee));
+        if let Some(result) = kind.and_then(|kind| expand(builder.before(call), kind, callee, &call.arguments())) {
             call.replace_uses(result);
             call.erase();
         }

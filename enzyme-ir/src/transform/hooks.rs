@@ -109,7 +109,7 @@ impl Sweep<'_, '_> {
         if !self.analysis.request.nan_check || self.context.is_reverse() {
             return;
         }
-        let (b, masks) = (&self.b, Masks::new(self.analysis, block));
+        let (b, masks) = (&self.b, Masks::new(self.analysis, &[block]));
         let is_source = |&value: &Value| value.is(Op::Load) || self.analysis.applies_rule(value);
         for instruction in block.instructions().filter(is_source) {
             for &tangent in self.shadows.get(&instruction).into_iter().flatten() {

@@ -1,7 +1,7 @@
 //! The draft of one reverse sweep: its blocks and the ways between them. It still refers to the
 //! forward sweep's values directly, so it is not valid IR until `supply` has replaced those.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::adjoints::Adjoints;
 use super::replay::Accumulator;
@@ -13,7 +13,7 @@ use crate::llvm::{Block, Builder, Function, Op, Relocator, Value};
 use crate::plan::loops::{self, Shape};
 use crate::plan::masks::Masks;
 use crate::plan::routes::{Edge, Route, Routes};
-use crate::plan::{Needs, Site, Source, computing_cost};
+use crate::plan::{Needs, Site, Source, computing_cost, drops};
 use crate::transform::pack;
 use crate::transform::sweep::{Step, Sweep};
 
@@ -60,6 +60,8 @@ pub(super) struct Draft<'a, 'r> {
     relocator: Option<Relocator>,
     pub heads: Vec<Option<Block>>,
     pub adjoints: Adjoints,
+    /// The values that may be dropped, each with the slot of its note once it has one.
+    pub counted: FxHashMap<Value, Option<Value>>,
     pub loops: Vec<Option<ReversedLoop>>,
     /// Every instruction, in the order in which it was built.
     pub instructions: Vec<(Value, Place)>,
@@ -87,6 +89,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             relocator: (function != sweep.function).then(|| Relocator::new(function, body.function)),
             heads: vec![None; body.cfg.blocks.len()],
             adjoints: Adjoints::default(),
+            counted: FxHashMap::default(),
             loops: vec![None; body.cfg.loops.len()],
             instructions: Vec::new(),
             unused: Vec::new(),
@@ -121,6 +124,8 @@ impl<'a, 'r> Draft<'a, 'r> {
         let routes = Routes::new(cfg, |block| {
             !steps[block].is_empty() || cfg.successors[block].iter().any(|&next| has_active_phi[next])
         });
+        let masks = Masks::new(analysis, &cfg.blocks);
+        self.counted = drops::find(analysis, cfg, &masks).into_iter().map(|value| (value, None)).collect();
         let first = self.head(last);
         self.begin(last, start);
         for block in (0..cfg.blocks.len()).rev() {
@@ -132,7 +137,6 @@ impl<'a, 'r> Draft<'a, 'r> {
             if block == last {
                 self.seed(cfg.terminator(last));
             }
-            let masks = Masks::new(analysis, cfg.blocks[block]);
             for (instruction, site, step) in std::mem::take(&mut steps[block]).into_iter().rev() {
                 self.locate(instruction);
                 self.reverse_step(instruction, site, step, &masks, reverses);
@@ -228,6 +232,7 @@ impl<'a, 'r> Draft<'a, 'r> {
     fn seed(&mut self, ret: Value) {
         if self.sweep.context.signature(self.sweep.id).is_seeded {
             let parameters = self.function.parameters();
+            self.note_use(ret.operand(0), ret, None);
             for (lane, &seed) in parameters[parameters.len() - self.sweep.context.width..].iter().enumerate() {
                 self.adjoints.add(&self.b, self.sweep.analysis, (ret.operand(0), lane), seed);
             }
@@ -240,15 +245,18 @@ impl<'a, 'r> Draft<'a, 'r> {
         let phis = cfg.blocks[block].phis().filter(|&phi| analysis.is_active(phi));
         let keys = phis.flat_map(|phi| (0..width).map(move |lane| (phi, lane)));
         let arrived: Vec<_> = keys.filter_map(|key| Some((key, self.adjoints.take(&self.b, analysis, key)?))).collect();
+        let entries = |&((phi, _), _): &((Value, usize), Value)| {
+            phi.incoming().into_iter().map(|(value, from)| (from, value)).collect()
+        };
+        let incoming: Vec<FxHashMap<Block, Value>> = arrived.iter().map(entries).collect();
         self.adjoints.flush(&self.b, analysis);
 
         let mut entered = Vec::new();
         let mut follow = |draft: &mut Self, edge: Edge| {
-            for &((phi, lane), adjoint) in &arrived {
-                let incoming = phi.incoming().into_iter().find(|(_, from)| *from == cfg.blocks[edge.predecessor]);
-                incoming
-                    .into_iter()
-                    .for_each(|(value, _)| draft.adjoints.add(&draft.b, analysis, (value, lane), adjoint));
+            for (&((phi, lane), adjoint), incoming) in arrived.iter().zip(&incoming) {
+                let value = incoming[&cfg.blocks[edge.predecessor]];
+                draft.note_use(value, phi, None);
+                draft.adjoints.add(&draft.b, analysis, (value, lane), adjoint);
             }
             draft.adjoints.flush(&draft.b, analysis);
             for id in cfg.loops_left(edge.target, block) {

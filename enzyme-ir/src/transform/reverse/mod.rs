@@ -5,6 +5,7 @@
 
 mod adjoints;
 mod draft;
+mod notes;
 mod replay;
 mod shortcuts;
 mod steps;

@@ -32,6 +32,7 @@ impl Draft<'_, '_> {
             own_lanes.map(|lane| self.adjoints.take(&self.b, analysis, (instruction, lane))).collect();
         let seeded = || seeds.iter().enumerate().filter_map(|(lane, seed)| Some((lane, (*seed)?)));
         let mut terms: Vec<Term> = Vec::new();
+        let has_counted = (!seeds.is_empty()).then(|| self.take_note(instruction)).flatten();
         match step {
             Step::Rule(mut session, pullback) => {
                 session.turn(seeds.clone());
@@ -81,6 +82,8 @@ impl Draft<'_, '_> {
                 let (condition, zero) = (self.sweep.copy_of(condition), term.ty().zero());
                 term = if wanted { self.b.select(condition, term, zero) } else { self.b.select(condition, zero, term) };
             }
+            self.note_use(operand, instruction, has_counted);
+            let term = has_counted.map_or(term, |has_counted| self.b.select(has_counted, term, term.ty().zero()));
             let term = self.sweep.context.screened_adjoint(&self.b, instruction, term);
             self.adjoints.add(&self.b, analysis, (operand, lane), term);
         }
