@@ -8,7 +8,7 @@ use crate::llvm::{self, Function, Module, TypeKind, Value};
 use crate::prepare::{Prepared, has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
-use crate::runtime::tape;
+use crate::runtime::{tape, workspaces};
 use crate::transform;
 
 /// A derivative that has been added to a module.
@@ -130,7 +130,8 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     }
     analysis.deferred = findings.deferred;
     let emitted = transform::emit(&analysis)?;
-    let helpers = analysis.helpers();
+    let mut helpers = analysis.helpers();
+    helpers.extend(emitted.has_workspaces.then_some(workspaces::HELPERS));
     drop(analysis);
     drop(prepared);
     let functions = [emitted.bodies.clone(), entries(emitted.entry, emitted.split)].concat();

@@ -24,9 +24,10 @@ static double swapped_in_place(double *x, int n) {
     return x[0];
 }
 
-double *workspace;
+double *borrow(int count);
 
-static double through_a_global_pointer(double *x, int n) {
+static double through_borrowed_memory(double *x, int n) {
+    double *workspace = borrow(n);
     for (int i = 0; i < n; i++) workspace[i] = x[i] * x[i];
     return workspace[n / 2];
 }
@@ -36,7 +37,7 @@ static void copy_bytes(void *to, const void *from, size_t bytes) { memcpy(to, fr
 void request(double *x, double *dx, void *to, void *d_to, void *from, void *d_from, size_t bytes) {
     __enzyme_autodiff((void *)rough_inverse_root, x, dx, SIZE);
     __enzyme_autodiff((void *)swapped_in_place, x, dx, SIZE);
-    __enzyme_autodiff((void *)through_a_global_pointer, x, dx, SIZE);
+    __enzyme_autodiff((void *)through_borrowed_memory, x, dx, SIZE);
     __enzyme_autodiff((void *)copy_bytes, to, d_to, from, d_from, bytes);
 }
 

@@ -6,13 +6,15 @@
 
 struct Context {
     double *values;
-} *context;
+};
 
-static double power(int depth) { return depth ? power(depth - 1) * power(depth - 1) * context->values[depth] : 1; }
+static double power(Context *context, int depth) {
+    return depth ? power(context, depth - 1) * power(context, depth - 1) * context->values[depth] : 1;
+}
 
-static double parked(double *x) {
+static double parked(double *x, Context *context) {
     context->values = x;
-    return power(x[0]);
+    return power(context, x[0]);
 }
 
 static double thrown_value(double *x) {
@@ -33,7 +35,8 @@ static double thrown_pointer(double *x) {
 
 int main() {
     double x[3] = {2, 3, 0}, dx[3] = {1};
-    __enzyme_fwddiff((void *)parked, x, dx);
+    Context context;
+    __enzyme_fwddiff((void *)parked, x, dx, enzyme_const, &context);
     __enzyme_fwddiff((void *)thrown_value, x, dx);
     __enzyme_autodiff((void *)thrown_pointer, x, dx);
 }

@@ -9,10 +9,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::carriers::moved_operands;
 use super::cells::{Cells, NodeId};
 use super::externals::External;
-use super::graph;
 use super::messages::ANOTHER_PROCESS;
 use super::origins::{Object, ObjectId, Origins};
 use super::program::{Operation, Program};
+use super::{graph, workspaces};
 use crate::llvm::{MemoryEffects, Op, Value};
 use crate::prepare::marks::INACTIVE;
 use crate::prepare::obstacle;
@@ -91,6 +91,11 @@ impl Activity {
         let objects = 0..origins.objects.len();
         objects.clone().for_each(|object| _ = flows.id(Node::Object(object)));
         program.instructions().for_each(|instruction| context.visit(instruction, &mut flows));
+
+        for pair in workspaces::overlapping(program, cells, &origins.objects).windows(2) {
+            flows.add(Node::Object(pair[0]), Node::Object(pair[1]));
+            flows.add(Node::Object(pair[1]), Node::Object(pair[0]));
+        }
 
         let mut inputs: Vec<(usize, usize)> =
             objects.clone().filter_map(|object| Some((object, context.duplicated_by(object)?))).collect();
@@ -196,6 +201,7 @@ impl Context<'_, '_> {
     fn can_have_shadow(&self, object: ObjectId) -> bool {
         match self.origins.objects[object] {
             Object::Global(global) => !global.is_read_only_global() && global.metadata(INACTIVE).is_none(),
+            Object::Workspace(_) => true,
             other => other.is_own() || self.duplicated_by(object).is_some(),
         }
     }

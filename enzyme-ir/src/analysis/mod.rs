@@ -20,6 +20,7 @@ pub(crate) mod program;
 pub(crate) mod tbaa;
 pub(crate) mod threads;
 mod ways;
+mod workspaces;
 
 use activity::{Activity, Shadowing};
 use cells::{Cells, Layout};

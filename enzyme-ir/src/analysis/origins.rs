@@ -13,6 +13,7 @@ use super::externals::{External, HIDE};
 use super::graph;
 use super::program::{Operation, Program};
 use crate::llvm::{Function, Op, Place, Value, ValueKind};
+use crate::prepare::marks::INACTIVE;
 use crate::request::Request;
 
 pub(crate) type ObjectId = usize;
@@ -21,8 +22,10 @@ pub(crate) type SetId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Object {
-    /// Memory that the function finds through a global or gets from a function that we cannot see.
+    /// Memory that the function may get from a function that we cannot see.
     Foreign,
+    /// Memory of this layout that it finds [through a global](super::workspaces), and in no other way.
+    Workspace(NodeId),
     /// What a parameter of the request points to.
     Argument(usize),
     /// What can be reached from there through pointers.
@@ -92,8 +95,13 @@ impl Origins {
         let mut unseen = Vec::new();
         program.instructions().for_each(|instruction| flows.visit(instruction, &mut unseen));
         let is_written_outside = |global: &&Value| !global.is_read_only_global() || global.initializer().is_none();
-        unseen.extend(cells.globals.iter().filter(is_written_outside).flat_map(|&global| cells.nodes_behind(global)));
+        // A second derivative would not see the shadows of workspaces being cleared.
+        let has_workspaces = !request.differentiable && !program.module.is_device();
+        let (holders, others): (Vec<Value>, Vec<Value>) = (cells.globals.iter().filter(is_written_outside))
+            .partition(|global| has_workspaces && global.metadata(INACTIVE).is_none());
+        unseen.extend(others.into_iter().flat_map(|global| cells.nodes_behind(global)));
         flows.expose(unseen);
+        flows.add_workspaces(holders.into_iter().flat_map(|global| cells.nodes_behind(global)).collect());
         cells.initial_pointers().for_each(|(cell, address)| flows.connect_to(address, cell));
         cells.links.iter().for_each(|link| _ = flows.set(link.holder));
         flows.solve();
@@ -209,6 +217,29 @@ impl Flows<'_, '_> {
     fn expose(&mut self, nodes: Vec<NodeId>) {
         for cell in cells_reached(self.cells, nodes) {
             self.add(cell, FOREIGN);
+            self.exposed.push((cell, false));
+        }
+    }
+
+    /// The pointers that can be reached from these nodes may be from before the request. All else must be known.
+    fn add_workspaces(&mut self, nodes: Vec<NodeId>) {
+        let (cells, sets) = (self.cells, &self.origins.sets);
+        let reached = cells_reached(cells, nodes);
+        if reached.is_empty() {
+            return;
+        }
+        let is_foreign = |set: SetId| sets[set].first() == Some(&FOREIGN);
+        let handed = self.origins.set_ids.iter().filter(|(_, set)| is_foreign(**set));
+        // In a union, a shadow of zero may be a tangent.
+        let obscure = (0..cells.counts().1).filter(|&cell| is_foreign(cell)).chain(cells.unions());
+        let foreign: FxHashSet<NodeId> = handed
+            .flat_map(|(&value, _)| cells.nodes_behind(value))
+            .chain(obscure.filter_map(|cell| cells.target(cell)))
+            .collect();
+        for cell in reached {
+            let node = cells.target(cell).filter(|node| !foreign.contains(node));
+            let object = self.object(node.map_or(Object::Foreign, Object::Workspace));
+            self.add(cell, object);
             self.exposed.push((cell, false));
         }
     }

@@ -236,7 +236,7 @@ fn can_undo(analysis: &Analysis<'_>, object: ObjectId) -> bool {
 fn region_of(analysis: &Analysis<'_>, object: ObjectId) -> Option<Region> {
     let escapes = analysis.origins.escapes[object];
     match analysis.origins.objects[object] {
-        Object::Foreign | Object::Beyond(_) => Some(Region::Anywhere),
+        Object::Foreign | Object::Workspace(_) | Object::Beyond(_) => Some(Region::Anywhere),
         Object::Global(_) => Some(Region::Globals),
         Object::Function(_) => None,
         Object::Argument(index) => {

@@ -50,6 +50,7 @@ pub(crate) enum Operation<'r> {
 
 pub(crate) struct Program<'r> {
     pub module: Module,
+    pub rules: &'r Rules,
     pub bodies: Vec<Body>,
     /// Whether it calls `malloc_usable_size`, and so may use more of a block than it asked for.
     pub asks_block_sizes: bool,
@@ -70,6 +71,7 @@ impl<'r> Program<'r> {
         let top = prepared.top();
         let mut program = Program {
             module: top.module(),
+            rules,
             bodies: Vec::new(),
             asks_block_sizes: false,
             unpinned: top.module().functions().filter(|&function| is_unpinned(rules, function)).collect(),

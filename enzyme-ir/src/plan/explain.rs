@@ -33,6 +33,7 @@ fn describe(value: Value) -> String {
 fn describe_object(object: Object) -> String {
     match object {
         Object::Foreign => "memory from outside".into(),
+        Object::Workspace(_) => "memory behind a global pointer".into(),
         Object::Argument(index) => format!("argument {}", index + 1),
         Object::Beyond(index) => format!("what argument {} points to in turn", index + 1),
         Object::Global(global) => format!("@{}", global.name()),

@@ -82,8 +82,9 @@ impl Dispatcher {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
         let before = self.targets.len();
-        let is_from_outside =
-            |object: &Object| matches!(object, Object::Foreign | Object::Argument(_) | Object::Beyond(_));
+        let is_from_outside = |object: &Object| {
+            matches!(object, Object::Foreign | Object::Workspace(_) | Object::Argument(_) | Object::Beyond(_))
+        };
         let may_be_any = objects.iter().any(is_from_outside);
         for object in &objects {
             if let (Object::Function(target), true) = (*object, may_guess || !may_be_any) {

@@ -31,7 +31,7 @@ use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
 pub(crate) use self::exceptions::{caught_function, is_throw};
 use self::library::Library;
-pub(crate) use self::library::obstacle;
+pub(crate) use self::library::{is_allocatable, obstacle};
 pub(crate) use self::routines::{describe_declarations, has_communication};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;

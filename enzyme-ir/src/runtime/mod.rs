@@ -9,6 +9,7 @@ pub(crate) mod settings;
 mod snapshot;
 pub(crate) mod tape;
 pub(crate) mod turns;
+pub(crate) mod workspaces;
 
 use self::settings::Setting;
 use crate::llvm::{Builder, Function, Module, Place, Type, Value};
@@ -91,5 +92,14 @@ pub(crate) fn report_tape_store(builder: &Builder, store: Value) {
     if let Some(hook) = Setting::AfterTapeStore.of(builder) {
         let bytes = builder.i64(builder.module.store_size(store.operand(0).ty()) as i64);
         builder.call_symbol(&hook, builder.module.void(), &[store.operand(1), bytes]);
+    }
+}
+
+/// That of the calling thread's copy, if each has one.
+pub(crate) fn address_of(b: &Builder, global: Value) -> Value {
+    if global.is_thread_local() {
+        b.call_intrinsic("llvm.threadlocal.address", &[global.ty()], &[global])
+    } else {
+        global
     }
 }

@@ -22,6 +22,7 @@ pub(super) fn emit(context: &Context<'_, '_>) -> Function {
     } else {
         call_sweeps(context, &b, sweeps, None, arguments)
     };
+    context.workspaces.into_iter().for_each(|workspaces| workspaces.end(&b));
     b.ret(pack(&b, &[results(context, &b, returned), adjoints(context, &b, returned)].concat()));
     b.function()
 }

@@ -3,8 +3,20 @@
 use rustc_hash::FxHashSet;
 
 use super::Context;
+use super::homes::Home;
 use crate::analysis::cells::Link;
 use crate::llvm::{Builder, Function, IntPredicate, Op, Value};
+use crate::runtime::address_of;
+use crate::runtime::workspaces::Workspaces;
+
+pub(super) fn workspaces(context: &Context<'_, '_>) -> Option<Workspaces> {
+    let analysis = context.analysis;
+    let kept: Vec<usize> = (0..context.homes.len()).filter(|&object| analysis.has_workspace(&[object])).collect();
+    let is_lasting = analysis.request.split || kept.iter().any(|&object| analysis.origins.is_published[object]);
+    let has_teams = analysis.program.ids().any(|id| analysis.threads.is_parallel(id));
+    (!kept.is_empty() || context.homes.contains(&Home::Listed))
+        .then(|| Workspaces::new(context.module, is_lasting, has_teams))
+}
 
 /// Nothing of one request may show in the next, so the shadows are zero, but for the pointers
 /// that lead from one global into another.
@@ -15,6 +27,7 @@ pub(super) fn reset(context: &Context<'_, '_>, b: &Builder) {
     if context.analysis.threads.is_device && !all.is_empty() {
         return crate::runtime::device::clear_shared(b, &all);
     }
+    context.workspaces.into_iter().for_each(|workspaces| workspaces.begin(b));
     for shadow in all {
         b.clear(address_of(b, shadow), size_of(b, shadow));
     }
@@ -57,12 +70,4 @@ fn translator(context: &Context<'_, '_>, globals: &[Value], lane: usize) -> Func
 
 fn size_of(b: &Builder, global: Value) -> Value {
     b.i64(b.module.size_of(global.global_type()) as i64)
-}
-
-fn address_of(b: &Builder, global: Value) -> Value {
-    if global.is_thread_local() {
-        b.call_intrinsic("llvm.threadlocal.address", &[global.ty()], &[global])
-    } else {
-        global
-    }
 }

@@ -4,6 +4,7 @@
 //! the sweep writes only the shadow's pointers, and the integers where a caller may look. Its floats
 //! hold the caller's seeds, or in the function's own memory are zero until the reverse sweep.
 
+use super::homes::Home;
 use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
 use super::{bits, unions};
@@ -56,7 +57,13 @@ impl Sweep<'_, '_> {
         if !analysis.has_shadow(load) && !analysis.is_active(load) {
             return;
         }
-        let Some(access) = self.access(pointer) else { return };
+        let Some(access) = self.access(pointer) else {
+            if analysis.has_workspace(analysis.origins.of(load)) {
+                let shadows = self.lanes(|lane| self.with_workspaces(load, self.shadow(load, lane), lane));
+                self.set_shadows(load, shadows);
+            }
+            return;
+        };
         if analysis.has_shadow(load) {
             let layout = analysis.cells.of_value(load);
             // Undoing restores no shadows, and the reverse sweep adds to those of floats.
@@ -68,7 +75,9 @@ impl Sweep<'_, '_> {
                 .iter()
                 .filter(|_| is_stable)
                 .for_each(|&shadow| self.define(shadow, Source::Load { reload, pointer }));
-            let shadows = self.lanes(|lane| self.loaded_shadow(load, loaded[lane], &access, &layout));
+            let shadows = self.lanes(|lane| {
+                self.with_workspaces(load, self.loaded_shadow(load, loaded[lane], &access, &layout), lane)
+            });
             self.set_shadows(load, shadows);
         }
         if analysis.is_active(load) {
@@ -90,6 +99,19 @@ impl Sweep<'_, '_> {
             let ty = if load.ty().is_pointer() { load.ty() } else { b.module.pointer() };
             let [own, primal] = [shadow, copy].map(|value| bits::part(b, value, offset, ty));
             bits::with_part(b, shadow, offset, b.select(b.equal(own, ty.zero()), primal, own))
+        })
+    }
+
+    /// Completes a loaded shadow, in which a pointer from before the request has none yet.
+    fn with_workspaces(&self, load: Value, shadow: Value, lane: usize) -> Value {
+        let (analysis, b) = (self.analysis, &self.b);
+        let Some(workspaces) = self.context.workspaces else { return shadow };
+        let layout = analysis.cells.of_value(load);
+        let pointers =
+            layout.fields().filter(|&(offset, field)| field.pointer && analysis.loads_workspace(load, offset));
+        pointers.fold(shadow, |shadow, (offset, _)| {
+            let [known, pointer] = [shadow, self.copy_of(load)].map(|it| bits::part(b, it, offset, b.module.pointer()));
+            bits::with_part(b, shadow, offset, workspaces.shadow(b, pointer, known, lane, self.context.width))
         })
     }
 
@@ -270,8 +292,10 @@ impl Sweep<'_, '_> {
             .map(|&index| b.resize(arguments[index], b.module.int(64), false))
             .reduce(|product, factor| b.mul(product, factor));
         let bytes = b.select(b.equal(block, block.ty().zero()), b.i64(0), asked.unwrap_or(b.i64(0)));
-        if !context.is_paired[self.analysis.origins.of(call)[0]] {
-            return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes));
+        match (context.homes[self.analysis.origins.of(call)[0]], context.workspaces) {
+            (Home::Tape, _) => return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes)),
+            (Home::Listed, Some(workspaces)) => return self.lanes(|_| workspaces.allocate(b, bytes)),
+            _ => {}
         }
         self.lanes(|_| {
             let shadow = b.call_as(block.call_type(), block.callee(), &arguments);
@@ -286,18 +310,27 @@ impl Sweep<'_, '_> {
 
     pub(super) fn visit_free(&mut self, call: Value) {
         let (pointer, context) = (call.operand(0), self.context);
-        let is_paired = self.analysis.origins.of(pointer).iter().any(|&object| context.is_paired[object]);
-        if let Some(access) = self.access(pointer).filter(|_| is_paired) {
+        let (b, objects) = (&self.b, self.analysis.origins.of(pointer));
+        let shadowed = objects.iter().find(|&&object| self.analysis.activity.shadowed_objects[object]);
+        let home = shadowed.map_or(Home::Tape, |&object| context.homes[object]);
+        if let Some(access) = self.access(pointer).filter(|_| home != Home::Tape) {
             let mut arguments: Vec<Value> =
                 call.arguments().into_iter().map(|argument| self.copy_of(argument)).collect();
-            access.unless_constant(&self.b, || {
-                for &shadow in &access.shadows {
-                    arguments[0] = shadow;
-                    match context.is_reverse() {
-                        true => context.tape.defer(&self.b, self.tape(), call.callee(), call.call_type(), &arguments),
-                        false => _ = self.b.call_as(call.call_type(), call.callee(), &arguments),
+            let block = arguments[0];
+            let mut free = |shadow: Value| {
+                arguments[0] = shadow;
+                match context.workspaces.filter(|_| home == Home::Listed) {
+                    Some(workspaces) => b.when(b.unequal(block, block.ty().zero()), || workspaces.free(b, shadow)),
+                    None if context.is_reverse() => {
+                        context.tape.defer(b, self.tape(), call.callee(), call.call_type(), &arguments)
                     }
+                    None => _ = b.call_as(call.call_type(), call.callee(), &arguments),
                 }
+            };
+            access.unless_constant(b, || {
+                let workspaces = context.workspaces.filter(|_| self.analysis.has_workspace(objects));
+                let is_block = workspaces.map_or(b.bool(true), |it| b.not(it.is_mapped(b, access.shadows[0])));
+                b.when(is_block, || access.shadows.iter().for_each(|&shadow| free(shadow)));
             });
         }
         let copy = self.place(call);

@@ -10,6 +10,7 @@ mod copies;
 mod entry;
 mod estimate;
 mod globals;
+mod homes;
 mod hooks;
 mod lanes;
 mod memory;
@@ -29,14 +30,12 @@ mod unneeded;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::homes::Home;
 pub(crate) use self::hooks::{finish, misfitting_hook};
 pub(crate) use self::reverse::induction_value;
 use self::scopes::Scopes;
 use self::sweep::Sweep;
 use crate::analysis::Analysis;
-use crate::analysis::externals::External;
-use crate::analysis::graph::Classes;
-use crate::analysis::origins::Object;
 use crate::analysis::overwrites::Overwrites;
 use crate::analysis::program::FunctionId;
 use crate::driver::Split;
@@ -47,6 +46,7 @@ use crate::prepare::openmp::REGION;
 use crate::request::{Activity, Mode};
 use crate::runtime::settings;
 use crate::runtime::tape::Tape;
+use crate::runtime::workspaces::Workspaces;
 
 /// Attributes of a function that say nothing true about its derivative.
 const PRIMAL_ONLY: &[&str] = &[
@@ -74,8 +74,10 @@ struct Context<'a, 'r> {
     /// For each function that needs a derivative.
     signatures: Vec<Option<Signature>>,
     global_shadows: FxHashMap<Value, Vec<Value>>,
-    /// By object: whether its shadow comes from the program's own allocator and is freed with it.
-    is_paired: Vec<bool>,
+    /// By object.
+    homes: Vec<Home>,
+    /// None if no memory behind a global pointer has a shadow.
+    workspaces: Option<Workspaces>,
     /// The stores of which only the shadow's is made.
     unneeded: FxHashSet<Value>,
     /// Only split forward mode uses this.
@@ -99,6 +101,7 @@ pub(crate) struct Emitted {
     pub bodies: Vec<Function>,
     pub plan: Option<String>,
     pub warnings: Vec<Diagnostic>,
+    pub has_workspaces: bool,
     /// The alias scope of shadow memory, if the bodies will not be differentiated again.
     shadow_scope: Option<Metadata>,
 }
@@ -143,7 +146,7 @@ pub(crate) fn emit(analysis: &Analysis<'_>) -> Result<Emitted, Error> {
     context.finish_on_device(entry, split);
     let is_vectorised = !analysis.request.differentiable && !analysis.threads.is_device;
     let shadow_scope = is_vectorised.then_some(context.scopes.shadow);
-    Ok(Emitted { entry, split, bodies, plan, warnings, shadow_scope })
+    Ok(Emitted { entry, split, bodies, plan, warnings, has_workspaces: context.workspaces.is_some(), shadow_scope })
 }
 
 fn fail_on(errors: impl IntoIterator<Item = Diagnostic>) -> Result<(), Error> {
@@ -164,11 +167,13 @@ impl<'a, 'r> Context<'a, 'r> {
             scopes: Scopes::new(module, if request.mode == Mode::Forward { request.width } else { 1 }),
             signatures: Vec::new(),
             global_shadows: FxHashMap::default(),
-            is_paired: paired_objects(analysis),
+            homes: homes::choose(analysis),
+            workspaces: None,
             unneeded: unneeded::stores(analysis),
             recording: split_forward::Recording::default(),
         };
         context.unneeded.extend(analysis.program.instructions().filter(|&it| atomics::part(it) == Some(Part::Store)));
+        context.workspaces = globals::workspaces(&context);
         context.allow_teams();
         context.signatures =
             analysis.program.ids().map(|id| analysis.needs_derivative(id).then(|| context.declare(id))).collect();
@@ -258,31 +263,6 @@ impl<'a, 'r> Context<'a, 'r> {
         settings::attach(function, self.analysis.request);
         function
     }
-}
-
-/// In reverse mode a shadow can live on the tape, unless others may get hold of its object and free
-/// both. One call of `free` must treat all the objects that reach it alike.
-fn paired_objects(analysis: &Analysis<'_>) -> Vec<bool> {
-    let (program, origins) = (&analysis.program, &analysis.origins);
-    let count = origins.objects.len();
-    let mut classes = Classes::new(count + 1);
-    for object in 0..count {
-        let is_shared =
-            origins.escapes[object] || matches!(origins.objects[object], Object::Argument(_) | Object::Beyond(_));
-        if analysis.request.mode == Mode::Forward || is_shared && analysis.activity.shadowed_objects[object] {
-            classes.join(count, object);
-        }
-    }
-    for call in program.instructions().filter(|&call| program.external(call) == Some(External::Free)) {
-        let freed: Vec<usize> = origins
-            .of(call.operand(0))
-            .iter()
-            .copied()
-            .filter(|&object| analysis.activity.shadowed_objects[object])
-            .collect();
-        freed.iter().for_each(|&object| classes.join(freed[0], object));
-    }
-    (0..count).map(|object| classes.find(object) == classes.find(count)).collect()
 }
 
 /// Several values travel as a struct, one bare, and none as `void`.

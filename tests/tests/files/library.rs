@@ -9,17 +9,17 @@ use enzyme_rules::{Inactive, Rules, parse_module};
 use enzyme_rules_tests::{Level, Program, clang, run};
 use libtest_mimic::{Failed, Trial};
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../enzyme-ir/src/prepare/library");
-
 pub fn trials() -> Vec<Trial> {
     vec![
-        Trial::test("library::bodies_are_current", bodies_are_current),
+        Trial::test("library::bodies_are_current", || is_current("enzyme-ir/src/prepare/library/bodies", true)),
+        Trial::test("library::workspaces_are_current", || is_current("enzyme-ir/src/runtime/workspaces", true)),
+        Trial::test("mpi::helpers_are_current", || is_current("enzyme-rules/src/rules/mpi/helpers", false)),
         Trial::test("library::users_declare_inactive_functions", users_declare_inactive_functions),
     ]
 }
 
 /// The functions of a C file, without what names a target.
-pub fn compile_neutral(folder: &str, file: &str, triple: &str) -> Result<String, Failed> {
+fn compile_neutral(folder: &str, file: &str, triple: &str) -> Result<String, Failed> {
     let mut command = clang();
     command.args(["-S", "-emit-llvm", "-O0", "-Xclang", "-disable-O0-optnone", "-Wall", "-Werror", "-o", "-"]);
     let text = run(command.args(["-target", triple]).arg(format!("{folder}/{file}")))?;
@@ -55,14 +55,22 @@ pub fn compile_neutral(folder: &str, file: &str, triple: &str) -> Result<String,
     Ok(lines.join("\n") + "\n")
 }
 
-fn bodies_are_current() -> Result<(), Failed> {
-    let compile_bodies = |triple| compile_neutral(FOLDER, "bodies.c", triple);
-    let (path, made) = (format!("{FOLDER}/bodies.ll"), compile_bodies("x86_64-unknown-linux-gnu")?);
-    assert!(made == compile_bodies("aarch64-unknown-linux-gnu")?, "bodies.c depends on the target");
+/// `stem` is the path of a C file in the repository, and of the IR that is made from it, without the extension.
+/// If `is_compared`, AArch64 must give the same text.
+fn is_current(stem: &str, is_compared: bool) -> Result<(), Failed> {
+    let stem = format!("{}/../{stem}", env!("CARGO_MANIFEST_DIR"));
+    let (folder, name) = stem.rsplit_once('/').ok_or("no folder")?;
+    // C has no word for a definition that is dropped where it is not used.
+    let compile = |triple| {
+        let text = compile_neutral(folder, &format!("{name}.c"), triple)?;
+        Ok::<_, Failed>(text.replace("define weak", "define linkonce_odr").replace("= weak", "= linkonce_odr"))
+    };
+    let (path, made) = (format!("{stem}.ll"), compile("x86_64-unknown-linux-gnu")?);
+    assert!(!is_compared || made == compile("aarch64-unknown-linux-gnu")?, "{name}.c depends on the target");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &made)?;
     }
-    assert!(fs::read_to_string(path)? == made, "bodies.ll is out of date; run this test with UPDATE_DOCS=1");
+    assert!(fs::read_to_string(path)? == made, "{name}.ll is out of date; run this test with UPDATE_DOCS=1");
     Ok(())
 }
 

@@ -6,8 +6,6 @@ use enzyme_rules::Rules;
 use enzyme_rules_tests::{Level, Program};
 use libtest_mimic::{Failed, Trial};
 
-use crate::library::compile_neutral;
-
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 /// A name, the number of ranks, the message, and a program's functions with `void request(void)` among them.
@@ -57,26 +55,10 @@ pub fn trials() -> Vec<Trial> {
         })
     });
     let others = [
-        Trial::test("mpi::helpers_are_current", helpers_are_current),
         Trial::test("mpi::a_second_derivative_is_refused", a_second_derivative_is_refused),
         Trial::test("mpi::the_heat_example_has_the_serial_gradient", the_heat_example_has_the_serial_gradient),
     ];
     stops.chain(others).collect()
-}
-
-fn helpers_are_current() -> Result<(), Failed> {
-    let folder = format!("{ROOT}/enzyme-rules/src/rules/mpi");
-    // C has no word for a definition that is dropped where it is not used.
-    let compile = |triple| {
-        let text = compile_neutral(&folder, "helpers.c", triple)?;
-        Ok::<_, Failed>(text.replace("define weak", "define linkonce_odr").replace("= weak", "= linkonce_odr"))
-    };
-    let (path, made) = (format!("{folder}/helpers.ll"), compile("x86_64-unknown-linux-gnu")?);
-    if std::env::var_os("UPDATE_DOCS").is_some() {
-        fs::write(&path, &made)?;
-    }
-    assert!(fs::read_to_string(path)? == made, "helpers.ll is out of date; run this test with UPDATE_DOCS=1");
-    Ok(())
 }
 
 fn a_second_derivative_is_refused() -> Result<(), Failed> {

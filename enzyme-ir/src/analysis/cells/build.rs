@@ -252,11 +252,22 @@ impl Constraints<'_, '_> {
         }
     }
 
-    /// Only the addresses in a global's initialiser count: its numbers are typed by their use.
+    /// Only the addresses in a global's initialiser count, and those that any code stores in it by name.
     fn initialise(&mut self, holder: Value) -> Vec<Link> {
         let Some(initializer) = holder.initializer() else { return Vec::new() };
         let (start, known) = (self.spot(holder), self.initial_pointers.len());
         self.bind_addresses(initializer, start);
+        let members = holder.users().filter(|user| user.is(Op::Gep) && !user.is_instruction());
+        for place in std::iter::once(holder).chain(members) {
+            let offset = if place == holder { 0 } else { gep_offset(self.module, place).0 };
+            let stored =
+                place.users().filter(|user| user.is(Op::Store) && user.operand(1) == place).map(|it| it.operand(0));
+            let is_variable = |address: &Value| {
+                let target = underlying(*address).unaliased();
+                !address.is_local() && target.kind() == ValueKind::Global && !target.is_read_only_global()
+            };
+            stored.filter(is_variable).for_each(|address| self.bind_addresses(address, start.plus(offset)));
+        }
         let link = |&(spot, address): &(Spot, Value)| {
             let target = underlying(address).unaliased();
             (target.kind() == ValueKind::Global).then_some(Link { holder, offset: spot.offset - start.offset, target })

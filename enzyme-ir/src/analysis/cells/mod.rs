@@ -32,7 +32,7 @@ pub(crate) struct Cells {
     pub links: Vec<Link>,
 }
 
-/// A pointer in a global that starts out leading into another.
+/// A pointer in a global that may lead into another when the request begins.
 pub(crate) struct Link {
     pub holder: Value,
     pub offset: i64,
@@ -142,6 +142,22 @@ impl Cells {
         })
     }
 
+    /// The one that begins `offset` bytes past a pointer.
+    pub fn pointer_cell_at(&self, pointer: Value, offset: u64) -> Option<CellId> {
+        self.pointer_cells_at(self.spot(pointer)?.plus(offset as i64), 1).first().copied()
+    }
+
+    /// The node that a pointer in the cell leads into.
+    pub fn target(&self, cell: CellId) -> Option<NodeId> {
+        self.graph.target(cell).map(|target| target.node)
+    }
+
+    /// Whether some cell of the node is a float, or none has a type.
+    pub fn may_hold_floats(&self, node: NodeId) -> bool {
+        let uses = self.graph.cells_of(node).fold(Uses::default(), |all, cell| all | self.graph.uses(cell));
+        uses.is_empty() || uses.precisions().next().is_some()
+    }
+
     /// The cells of a carrier or an aggregate that may hold pointers.
     pub fn pointer_cells_of_value(&self, value: Value) -> Vec<CellId> {
         let bytes = self.module.store_size(value.ty()) as i64;
@@ -206,6 +222,6 @@ impl Cells {
     /// The pointer cells of a node, each with the node that it leads into.
     pub fn links(&self, node: NodeId) -> impl Iterator<Item = (CellId, Option<NodeId>)> {
         let pointers = self.graph.cells_of(node).filter(|&cell| self.graph.uses(cell).meets(Uses::POINTER));
-        pointers.map(|cell| (cell, self.graph.target(cell).map(|target| target.node)))
+        pointers.map(|cell| (cell, self.target(cell)))
     }
 }

@@ -89,7 +89,15 @@ pub(super) fn emit(context: &Context<'_, '_>) -> Result<Emitted, Error> {
     let split = Split::new(entries.second(true), rerun, entries.discard());
     bodies.extend(recording.helpers.take());
     let plan = analysis.request.explain.then(|| crate::plan::explain::activity(analysis));
-    Ok(Emitted { entry, split: Some(split), bodies, plan, warnings: Vec::new(), shadow_scope: None })
+    Ok(Emitted {
+        entry,
+        split: Some(split),
+        bodies,
+        plan,
+        warnings: Vec::new(),
+        has_workspaces: context.workspaces.is_some(),
+        shadow_scope: None,
+    })
 }
 
 impl Context<'_, '_> {

@@ -18,6 +18,14 @@ const FEW: i64 = 4;
 
 pub(super) const POINTER: i64 = 1;
 pub(super) const ALLOCATABLE: i64 = 2;
+const CFI_VERSION: i64 = 20240719;
+
+/// Whether a global is the descriptor of an allocatable. Its members are the base, the element's size, the
+/// version, the rank, the type and the attribute.
+pub(crate) fn is_allocatable(global: Value) -> bool {
+    let member = |index| global.initializer().filter(|it| it.ty().count() > index)?.element(index)?.as_int();
+    member(2) == Some(CFI_VERSION) && member(5) == Some(ALLOCATABLE)
+}
 
 /// Where a dimension's lower bound, extent and stride begin. The addendum follows the last.
 pub(super) fn dimension(index: usize) -> i64 {
@@ -175,7 +183,7 @@ impl<'b> Descriptor<'b> {
     pub fn establish(self, code: u8, bytes: Value, rank: usize, attribute: i64, description: Option<Value>) {
         self.set_base(self.b.module.pointer().zero());
         self.set(LENGTH, bytes);
-        self.set(VERSION, self.b.i32(20240719));
+        self.set(VERSION, self.b.i32(CFI_VERSION));
         self.set_byte(RANK, rank as i64);
         self.set_byte(TYPE, code.into());
         self.set_attribute(attribute);

@@ -22,6 +22,7 @@ mod text;
 mod transformations;
 
 pub(in crate::prepare) use aliases::confine_alias_tags;
+pub(crate) use arrays::is_allocatable;
 use arrays::{Array, Descriptor, HIGHEST_RANK, TYPE, dimension, require};
 use constants::Constants;
 use elements::{Choices, DERIVED, Element, NO_TYPE, UNKNOWN_TYPE, WIDE_TEXT};

@@ -1,0 +1,48 @@
+//! Where the shadow of each heap block lives. One call of `free` must treat all the blocks that reach it alike.
+
+use crate::analysis::Analysis;
+use crate::analysis::externals::External;
+use crate::analysis::graph::Classes;
+use crate::analysis::origins::{Object, ObjectId};
+use crate::request::Mode;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Home {
+    /// Reverse mode's choice, unless others may get hold of the block and free both.
+    Tape,
+    /// It comes from the program's own allocator and is freed with its block.
+    Paired,
+    /// Forward mode's choice for a block that may stay behind a global pointer: its shadow goes when the request ends.
+    Listed,
+}
+
+/// By object.
+pub(super) fn choose(analysis: &Analysis<'_>) -> Vec<Home> {
+    let (program, origins, shadowed) = (&analysis.program, &analysis.origins, &analysis.activity.shadowed_objects);
+    let (count, is_forward) = (origins.objects.len(), analysis.request.mode == Mode::Forward);
+    let mut classes = Classes::new(count);
+    for call in program.instructions().filter(|&call| program.external(call) == Some(External::Free)) {
+        let freed: Vec<ObjectId> = origins.of(call.operand(0)).iter().copied().filter(|&it| shadowed[it]).collect();
+        freed.iter().for_each(|&object| classes.join(freed[0], object));
+    }
+    let mut classes_with = |objects: &mut dyn Iterator<Item = ObjectId>| {
+        let mut found = vec![false; count];
+        objects.filter(|&object| shadowed[object]).for_each(|object| found[classes.find(object)] = true);
+        found
+    };
+    let is_workspace = |&object: &ObjectId| matches!(origins.objects[object], Object::Workspace(_));
+    let is_callers = |&object: &ObjectId| {
+        origins.is_published[object] || matches!(origins.objects[object], Object::Argument(_) | Object::Beyond(_))
+    };
+    let beside_workspaces = origins.sets.iter().filter(|set| set.iter().any(is_workspace)).flatten();
+    let lingers = classes_with(&mut beside_workspaces.copied());
+    let is_callers = classes_with(&mut (0..count).filter(is_callers));
+    let escapes = classes_with(&mut (0..count).filter(|&object| origins.escapes[object]));
+    let home = |class: usize| match () {
+        _ if is_callers[class] => Home::Paired,
+        _ if lingers[class] && is_forward => Home::Listed,
+        _ if !lingers[class] && (is_forward || escapes[class]) => Home::Paired,
+        _ => Home::Tape,
+    };
+    (0..count).map(|object| home(classes.find(object))).collect()
+}
