@@ -28,19 +28,7 @@ find_missing() {
     [[ -e ${REFERENCE_LAPACK:-/usr/lib/$(uname -m)-linux-gnu/lapack/liblapack.so.3} ]] || missing+=(liblapack3)
 }
 
-find_missing
-if ((${#missing[@]})) && has_program apt-get; then
-    echo "Installing ${missing[*]}" >&2
-    root=(env DEBIAN_FRONTEND=noninteractive)
-    ((EUID == 0)) || root=(sudo "${root[@]}")
-    "${root[@]}" apt-get update -qq || true
-    "${root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" || true
-    find_missing
-fi
-if ((${#missing[@]})); then
-    echo "error: the tests need these Debian packages, or their equivalents: ${missing[*]}" >&2
-    echo "  help: apt.llvm.org has clang-22; if your clang 22 has another name, set CLANG" >&2
-    exit 1
-fi
+source .ci/packages.sh
+install_missing "apt.llvm.org has clang-22; if your clang 22 has another name, set CLANG"
 
 cargo test --workspace "$@"

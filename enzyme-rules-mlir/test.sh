@@ -19,20 +19,8 @@ find_missing() {
     done
 }
 
-find_missing
-if ((${#missing[@]})) && command -v apt-get >/dev/null; then
-    echo "Installing ${missing[*]}" >&2
-    root=(env DEBIAN_FRONTEND=noninteractive)
-    ((EUID == 0)) || root=(sudo "${root[@]}")
-    "${root[@]}" apt-get update -qq || true
-    "${root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" || true
-    find_missing
-fi
-if ((${#missing[@]})); then
-    echo "error: this crate needs these Debian packages, or their equivalents: ${missing[*]}" >&2
-    echo "  help: apt.llvm.org has them; if MLIR 22 is elsewhere, set MLIR_SYS_220_PREFIX and TABLEGEN_220_PREFIX" >&2
-    exit 1
-fi
+source ../.ci/packages.sh
+install_missing "apt.llvm.org has them; if MLIR 22 is elsewhere, set MLIR_SYS_220_PREFIX and TABLEGEN_220_PREFIX"
 
 set -x
 cargo fmt --check

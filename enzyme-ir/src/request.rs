@@ -158,6 +158,8 @@ pub struct Request {
     pub hooks: Hooks,
     /// Whether one tape serves tangents and a gradient, which is then that of the tangents' first half.
     pub(crate) shares_tape: bool,
+    /// The arguments that are declared as arrays of floats, and so bring no pointers. Hints are less certain.
+    pub(crate) flat_arguments: Vec<usize>,
 }
 
 impl Request {
@@ -190,6 +192,7 @@ impl Request {
             hints: Vec::new(),
             hooks: Hooks::default(),
             shares_tape: false,
+            flat_arguments: Vec::new(),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! How the time and memory to differentiate grow with the code: `cargo bench --bench scaling`.
 //!
 //! Each kind of program is generated at two sizes and compiled at `-O0`. A process of its own then
-//! lowers its one reverse-mode request, so that peak memory is that run's alone.
+//! lowers its one reverse-mode request, so that peak memory is that run's alone. The sizes take
+//! turns, and each figure is a median. Arguments choose kinds by name.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
@@ -12,6 +13,7 @@ use enzyme_rules::{LowerOptions, Rules, lower_requests, parse_module};
 use enzyme_rules_tests::{clang, run};
 
 const SIZES: [usize; 2] = [1000, 10_000];
+const ROUNDS: usize = 5;
 const LOWER: &str = "--lower";
 
 /// `line` gives about ten instructions of simplified code, and is repeated between `open` and `close`.
@@ -25,7 +27,7 @@ struct Kind {
 const HEAD: &str = "double f(double *x, int n) { double a = x[0], b = x[1];";
 const LOOP: &str = "double f(double *x, int n) { double a = x[0], b = x[1]; for (int k = 0; k < n; k++) {";
 
-const KINDS: [Kind; 5] = [
+const KINDS: [Kind; 10] = [
     Kind {
         name: "instructions",
         open: HEAD,
@@ -58,6 +60,40 @@ const KINDS: [Kind; 5] = [
             format!("{HEAD} {} return a; }}", (0..count).map(|i| format!("a = g{i}(x, a);")).collect::<String>())
         },
     },
+    Kind {
+        name: "stores",
+        open: HEAD,
+        line: |i| format!("x[{}] = x[{}] * x[{i}] + {i};", i + 2, i + 1),
+        close: |_| "return a; }".into(),
+    },
+    Kind {
+        name: "cases",
+        open: "double f(double *x, int n) { double a = x[0], b = x[1]; for (int k = 0; k < n; k++) switch ((int)x[k]) {",
+        line: |i| format!("case {i}: a = sin(a * x[{}]) * b + {i}; break;", i % 50),
+        close: |_| "} return a * b; }".into(),
+    },
+    Kind {
+        name: "returns",
+        open: HEAD,
+        line: |i| format!("a = sin(a) * x[{}]; if (a > {i}) return a * b;", i % 50),
+        close: |_| "return a; }".into(),
+    },
+    Kind {
+        name: "loop exits",
+        open: LOOP,
+        line: |i| format!("a = sin(a) * x[{}]; if (a > {i}) break;", i % 50),
+        close: |_| "} return a; }".into(),
+    },
+    Kind {
+        name: "call targets",
+        open: "",
+        line: |i| format!("double g{i}(double *x, double a) {{ return sin(a * x[{}]) * a + {i}; }}", i % 50),
+        close: |count| {
+            let targets: String = (0..count).map(|i| format!("g{i}, ")).collect();
+            let table = format!("double (*const table[])(double *, double) = {{ {targets} }};");
+            format!("{table} {LOOP} a = table[(int)x[k]](x, a); }} return a; }}")
+        },
+    },
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -68,9 +104,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     }
     let folder = tempfile::tempdir()?;
     println!("{:14}{:>24}{:>28}", "", "seconds: 1x, 10x, ratio", "peak MiB: 1x, 10x, ratio");
-    for kind in KINDS {
-        let [(seconds, memory), (more_seconds, more_memory)] =
-            [measure(&kind, SIZES[0], folder.path())?, measure(&kind, SIZES[1], folder.path())?];
+    let chosen: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for kind in KINDS.iter().filter(|kind| chosen.is_empty() || chosen.iter().any(|name| name == kind.name)) {
+        let inputs = [compile(kind, SIZES[0], folder.path())?, compile(kind, SIZES[1], folder.path())?];
+        let mut runs = [Vec::new(), Vec::new()];
+        for size in (0..2 * ROUNDS).map(|turn| turn % 2) {
+            runs[size].push(measure(&inputs[size])?);
+        }
+        let [(seconds, memory), (more_seconds, more_memory)] = runs.map(|mut runs| {
+            runs.sort_by(|one, other| one.0.total_cmp(&other.0));
+            runs[ROUNDS / 2]
+        });
         let (slower, larger) = (more_seconds / seconds, more_memory / memory);
         println!(
             "{:14}{seconds:10.2}{more_seconds:7.2}{slower:7.1}{memory:14.0}{more_memory:7.0}{larger:7.1}",
@@ -80,15 +124,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-/// Processor seconds and peak MiB.
-fn measure(kind: &Kind, count: usize, folder: &Path) -> Result<(f64, f64), Box<dyn std::error::Error>> {
-    let (source, bitcode) = (folder.join("program.c"), folder.join("program.bc"));
+fn compile(kind: &Kind, count: usize, folder: &Path) -> Result<PathBuf, Box<dyn std::error::Error>> {
+    let (source, bitcode) = (folder.join("program.c"), folder.join(format!("{count}.bc")));
     let lines: Vec<String> = (0..count).map(kind.line).collect();
     let request = "void gradient(double *x, double *dx, int n) { __enzyme_autodiff(f, x, dx, n); }";
     let declarations = "double sin(double), cos(double), __enzyme_autodiff(void *, ...);";
     fs::write(&source, [declarations, kind.open, &lines.join("\n"), &(kind.close)(count), request].join("\n"))?;
     run(clang().args(["-O0", "-c", "-emit-llvm"]).arg(&source).arg("-o").arg(&bitcode))?;
-    let printed = run(Command::new(env::current_exe()?).arg(LOWER).arg(&bitcode))?;
+    Ok(bitcode)
+}
+
+/// Processor seconds and peak MiB.
+fn measure(bitcode: &Path) -> Result<(f64, f64), Box<dyn std::error::Error>> {
+    let printed = run(Command::new(env::current_exe()?).arg(LOWER).arg(bitcode))?;
     let (nanoseconds, kibibytes) = printed.trim().split_once(' ').ok_or("no figures")?;
     Ok((nanoseconds.parse::<f64>()? / 1e9, kibibytes.parse::<f64>()? / 1024.0))
 }

@@ -30,3 +30,15 @@ define void @copy(ptr %to, ptr %from) {
 
 ; request: copy reverse (dup, dup) -> const
 ; error: UnknownType `copy`
+
+; An address is scaled.
+define double @scaled(ptr %x, i64 %factor) {
+  %address = ptrtoint ptr %x to i64
+  %product = mul i64 %address, %factor
+  %pointer = inttoptr i64 %product to ptr
+  %value = load double, ptr %pointer
+  ret double %value
+}
+
+; request: scaled reverse (dup, const) -> out
+; error: NoDerivative put together from the bits of an address

@@ -1,4 +1,4 @@
-//! Pointers that may hold a float, and `double`s that may hold an address.
+//! Pointers that may hold a float, and `double`s that may hold an address or `float`s.
 //!
 //! LLVM may keep a union of the two in a value of either type. Only integers carry both kinds of
 //! shadow, so such values are found here and then [retyped](crate::prepare::Prepared::unbox).
@@ -26,6 +26,8 @@ enum Node {
 struct Search<'a, 'r> {
     analysis: &'a Analysis<'r>,
     kind: TypeKind,
+    /// Whether it looks for `float`s in `double`s, rather than for unions with pointers.
+    is_for_widths: bool,
 }
 
 /// How many of a pointer's users are searched for one that reads or writes through it.
@@ -34,12 +36,13 @@ const SEARCHED_USERS: usize = 16;
 impl Analysis<'_> {
     /// The parameters and instructions to retype, stores among them, in the order of the program.
     pub fn boxes(&self) -> Vec<Value> {
-        if self.cells.unions().next().is_none() {
+        let double = TypeKind::Float(Precision::Double);
+        let searches = [(TypeKind::Pointer, false), (double, false), (double, true)];
+        let run = |(kind, is_for_widths)| Search { analysis: self, kind, is_for_widths }.run();
+        let found: FxHashSet<Value> = searches.into_iter().flat_map(run).collect();
+        if found.is_empty() {
             return Vec::new();
         }
-        let kinds = [TypeKind::Pointer, TypeKind::Float(Precision::Double)];
-        let found: FxHashSet<Value> =
-            kinds.into_iter().flat_map(|kind| Search { analysis: self, kind }.run()).collect();
         let bodies = self.program.bodies.iter();
         let values = bodies.flat_map(|body| body.function.parameters().into_iter().chain(body.cfg.instructions()));
         values.filter(|value| found.contains(value)).collect()
@@ -48,6 +51,12 @@ impl Analysis<'_> {
 
 impl Search<'_, '_> {
     fn run(&self) -> Vec<Value> {
+        let cells = &self.analysis.cells;
+        let unions: Vec<CellId> =
+            if self.is_for_widths { cells.mixed_widths().collect() } else { cells.unions().collect() };
+        if unions.is_empty() {
+            return Vec::new();
+        }
         let (mut ids, mut nodes, mut flows) = (FxHashMap::default(), Vec::new(), Vec::new());
         for (from, to) in self.analysis.program.instructions().flat_map(|instruction| self.moves(instruction)) {
             let [from, to] = [from, to].map(|node| {
@@ -59,15 +68,19 @@ impl Search<'_, '_> {
             });
             flows[from].push(to);
         }
-        let unions = self.analysis.cells.unions().filter_map(|cell| ids.get(&Node::Cell(cell)).copied());
-        let from_union = graph::reach(&flows, unions);
+        let unions: Vec<usize> = unions.into_iter().filter_map(|cell| ids.get(&Node::Cell(cell)).copied()).collect();
+        let from_union = graph::reach(&flows, unions.iter().copied());
 
         // Other pointers that go to such a place follow suit, so that a constant there has a zero shadow.
         let is_value = |id: usize| matches!(nodes[id], Node::Value(_));
-        let follows = |id: usize| is_value(id) && (self.kind == TypeKind::Pointer || from_union[id].is_some());
+        let follows = |id: usize| {
+            (is_value(id) || self.is_for_widths) && (self.kind == TypeKind::Pointer || from_union[id].is_some())
+        };
         let mut sources = graph::reversed(&flows);
         sources.iter_mut().for_each(|sources| sources.retain(|&id| follows(id)));
-        let boxed = graph::reach(&sources, (0..nodes.len()).filter(|&id| !is_value(id) && from_union[id].is_some()));
+        // A `double` holds a `float` only on the way from one union to another, which may lead through any memory.
+        let places = (0..nodes.len()).filter(|&id| !is_value(id) && from_union[id].is_some());
+        let boxed = graph::reach(&sources, if self.is_for_widths { unions } else { places.collect() });
         let value = |(node, boxed): (Node, Option<usize>)| match node {
             Node::Value(value) => boxed.map(|_| value),
             _ => None,
@@ -75,11 +88,17 @@ impl Search<'_, '_> {
         nodes.iter().copied().zip(boxed).filter_map(value).collect()
     }
 
-    /// How an instruction moves words that need not be what their type says. Only cells that may hold pointers count.
+    /// How an instruction moves words that need not be what their type says. Only cells that may hold what is looked for count.
     fn moves(&self, instruction: Value) -> Vec<(Node, Node)> {
         let Analysis { program, cells, request, .. } = self.analysis;
         let (own, first) = (Node::Value(instruction), || instruction.operand(0));
-        let behind = |pointer: Value, of: Value| cells.pointer_cells(pointer, Some(program.module.store_size(of.ty())));
+        let behind = |pointer: Value, of: Value| {
+            let bytes = Some(program.module.store_size(of.ty()));
+            if self.is_for_widths { cells.double_cells(pointer, bytes) } else { cells.pointer_cells(pointer, bytes) }
+        };
+        let within = |value: Value| {
+            if self.is_for_widths { cells.double_cells(value, None) } else { cells.pointer_cells_of_value(value) }
+        };
         let is_moved = |value: Value, user: Value| self.is_opaque(value) && !self.is_followed(value, user);
         let out_of = |cells: Vec<CellId>| cells.into_iter().map(|cell| (Node::Cell(cell), own)).collect();
         let into = |from: Node, cells: Vec<CellId>| cells.into_iter().map(move |cell| (from, Node::Cell(cell)));
@@ -98,7 +117,7 @@ impl Search<'_, '_> {
                 into(own, cells.unwrap_or_default()).chain(moved).collect()
             }
             (Some(Op::PtrToInt | Op::BitCast), _) if is_moved(first(), instruction) => {
-                into(Node::Value(first()), cells.pointer_cells_of_value(instruction)).collect()
+                into(Node::Value(first()), within(instruction)).collect()
             }
             (Some(Op::Ret), _) if program.owner(instruction) == FunctionId::TOP && self.kind == TypeKind::Pointer => {
                 let is_wanted = |result: &Value| request.result != Activity::Const && result.ty().is_aggregate();
@@ -112,7 +131,7 @@ impl Search<'_, '_> {
                 let shown = instruction.users().filter(is_address).flat_map(|cast| cells.pointer_cells_of_value(cast));
                 out_of(behind(first(), instruction).into_iter().chain(shown).collect())
             }
-            (Some(Op::IntToPtr | Op::BitCast), _) => out_of(cells.pointer_cells_of_value(first())),
+            (Some(Op::IntToPtr | Op::BitCast), _) => out_of(within(first())),
             _ => {
                 let operands = moved_operands(instruction).into_iter().filter(|&it| is_moved(it, instruction));
                 operands.map(|operand| (Node::Value(operand), own)).collect()

@@ -18,6 +18,7 @@ pub(crate) fn moved_operands(instruction: Value) -> Vec<Value> {
         Some(Op::Phi) => instruction.operands().collect(),
         Some(Op::Select) => operands(1..3),
         Some(Op::Shl | Op::LShr | Op::AShr) if shifted_bytes(instruction).is_none() => Vec::new(),
+        Some(Op::Sub | Op::Add) if lacks_address(instruction, DEPTH) => operands(0..2),
         // The difference of two addresses is no address.
         Some(Op::Sub) if instruction.operand(1).is(Op::PtrToInt) => Vec::new(),
         Some(Op::Add) if instruction.operand(0).is(Op::PtrToInt) => operands(0..1),
@@ -45,9 +46,31 @@ pub(crate) fn moved_operands(instruction: Value) -> Vec<Value> {
     }
 }
 
+/// How far a sum is searched for its terms.
+const DEPTH: u32 = 3;
+
+/// Whether it is a sum that subtracts an address, and may add one only later: LLVM writes
+/// `top + size - base` as `size - base + top`. The shadows of all its terms count.
+fn lacks_address(sum: Value, depth: u32) -> bool {
+    match sum.op().filter(|_| sum.is_instruction()) {
+        Some(Op::Sub) => {
+            sum.operand(1).is(Op::PtrToInt)
+                && !has_address(sum.operand(0), DEPTH)
+                && sum.users().any(|user| user.is(Op::Add))
+        }
+        Some(Op::Add) => depth > 0 && sum.operands().any(|term| lacks_address(term, depth - 1)),
+        _ => false,
+    }
+}
+
+fn has_address(value: Value, depth: u32) -> bool {
+    let is_within = || depth > 0 && value.operands().any(|term| has_address(term, depth - 1));
+    value.is(Op::PtrToInt) || matches!(value.op(), Some(Op::Add | Op::And | Op::Or)) && is_within()
+}
+
 /// By how many bytes a shift moves a scalar, if that can line up with a float.
 pub(crate) fn shifted_bytes(shift: Value) -> Option<u64> {
-    let bits = u64::try_from(shift.operand(1).as_int()?).ok()?;
+    let bits = u64::try_from(shift.operand(1).low_word()?).ok()?;
     (bits.is_multiple_of(16) && bits < shift.ty().int_bits()?.into()).then_some(bits / 8)
 }
 
@@ -95,6 +118,8 @@ pub(super) fn find(program: &Program<'_>, trusts_types: bool) -> FxHashSet<Value
                     .filter(|(_, role)| matches!(role, Role::Memory { .. }))
                     .for_each(|(address, _)| flow(Some(address), None));
             }
+            // An index is still just a number if a failed check of it reports it.
+            (_, Some(Operation::Unknown(_))) if !program.returns_after(instruction) => {}
             // Rust and AArch64 pass small records of floats as integers, and an intrinsic may load or store.
             (_, Some(Operation::Unknown(_)))
                 if instruction.called_function().is_none_or(|callee| {

@@ -29,15 +29,23 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         analysis.cells.behind(pointer, Some(program.module.store_size(of.ty()))).has_float()
     };
     let is_varied = |pointer: Value| analysis.origins.of(pointer).iter().any(|&object| activity.is_varied(object));
+    let is_understood = |atomic: Value| {
+        atomics::part(atomic) == Some(Part::Operation)
+            || !atomic.is_call() && matches!(program.external(atomic), Some(External::Count { .. }))
+    };
     let (mut found, mut pending) = (FxHashMap::default(), Vec::new());
     let mut plain_loads: FxHashMap<ObjectId, Vec<Value>> = FxHashMap::default();
     for value in program.instructions().filter(|&value| is_integer(value)) {
         match value.op() {
-            _ if atomics::part(value) == Some(Part::Operation) => {}
+            _ if is_understood(value) => {}
             Some(Op::BitCast)
                 if value.operand(0).ty().has_float() && activity.varied_by(value.operand(0)).is_some() =>
             {
                 pending.push((value, Digits { culprit: None, may_be_number: false }));
+            }
+            // Where a float is only swapped, nothing else may show that it is one.
+            Some(Op::Load) if value.users().any(is_byte_swap) && is_varied(value.operand(0)) => {
+                pending.push((value, Digits { culprit: None, may_be_number: true }))
             }
             // Single bytes beside floats are a hash table's tags, or are refused as a cut through a float.
             Some(Op::Load) if value.ty().scalar().int_bits() >= Some(32) && holds_float(value.operand(0), value) => {
@@ -57,6 +65,10 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
             _ => {}
         }
     }
+    let mut copies: FxHashMap<ObjectId, Vec<Value>> = FxHashMap::default();
+    for copy in program.instructions().filter(|&call| matches!(program.external(call), Some(External::Copy { .. }))) {
+        analysis.origins.of(copy.operand(1)).iter().for_each(|&from| copies.entry(from).or_default().push(copy));
+    }
     let mut seen = FxHashSet::default();
     while let Some((value, digits)) = pending.pop() {
         if !seen.insert((value, digits.culprit.is_some(), digits.may_be_number)) {
@@ -64,25 +76,36 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         }
         for user in value.users().filter(|user| program[program.owner(*user)].cfg.find(user.block()).is_some()) {
             match (user.op(), program.operation(user), digits.culprit) {
-                _ if atomics::part(user) == Some(Part::Operation) => {}
+                _ if is_understood(user) => {}
                 (Some(Op::BitCast), _, Some(culprit)) if user.ty().has_float() && activity.matters(user) => {
                     _ = found.insert(user, culprit)
                 }
                 (Some(Op::Store), _, Some(culprit)) => {
                     let objects = analysis.origins.of(user.operand(1));
-                    let is_shift = matches!(culprit.op(), Some(Op::Shl | Op::LShr | Op::AShr | Op::Call));
-                    let is_counting = digits.may_be_number && (!is_shift || is_size(analysis, culprit.operand(0)));
+                    let is_counting =
+                        digits.may_be_number && (is_arithmetic(culprit) || is_size(analysis, culprit.operand(0)));
+                    // One byte shows no type, but its neighbours may be read as a float.
+                    let is_reassembled = !digits.may_be_number
+                        && value.is(Op::Trunc)
+                        && culprit == value.operand(0)
+                        && culprit.is(Op::LShr)
+                        && analysis.cells.behind(user.operand(1), None).has_float();
                     if !is_counting
                         && objects.iter().any(|&object| activity.is_wanted(object))
-                        && holds_float(user.operand(1), value)
+                        && (holds_float(user.operand(1), value) || is_reassembled)
                     {
                         found.insert(user, culprit);
                     }
-                    let loads = objects
-                        .iter()
-                        .filter(|_| !is_counting)
-                        .flat_map(|object| plain_loads.remove(object).unwrap_or_default());
-                    pending.extend(loads.map(|load| (load, digits)));
+                    let mut holders = if is_counting { Vec::new() } else { objects.to_vec() };
+                    while let Some(holder) = holders.pop() {
+                        pending.extend(plain_loads.remove(&holder).into_iter().flatten().map(|load| (load, digits)));
+                        let onward = copies
+                            .remove(&holder)
+                            .into_iter()
+                            .flatten()
+                            .filter(|_| !digits.may_be_number || is_byte_swap(culprit));
+                        holders.extend(onward.flat_map(|copy| analysis.origins.of(copy.operand(0))));
+                    }
                 }
                 (Some(Op::AtomicRmw | Op::CmpXchg), ..) if holds_float(user.operand(0), value) => {
                     _ = found.insert(user, user)
@@ -101,6 +124,16 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         }
     }
     let is_merge = |value: &Value| value.is(Op::Xor) && analysis.is_active(*value) && mixes_floats(analysis, *value);
+    // The exponent in half of a `double` cannot be told from a `float`'s.
+    let is_on_half = |value: &Value| {
+        let is_sign = || matches!(value.operand(1).as_int().map(|it| it as i32), Some(i32::MIN | i32::MAX));
+        matches!(value.op(), Some(Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor))
+            && value.ty().int_bits() == Some(32)
+            && analysis.is_active(*value)
+            && !is_sign()
+            && analysis.cells.is_only_high_half(*value)
+    };
+    found.extend(program.instructions().filter(is_on_half).map(|change| (change, change)));
     found.extend(program.instructions().filter(is_merge).map(|merge| (merge, merge)));
     found
 }
@@ -117,14 +150,32 @@ fn is_size(analysis: &Analysis<'_>, number: Value) -> bool {
     false
 }
 
+fn is_byte_swap(operation: Value) -> bool {
+    operation.called_function().and_then(Function::intrinsic_name).is_some_and(|name| name == "llvm.bswap")
+}
+
 fn is_integer(value: Value) -> bool {
     value.ty().scalar().int_bits().is_some_and(|bits| bits > 1)
+}
+
+/// Whether it is what numbers go through, and not the bits of a float. Doubling is a shift too.
+fn is_arithmetic(operation: Value) -> bool {
+    let name = operation.called_function().and_then(Function::intrinsic_name).unwrap_or_default();
+    match operation.op() {
+        Some(Op::Shl) => operation.operand(1).as_int().is_some_and(|by| by < 8),
+        Some(Op::LShr | Op::AShr) => false,
+        Some(Op::Call) => ["min", "max", ".sat"].iter().any(|end| name.ends_with(end)),
+        _ => true,
+    }
 }
 
 /// What the result of an integer operation has of an operand's digits.
 fn passed_on(analysis: &Analysis<'_>, operand: Value, user: Value, digits: Digits) -> Option<Digits> {
     let is_intrinsic = user.called_function().and_then(Function::intrinsic_name).is_some();
-    if !is_integer(user) || user.is_call() && !is_intrinsic || digits.culprit.is_none() && drops_digits(user) {
+    // Less than a byte is left of a hash, as the tag of its entry in a table.
+    let is_tag = user.is(Op::LShr) && user.ty().int_bits() == Some(64) && user.operand(1).as_int() > Some(56);
+    if !is_integer(user) || is_tag || user.is_call() && !is_intrinsic || digits.culprit.is_none() && drops_digits(user)
+    {
         return None;
     }
     let is_mixed = matches!(user.op(), Some(Op::Add | Op::Or | Op::And)) && mixes_floats(analysis, user);

@@ -34,17 +34,17 @@ pub(crate) enum External {
     Scan {
         first: usize,
     },
-    /// As `Inert`, but it changes only integers, so the floats beside them are safe.
+    /// As `Inert`, but it writes only integers or text, which nobody reads as floats.
     Count {
         writes: &'static [usize],
     },
     /// As `Inert`, but it may keep or return the pointers that it is given. `objects`, and a result that is
     /// returned through a pointer, are the library's: it may replace their pointers, and write or free what
-    /// those lead to. An open object may be part of a larger one that changes too, as a stream is.
+    /// those lead to. The first `open` of them may be parts of larger ones that change too, as streams are.
     Manage {
         objects: &'static [usize],
         writes: &'static [usize],
-        is_open: bool,
+        open: usize,
     },
 }
 
@@ -61,11 +61,11 @@ const READS: External = Inert { writes: &[] };
 const KEEPS: External = objects(&[]);
 
 const fn objects(objects: &'static [usize]) -> External {
-    Manage { objects, writes: &[], is_open: false }
+    Manage { objects, writes: &[], open: 0 }
 }
 
 const fn streams(objects: &'static [usize], writes: &'static [usize]) -> External {
-    Manage { objects, writes, is_open: true }
+    Manage { objects, writes, open: objects.len() }
 }
 
 /// The first entry that matches a symbol or its demangled form counts. `*` stands for any text.
@@ -95,7 +95,8 @@ const TABLE: &[(External, &[&str])] = &[
     // Vector instructions whose results are constant near almost every point.
     (READS, &["llvm.x86.sse*.cmp.*", "llvm.x86.avx.cmp.*", "llvm.x86.sse41.round.*", "llvm.x86.avx.round.*"]),
 
-    // Code that ThreadSanitizer has instrumented.
+    // Code that a sanitizer or a profiler has instrumented.
+    (READS, &["__ubsan_handle_*", "__cyg_profile_func_*"]),
     (READS, &["__tsan_*read*", "__tsan_*write*", "__tsan_func_*", "__tsan_vptr_*", "llvm.returnaddress"]),
     (Copy { may_overlap: true }, &["__tsan_memcpy", "__tsan_memmove"]),
     (Fill, &["__tsan_memset"]),
@@ -114,22 +115,24 @@ const TABLE: &[(External, &[&str])] = &[
         "open64", "close", "fsync", "fileno", "fdopen", "freopen", "tmpfile", "remove", "rename", "unlink", "mkdir", "access",
         "ungetc", "clearerr", "syslog", "__syslog_chk", "strerror", "strcoll", "tolower", "toupper", "__ctype_*_loc",
         "setlocale", "sleep", "usleep", "getpid", "sysconf", "difftime", "localtime", "gmtime", "ctime", "asctime",
-        "fegetround", "fetestexcept", "feclearexcept", "pthread_self", "sched_yield", "madvise", "mlock", "munlock",
+        "fegetround", "fetestexcept", "feclearexcept", "atexit", "signal", "pthread_self", "pthread_key_delete",
+        "sched_yield", "madvise", "mlock", "munlock",
     ]),
     (KEEPS, &["memchr", "strchr", "strrchr", "strstr", "strpbrk", "memrchr", "strchrnul", "strcasestr", "memmem"]),
     (Count { writes: &[0] }, &[
         "pthread_mutex_init", "pthread_mutex_destroy", "pthread_mutexattr_*", "pthread_rwlock_init", "pthread_rwlock_destroy",
         "pthread_spin_init", "pthread_spin_destroy", "pthread_cond_init", "pthread_cond_destroy", "pthread_cond_signal",
-        "pthread_cond_broadcast", "strftime", "timespec_get", "times", "_ZNSt18condition_variableC*",
+        "pthread_cond_broadcast", "pthread_key_create", "strftime", "timespec_get", "times", "_ZNSt18condition_variableC*",
         "_ZNSt18condition_variableD*", "_ZNSt18condition_variable10notify_*",
     ]),
     (objects(&[0]), &["asprintf", "vasprintf", "__asprintf_chk", "__vasprintf_chk"]),
     (Count { writes: &[0] }, &["time", "gettimeofday", "rand_r", "erand48", "nrand48", "jrand48"]),
     (Count { writes: &[1] }, &["clock_gettime", "getrusage", "nanosleep"]),
-    (Inert { writes: &[0] }, &[
+    (Inert { writes: &[0] }, &["fread", "__fread_chk", "llvm.va_start"]),
+    (Count { writes: &[0] }, &[
         "sprintf", "snprintf", "vsprintf", "vsnprintf", "__sprintf_chk", "__snprintf_chk", "__vsnprintf_chk", "strcpy",
-        "strncpy", "strcat", "strncat", "fgets", "fread", "llvm.va_start", "stpcpy", "__vsprintf_chk", "__strcpy_chk", "__strncpy_chk",
-        "__strcat_chk", "__strncat_chk", "__stpcpy_chk", "__fgets_chk", "__fread_chk",
+        "strncpy", "strcat", "strncat", "fgets", "stpcpy", "__vsprintf_chk", "__strcpy_chk", "__strncpy_chk",
+        "__strcat_chk", "__strncat_chk", "__stpcpy_chk", "__fgets_chk",
     ]),
     (objects(&[1]), &["strtod", "strtof", "strtold", "strtol", "strtoll", "strtoul", "strtoull", "__isoc23_strto*"]),
     (Scan { first: 1 }, &["scanf", "__isoc99_scanf", "__isoc23_scanf"]),
@@ -137,13 +140,20 @@ const TABLE: &[(External, &[&str])] = &[
 
     // The C++ run time, and libstdc++: allocators without state, clocks, hashing and random devices.
     (READS, &[
-        "__cxa_guard_*", "__cxa_atexit", "__cxa_thread_atexit", "__cxa_allocate_exception", "__cxa_free_exception",
+        "__cxa_guard_*", "__cxa_atexit", "__cxa_thread_atexit*", "__cxa_allocate_exception", "__cxa_free_exception",
         "__cxa_begin_catch", "__cxa_end_catch", "_ZNSaI*", "_ZNSt6chrono3_V2*3nowEv", "_ZSt11_Hash_bytesPKvmm",
         "_ZNSt19_Sp_make_shared_tag5_S_eq*", "_ZNKSt13random_device*",
     ]),
     (Count { writes: &[0] }, &["std::__detail::_Prime_rehash_policy::*", "_ZNKSt5ctypeIcE13_M_widen_initEv"]),
     (objects(&[0]), &["_ZNSt13random_device*", "_ZNSt6localeC*", "_ZNSt6localeD*", "_ZNSt6localeaS*"]),
     (Count { writes: &[0] }, &["_ZSt8to_charsPcS_*"]),
+
+    // The standard exceptions hold only text.
+    (KEEPS, &["_ZNKSt*_error4whatEv"]),
+    (objects(&[0]), &[
+        "_ZNSt13runtime_error*", "_ZNSt11logic_error*", "_ZNSt12domain_error*", "_ZNSt12length_error*", "_ZNSt11range_error*",
+        "_ZNSt16invalid_argument*", "_ZNSt12out_of_range*", "_ZNSt14overflow_error*", "_ZNSt15underflow_error*",
+    ]),
 
     // std::filesystem::path, whose components lie behind one pointer.
     (KEEPS, &["_ZNKSt10filesystem7__cxx114path*"]),
@@ -164,13 +174,24 @@ const TABLE: &[(External, &[&str])] = &[
     (objects(&[0, 1]), &["_ZNSt7__cxx1112basic_string*EOS4_*", "_ZNSt7__cxx1112basic_string*E4swapE*"]),
     (objects(&[0]), &["_ZNSt7__cxx1112basic_string*"]),
 
+    // The same under `_GLIBCXX_USE_CXX11_ABI=0`.
+    (Count { writes: &[0] }, &["_ZNSs7_M_copy*", "_ZNSs7_M_move*", "_ZNSs9_M_assign*", "_ZNSs13_S_copy_chars*"]),
+    (KEEPS, &["_ZNKSs*", "_ZNKSt*basic_*stringstream*", "_ZNKSt15basic_stringbuf*"]),
+    (objects(&[0, 1]), &["_ZNSs*EOSs", "_ZNSs4swap*"]),
+    (objects(&[0]), &["_ZNSs*"]),
+    (streams(&[0], &[]), &["_ZNSt1*basic_*stringstream*", "_ZNSt15basic_stringbuf*"]),
+
+    // `_GLIBCXX_DEBUG` links iterators to their containers.
+    (objects(&[0, 1]), &["_ZN11__gnu_debug*_Safe_*_base*"]),
+
     // Streams and their buffers.
     (KEEPS, &[
         "_ZNKSt7__cxx11*stream*", "_ZNKRSt7__cxx11*stream*", "_ZNKSt7__cxx1115basic_stringbuf*",
         "_ZNKRSt7__cxx1115basic_stringbuf*", "_ZNKSt9basic_ios*", "_ZNKSt8ios_base*", "_ZNKSt6locale*", "_ZSt9use_facet*",
     ]),
+    (Manage { objects: &[0, 1], writes: &[], open: 1 }, &["_ZSt7getline*", "_ZStrsIc*12basic_string*"]),
     (streams(&[0, 1], &[]), &[
-        "_ZSt7getline*", "_ZStrsIc*12basic_string*", "_ZNSt7__cxx11*stream*EO*", "_ZNSt7__cxx11*stream*E4swapE*",
+        "_ZNSt7__cxx11*stream*EO*", "_ZNSt7__cxx11*stream*E4swapE*",
         "_ZNSt7__cxx1115basic_stringbuf*EO*", "_ZNSt7__cxx1115basic_stringbuf*E4swapE*", "_ZNSt1*fstream*EO*",
     ]),
     (streams(&[0], &[]), &["_ZNSirsEPF*"]),
@@ -181,6 +202,10 @@ const TABLE: &[(External, &[&str])] = &[
         "_ZNSt7__cxx1118basic_stringstream*", "_ZNSt7__cxx1115basic_stringbuf*", "_ZNSt14basic_ofstream*",
         "_ZNSt14basic_ifstream*", "_ZNSt13basic_fstream*", "_ZNSt12__basic_file*",
     ]),
+
+    // `std::format` and {fmt}, below the point where their arguments lose their types.
+    (KEEPS, &["std::vformat*", "std::vprint_*", "fmt::v*::vformat[*", "fmt::v*::vformat(*", "fmt::v*::vprint*"]),
+    (streams(&[0], &[]), &["* std::__format::__do_vformat_to<*", "void fmt::v*::detail::vformat_to<*"]),
 
     // flang. An internal file counts as written when its statement begins.
     (Count { writes: &[0] }, &[
@@ -225,8 +250,15 @@ const TABLE: &[(External, &[&str])] = &[
     // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
     (READS, &["std::sys::random::*hashmap_random_keys", "<std::sys::sync::mutex::*>::*"]),
     (READS, &["<std::sys::sync::rwlock::*>::*", "<std::sys::sync::condvar::*>::*", "std::panicking::panic_count::is_zero_slow_path"]),
-    (READS, &["core::slice::sort::stable::drift::sqrt_approx"]),
-    (objects(&[0]), &["core::ptr::drop_in_place*<std::io::*"]),
+    (READS, &["core::slice::sort::stable::drift::sqrt_approx", "core::unicode::*", "std::sys::thread_local::destructors::*register"]),
+    (KEEPS, &["std::io::stdio::stdout", "std::io::stdio::stderr", "<std::io::stdio::Std*>::lock", "std::io::stdio::Std*::lock"]),
+    // A panic carries text.
+    (READS, &[
+        "core::panicking::panic*", "core::panicking::assert_failed*", "core::option::*_failed", "core::result::unwrap_failed",
+        "core::slice::*_fail", "core::cell::panic_*", "alloc::raw_vec::handle_error", "alloc::raw_vec::capacity_overflow",
+        "alloc::alloc::handle_alloc_error", "std::panicking::catch_unwind::cleanup",
+    ]),
+    (objects(&[0]), &["core::ptr::drop_in_place*<std::io::error::*", "core::ptr::drop_in_place*<std::io::stdio::*"]),
 ];
 
 pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
@@ -258,7 +290,24 @@ pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
     // Allocators, and functions that are listed by their demangled names, are trusted even with a body.
     let is_inactive = matches!(found, Inert { .. } | Scan { .. } | Count { .. } | Manage { .. });
     let is_own = function.has_body() && is_inactive && patterns.iter().any(|pattern| matches(pattern, &symbol));
-    (!is_own && fits(*found, function)).then_some(*found)
+    (!is_own && fits(*found, function) && !is_of_reshaped_allocator(function)).then_some(*found)
+}
+
+/// The symbol of another of the functions of Rust's allocator, such as `dealloc`.
+pub(crate) fn allocator_symbol(sibling: Function, name: &str) -> Option<String> {
+    let (symbol, name) = (sibling.name(), format!("__rust_{name}"));
+    let (start, _) = symbol.split_once("7___rustc")?;
+    Some(format!("{start}7___rustc{}_{name}", name.len()))
+}
+
+/// Link-time optimisation may drop a parameter of one of them. Then all are differentiated as they are written.
+fn is_of_reshaped_allocator(function: Function) -> bool {
+    let is_reshaped = |(name, count): (&str, usize)| {
+        let found = allocator_symbol(function, name).and_then(|symbol| function.module().function(&symbol));
+        found.is_some_and(|it| it.has_body() && it.ty().parameters().len() != count)
+    };
+    function.has_body()
+        && [("alloc", 2), ("alloc_zeroed", 2), ("dealloc", 3), ("realloc", 4)].into_iter().any(is_reshaped)
 }
 
 fn matches(pattern: &str, name: &str) -> bool {
@@ -271,10 +320,9 @@ fn matches(pattern: &str, name: &str) -> bool {
 /// The size of an argument that is one of the library's objects. A Fortran descriptor has no stated
 /// size, but only its first word is a pointer that changes.
 pub(crate) fn managed_bytes(call: Value, objects: &[usize], index: usize) -> Option<u64> {
-    let attribute = |name| {
-        let own = call.attribute(Place::Parameter(index), name);
-        own.or_else(|| call.called_function()?.value().attribute(Place::Parameter(index), name))
-    };
+    // Only the declaration counts: inlining gives a call the size of the record whose first member the object is.
+    let callee = call.called_function().map(|callee| caught_function(callee).unwrap_or(callee))?;
+    let attribute = |name| callee.value().attribute(Place::Parameter(index), name);
     let returned = attribute("sret").and_then(|sret| Some(call.function().module().size_of(sret.ty()?)));
     let is_listed = objects.contains(&index) && call.operand(index).ty().is_pointer();
     let stated = || attribute("dereferenceable").and_then(|size| size.int()).or_else(|| rust_string_bytes(call));

@@ -7,10 +7,12 @@ pub(crate) mod carriers;
 pub(crate) mod cells;
 pub(crate) mod cfg;
 mod checks;
+mod counters;
 mod digits;
 pub(crate) mod externals;
 mod files;
 pub(crate) mod graph;
+pub(crate) mod halves;
 pub(crate) mod induction;
 mod losses;
 mod messages;
@@ -19,6 +21,7 @@ pub(crate) mod overwrites;
 pub(crate) mod program;
 pub(crate) mod tbaa;
 pub(crate) mod threads;
+mod unseen;
 mod ways;
 mod workspaces;
 
@@ -174,6 +177,9 @@ impl<'r> Analysis<'r> {
             }
             _ => (instruction.operand(0), instruction.operand(2).as_int().map(|bytes| bytes as u64)),
         };
+        if let Some(piece) = self.cells.piece(instruction.operand(0)).filter(|_| instruction.is(Op::Store)) {
+            return (pointer, piece.clone());
+        }
         let mut layout = self.cells.behind(pointer, bytes);
         let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
         if is_copy
@@ -190,7 +196,7 @@ impl<'r> Analysis<'r> {
     }
 
     /// Whether the pointer leads only into arguments of which the request says that they hold nothing else.
-    fn is_array_of_floats(&self, pointer: Value) -> bool {
+    pub fn is_array_of_floats(&self, pointer: Value) -> bool {
         let mut objects = self.origins.of(pointer).iter().map(|&object| self.origins.objects[object]);
         objects.all(|object| matches!(object, Object::Argument(index) if self.holds_only_floats(index)))
     }

@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::carriers::moved_operands;
 use super::cells::{CellId, Cells, NodeId};
 use super::externals::{External, HIDE};
-use super::graph;
 use super::program::{Operation, Program};
+use super::{graph, tbaa};
 use crate::llvm::{Function, Op, Place, Value, ValueKind};
 use crate::prepare::marks::INACTIVE;
 use crate::request::Request;
@@ -104,7 +104,7 @@ impl Origins {
         flows.add_workspaces(holders.into_iter().flat_map(|global| cells.nodes_behind(global)).collect());
         cells.initial_pointers().for_each(|(cell, address)| flows.connect_to(address, cell));
         cells.links.iter().for_each(|link| _ = flows.set(link.holder));
-        flows.solve();
+        flows.solve(request);
         flows.find_escapes(request)
     }
 
@@ -262,6 +262,7 @@ impl Flows<'_, '_> {
         let size = |value: Value| Some(self.program.module.store_size(value.ty()));
         match (instruction.op(), self.program.operation(instruction)) {
             (Some(Op::Alloca), _) => self.seed(instruction, Object::Stack(instruction)),
+            (Some(Op::Load), _) if tbaa::loads_floats(instruction) => {}
             (Some(Op::Load), _) => {
                 if let Some(set) = self.set(instruction) {
                     self.reads.extend(self.origins.set_of(instruction.operand(0)).map(|address| (address, set)));
@@ -298,8 +299,8 @@ impl Flows<'_, '_> {
             (_, Some(Operation::External(External::Forward | External::Fill))) => {
                 self.connect(instruction.operand(0), instruction);
             }
-            (_, Some(Operation::External(External::Manage { is_open, .. }))) => {
-                self.visit_managed(instruction, *is_open, unseen)
+            (_, Some(Operation::External(External::Manage { open, .. }))) => {
+                self.visit_managed(instruction, *open, unseen)
             }
             (_, Some(Operation::Unknown(_))) => self.visit_unknown(instruction, unseen),
             (Some(Op::IntToPtr), _) if self.set(instruction.operand(0)).is_none() => {
@@ -318,7 +319,7 @@ impl Flows<'_, '_> {
     }
 
     /// As an unknown call, but it replaces only the pointers within the library's objects.
-    fn visit_managed(&mut self, call: Value, is_open: bool, unseen: &mut Vec<NodeId>) {
+    fn visit_managed(&mut self, call: Value, open: usize, unseen: &mut Vec<NodeId>) {
         self.seed(call, Object::Foreign);
         unseen.extend(self.cells.nodes_behind(call));
         for input in call.inputs() {
@@ -327,14 +328,13 @@ impl Flows<'_, '_> {
         }
         let hides_pointer =
             call.called_function().is_some_and(|callee| callee.name() == HIDE) && !call.operand(1).is_zero();
-        for (object, bytes) in
-            self.program.managed_objects(call).into_iter().chain(hides_pointer.then(|| (call.operand(0), 8)))
-        {
+        let managed = self.program.managed_objects(call).into_iter();
+        for (place, (object, bytes)) in managed.chain(hides_pointer.then(|| (call.operand(0), 8))).enumerate() {
             for cell in self.cells.pointer_cells(object, Some(bytes)) {
                 self.add(cell, FOREIGN);
                 self.exposed.push((cell, false));
             }
-            unseen.extend(self.cells.nodes_behind(object).into_iter().filter(|_| is_open));
+            unseen.extend(self.cells.nodes_behind(object).into_iter().filter(|_| place < open));
         }
     }
 
@@ -356,8 +356,9 @@ impl Flows<'_, '_> {
         }
     }
 
-    fn solve(&mut self) {
+    fn solve(&mut self, request: &Request) {
         let beyond = |object: &Object| match *object {
+            Object::Argument(index) if request.flat_arguments.contains(&index) => None,
             Object::Argument(index) | Object::Beyond(index) => Some(self.object_ids[&Object::Beyond(index)]),
             _ => None,
         };
@@ -402,7 +403,8 @@ impl Flows<'_, '_> {
         let reach = |must_have_shadow: bool| -> Vec<bool> {
             let is_outside = |&object: &ObjectId| match origins.objects[object] {
                 Object::Argument(index) | Object::Beyond(index) => {
-                    !must_have_shadow || request.arguments[index].has_shadow()
+                    !must_have_shadow
+                        || request.arguments[index].has_shadow() && !request.flat_arguments.contains(&index)
                 }
                 other => !must_have_shadow && !other.is_own(),
             };

@@ -117,6 +117,9 @@ impl<'r> Program<'r> {
                         Some(Op::AtomicRmw | Op::CmpXchg) if crate::prepare::atomics::part(instruction).is_some() => {
                             Operation::External(External::Inert { writes: &[] })
                         }
+                        Some(Op::AtomicRmw | Op::CmpXchg) if super::counters::counts(instruction) => {
+                            Operation::External(External::Count { writes: &[0] })
+                        }
                         Some(Op::AtomicRmw | Op::CmpXchg) if instruction.operand(1).ty().int_bits().is_some() => {
                             Operation::External(External::Inert { writes: &[0] })
                         }
@@ -261,12 +264,22 @@ impl<'r> Program<'r> {
                 .zip(place(callee))
                 .is_some_and(|(outer, inner)| inner == outer || inner.starts_with(&format!("{outer} at ")))
         });
-        const SHOWN: usize = 8;
-        if diagnostic.notes.len() > SHOWN {
-            let hidden = SHOWN / 2..diagnostic.notes.len() - SHOWN / 2;
-            diagnostic.notes.splice(hidden.clone(), [format!("({} more calls)", hidden.len())]);
-        }
+        shorten(&mut diagnostic.notes);
         diagnostic
+    }
+}
+
+/// Leaves out the middle of a chain of calls, so that a message fits on a screen.
+fn shorten(calls: &mut Vec<String>) {
+    const MOST_BYTES: usize = 640;
+    let hidden = |shown: usize| shown / 2..calls.len() - shown.div_ceil(2);
+    let fits = |&shown: &usize| {
+        let kept = calls.iter().enumerate().filter(|(place, _)| !hidden(shown).contains(place));
+        kept.map(|(_, call)| call.len()).sum::<usize>() <= MOST_BYTES
+    };
+    let hidden = hidden((3..=calls.len().min(8)).rfind(fits).unwrap_or(calls.len().min(3)));
+    if hidden.len() > 1 {
+        calls.splice(hidden.clone(), [format!("({} more calls)", hidden.len())]);
     }
 }
 

@@ -54,3 +54,9 @@ pub(crate) fn may_alias(first: Option<Metadata>, second: Option<Metadata>) -> bo
     let are_scalars = [first, second].into_iter().all(|ty| ty.operands().len() <= 3 && classify(ty).is_some());
     !are_scalars || classify(first) == classify(second) || ancestors(first).last() != ancestors(second).last()
 }
+
+/// Whether a load reads as an integer what the source has as a float, and so never an address.
+pub(crate) fn loads_floats(load: Value) -> bool {
+    load.ty().int_bits().is_some()
+        && matches!(scalar(load), Some(Scalar::Real(precision)) if Some(8 * precision.bytes() as u32) == load.ty().int_bits())
+}

@@ -46,6 +46,17 @@ impl Evidence {
     }
 }
 
+/// The parameters that are given a variable which is an array of floats.
+pub(super) fn flat_arguments(call: Call, sources: &[Vec<Source>]) -> Vec<usize> {
+    let is_flat = |source: &Source| {
+        let Source::Given(at) = *source else { return false };
+        let given = call.instruction.operand(at);
+        let base = given.ty().is_pointer().then(|| Address::of(call.instruction.function().module(), given).base);
+        base.and_then(object_of).is_some_and(|ty| element_of(ty).precision().is_some())
+    };
+    (0..sources.len()).filter(|&index| sources[index].first().is_some_and(is_flat)).collect()
+}
+
 /// The hints of several requests, without what is repeated or contradicted.
 pub(super) fn merged(hints: &[TypeHint]) -> Vec<TypeHint> {
     let mut sorted = hints.to_vec();
@@ -124,11 +135,11 @@ fn seen_from(address: Address, hint: TypeHint) -> Option<TypeHint> {
 /// What a variable of this type holds. A union's type shows one member only, and bytes outside a
 /// struct are how buffers and all of Rust's variables are declared, so neither says anything.
 fn layout_of(module: Module, ty: Type) -> Vec<TypeHint> {
-    let mut element = ty;
-    while element.kind() == TypeKind::Array {
-        element = element.member(0);
-    }
-    if element.int_bits() == Some(8) { Vec::new() } else { members_of(module, ty) }
+    if element_of(ty).int_bits() == Some(8) { Vec::new() } else { members_of(module, ty) }
+}
+
+fn element_of(ty: Type) -> Type {
+    if ty.kind() == TypeKind::Array { element_of(ty.member(0)) } else { ty }
 }
 
 fn members_of(module: Module, ty: Type) -> Vec<TypeHint> {

@@ -296,6 +296,7 @@ fn complete_requests(jobs: &mut [Job], schedule: &Schedule) {
         for (variant, parsed) in job.variants.iter_mut().flatten() {
             parsed.request.differentiable = step.is_nested;
             parsed.request.hints = evidence.gather(job.call, variant.target, &parsed.sources);
+            parsed.request.flat_arguments = hints::flat_arguments(job.call, &parsed.sources);
         }
     }
 }

@@ -67,6 +67,7 @@ pub(super) fn absorb(request: &mut Request, other: &Request) {
     request.memory_budget = request.memory_budget.or(other.memory_budget);
     request.differentiable |= other.differentiable;
     request.hints.extend(&other.hints);
+    request.flat_arguments.retain(|argument| other.flat_arguments.contains(argument));
 }
 
 pub(super) fn remove_unused(split: Split<Function>) {

@@ -20,8 +20,11 @@ impl Value {
 }
 
 impl Block {
-    /// What GNU C writes as `&&label`.
+    /// What GNU C writes as `&&label`. The block gets a name, since text cannot refer to a number in an earlier function.
     pub fn address(self) -> Value {
+        if self.name().is_empty() {
+            unsafe { LLVMSetValueName2(self.value().0, c"label".as_ptr(), c"label".count_bytes()) };
+        }
         Value(unsafe { LLVMBlockAddress(self.function().0, self.0) })
     }
 }

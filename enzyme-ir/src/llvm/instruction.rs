@@ -262,6 +262,14 @@ impl Value {
         self.is_instruction() && self.is(Op::Or) && unsafe { LLVMGetIsDisjoint(self.0) != 0 }
     }
 
+    /// What an `exact` division or right shift by a constant divides by.
+    pub fn exact_divisor(self) -> Option<u64> {
+        let is_shift = matches!(self.op()?, Op::LShr | Op::AShr);
+        let divides = self.is_instruction() && (is_shift || self.is(Op::SDiv) || self.is(Op::UDiv));
+        let by = (divides && unsafe { LLVMGetExact(self.0) != 0 }).then(|| self.operand(1).as_int())??;
+        if is_shift { 1u64.checked_shl(by.try_into().ok()?) } else { by.try_into().ok() }
+    }
+
     fn takes_fast_math(self) -> bool {
         self.is_instruction() && unsafe { LLVMCanValueUseFastMathFlags(self.0) != 0 }
     }

@@ -94,6 +94,13 @@ impl Value {
         (is_int && self.ty().int_bits()? <= 64).then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
     }
 
+    /// The last 64 bits of an integer constant of any width.
+    pub fn low_word(self) -> Option<i64> {
+        let is_wide = unsafe { !LLVMIsAConstantInt(self.0).is_null() } && self.ty().int_bits() > Some(64);
+        let word = || unsafe { LLVMConstTrunc(self.0, LLVMInt64TypeInContext(LLVMGetTypeContext(self.ty().0))) };
+        if is_wide { Value(word()) } else { self }.as_int()
+    }
+
     /// A floating-point constant, or a vector of equal ones, if an `f64` holds it exactly.
     pub fn as_real(self) -> Option<f64> {
         if self.ty().precision().is_some() && self.ty().count() > 0 {
@@ -174,10 +181,11 @@ impl Value {
         unsafe { LLVMSetInitializer(self.0, initializer.0) }
     }
 
-    /// clang declares the C++ run time's own virtual tables as variables, but they never change.
+    /// clang declares the C++ run time's own virtual tables, and its shared empty string, as variables, but they never change.
     pub fn is_read_only_global(self) -> bool {
         self.kind() == ValueKind::Global
-            && (unsafe { LLVMIsGlobalConstant(self.0) != 0 } || self.name().starts_with("_ZTV"))
+            && (unsafe { LLVMIsGlobalConstant(self.0) != 0 }
+                || ["_ZTV", "_ZNSs4_Rep20_S_empty_rep_storageE"].iter().any(|it| self.name().starts_with(it)))
     }
 
     pub fn is_thread_local(self) -> bool {

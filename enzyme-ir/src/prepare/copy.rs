@@ -51,6 +51,7 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     let (module, copy) = (declared.module(), clone(declared, original));
     let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
     copy.instructions().filter(|it| it.is_call()).for_each(|call| call.set_metadata(INLINED_FROM, Some(origin)));
+    super::strict::relax(copy);
     super::marks::apply(copy);
     super::assembly::dissolve(copy);
     super::vectors::take_apart(copy);
@@ -123,6 +124,7 @@ fn switch_by_address(b: &Builder, jump: Value, original: Value) {
     b.before(jump);
     let choose =
         |other, index: usize| b.select(b.equal(jump.operand(0), labels[index].address()), b.i32(index as i64), other);
+    labels.iter().for_each(|label| _ = label.address());
     let index = (1..labels.len()).fold(b.i32(0), choose);
     keep_alive(b, original.function());
     let switch = b.switch(index, first);

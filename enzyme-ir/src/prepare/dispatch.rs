@@ -23,6 +23,7 @@ pub(super) struct Dispatcher {
     end: Block,
     targets: FxHashSet<Function>,
     is_open: bool,
+    leads_somewhere: bool,
     has_guessed: bool,
 }
 
@@ -73,19 +74,23 @@ impl Dispatcher {
             end: function.entry(),
             targets: FxHashSet::default(),
             is_open: false,
+            leads_somewhere: false,
             has_guessed: false,
         }
     }
 
-    /// Adds a case for each new target, and says whether there was any.
-    pub fn extend(&mut self, origins: &Origins, may_guess: bool) -> bool {
+    /// Adds a case for each new target, and says whether the analyses have more to see.
+    pub fn extend(&mut self, origins: &Origins, sees_varied: bool) -> bool {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
-        let before = self.targets.len();
+        let before = (self.targets.len(), self.is_open);
         let is_from_outside = |object: &Object| {
             matches!(object, Object::Foreign | Object::Workspace(_) | Object::Argument(_) | Object::Beyond(_))
         };
         let may_be_any = objects.iter().any(is_from_outside);
+        // What an allocator or a factory hands out may get active values later.
+        let makes_memory = self.model.ty().is_pointer() || self.model.has_attribute(Place::Parameter(0), "sret");
+        let may_guess = sees_varied || makes_memory;
         for object in &objects {
             if let (Object::Function(target), true) = (*object, may_guess || !may_be_any) {
                 self.add_case(target, may_be_any);
@@ -97,22 +102,30 @@ impl Dispatcher {
                 Closure::all_in(slot, self.model.call_type()).iter().for_each(|closure| self.add_closure(closure));
             }
         }
-        self.is_open |= may_be_any;
         if may_be_any && may_guess && !std::mem::replace(&mut self.has_guessed, true) {
             let ty = self.model.call_type();
-            let guesses = self
-                .function
-                .module()
-                .functions()
-                .filter(|&function| function.ty() == ty && is_address_taken(function));
+            let functions = self.function.module().functions();
+            let guesses = functions.filter(|&function| function.ty() == ty && is_address_taken(function));
             guesses.take(MOST_GUESSES).collect::<Vec<_>>().into_iter().for_each(|guess| self.add_case(guess, true));
         }
-        self.targets.len() > before
+        self.leads_somewhere = !objects.is_empty();
+        self.is_open |= may_be_any;
+        // What an unknown function does may show in other pointers that are called.
+        if self.is_open {
+            self.call_unknown();
+        }
+        (self.targets.len(), self.is_open) != before
     }
 
-    /// Stands the builder in place of the `unreachable` that ends the chain of tests.
+    fn call_unknown(&self) {
+        let b = Builder::new(self.function.module());
+        self.reopen(&b);
+        self.call_and_return(&b, None, true);
+    }
+
+    /// Stands the builder in place of what ends the chain of tests.
     fn reopen(&self, b: &Builder) {
-        self.end.first().into_iter().for_each(Value::erase);
+        self.end.instructions().collect::<Vec<_>>().into_iter().rev().for_each(Value::erase);
         b.at_end(self.end);
     }
 
@@ -125,42 +138,44 @@ impl Dispatcher {
         b.ret(Some(call).filter(|call| !call.ty().is_void()));
     }
 
-    fn add_case(&mut self, target: Function, is_guess: bool) {
-        if target.ty() != self.model.call_type()
-            || !target.shares_convention_with(self.model)
-            || !self.targets.insert(target)
-        {
-            return;
-        }
-        let (b, [hit, miss]) =
-            (Builder::new(self.function.module()), ["target", "other"].map(|name| self.function.add_block(name)));
-        self.reopen(&b);
-        b.branch(b.equal(self.model.callee(), target.value()), hit, miss);
-        self.call_and_return(b.at_end(hit), Some(target), is_guess);
+    /// Extends the chain by a test, and leaves the builder where it has succeeded.
+    fn add_test(&mut self, b: &Builder, test: impl FnOnce(Value) -> Value) {
+        let [hit, miss] = ["target", "other"].map(|name| self.function.add_block(name));
+        self.reopen(b);
+        b.branch(test(self.model.callee()), hit, miss);
         b.at_end(miss).unreachable();
+        b.at_end(hit);
         self.end = miss;
     }
 
-    fn add_closure(&mut self, closure: &Closure) {
-        if !self.targets.insert(closure.procedure) {
-            return;
+    fn add_case(&mut self, target: Function, is_guess: bool) {
+        if target.ty() == self.model.call_type()
+            && target.shares_convention_with(self.model)
+            && self.targets.insert(target)
+        {
+            let b = Builder::new(self.function.module());
+            self.add_test(&b, |pointer| b.equal(pointer, target.value()));
+            self.call_and_return(&b, Some(target), is_guess);
         }
-        let (b, [hit, miss]) =
-            (Builder::new(self.function.module()), ["target", "other"].map(|name| self.function.add_block(name)));
-        self.reopen(&b);
-        b.branch(closure.is_at(&b, self.model.callee()), hit, miss);
-        let call = closure.call(b.at_end(hit), self.model.callee(), self.model.arguments());
-        b.ret(Some(call).filter(|call| !call.ty().is_void()));
-        b.at_end(miss).unreachable();
+    }
+
+    fn add_closure(&mut self, closure: &Closure) {
+        if self.targets.insert(closure.procedure) {
+            let b = Builder::new(self.function.module());
+            self.add_test(&b, |pointer| closure.is_at(&b, pointer));
+            let call = closure.call(&b, self.model.callee(), self.model.arguments());
+            b.ret(Some(call).filter(|call| !call.ty().is_void()));
+        }
     }
 
     /// Ends the chain: a pointer from outside may name any function, which is fine if it is inactive.
     pub fn close(&self, caller: &str) {
+        // Without this call the caller could look inactive, and would run as it is, with a derivative of zero.
+        if self.is_open || self.leads_somewhere && self.targets.is_empty() {
+            return self.call_unknown();
+        }
         let b = Builder::new(self.function.module());
         self.reopen(&b);
-        if self.is_open {
-            return self.call_and_return(&b, None, true);
-        }
         runtime::fail(&b, &format!("`{caller}` calls through a pointer to a function that is not of the call's type"));
         b.unreachable();
     }

@@ -4,6 +4,7 @@
 //! Inlining is what gives the analyses calling context, so it ignores `noinline`. A function with a
 //! rule is never copied or inlined. Nothing is vectorised or unrolled.
 
+mod addresses;
 mod assembly;
 pub(crate) mod atomics;
 mod closures;
@@ -14,12 +15,14 @@ mod futex;
 mod library;
 mod loops;
 pub(crate) mod marks;
+mod members;
 pub(crate) mod openmp;
 pub(crate) mod passes;
 mod promote;
 mod rewrite;
 mod rounding;
 mod routines;
+mod strict;
 mod unbox;
 mod variadic;
 mod vectors;
@@ -31,7 +34,7 @@ use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
 pub(crate) use self::exceptions::{caught_function, is_throw};
 use self::library::Library;
-pub(crate) use self::library::{is_allocatable, obstacle};
+pub(crate) use self::library::{is_allocatable, obstacle, reads_no_floats};
 pub(crate) use self::routines::{describe_declarations, has_communication};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
@@ -203,11 +206,11 @@ impl Prepared {
         rounding::cut_derivatives(copy);
         rewrite::widen_shuffles(copy);
         if rewrite::picks_lanes(copy) {
-            copy.run_passes("scalarizer<load-store>");
+            passes::scalarise(copy);
         }
         passes::canonicalise(copy);
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {
-            copy.run_passes("lower-switch,fix-irreducible");
+            passes::make_reducible(copy);
         }
         passes::simplify_loops(copy);
         if mode == Mode::Reverse {
@@ -215,6 +218,8 @@ impl Prepared {
         }
         rewrite::define_lanes(copy);
         rewrite::expand_masked_merges(copy);
+        addresses::spell_out_choices(copy);
+        members::load_by_type(copy);
         if !request.is_split_forward() {
             atomics::spell_out(copy);
         }
@@ -258,6 +263,7 @@ impl Prepared {
                 futex::make_inert(caller);
                 routines::describe_calls(caller, rules);
                 passes::tidy(caller);
+                addresses::follow_moved_blocks(caller, rules);
             }
             for call in caller.instructions().collect::<Vec<_>>() {
                 let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else {

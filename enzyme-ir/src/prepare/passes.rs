@@ -21,8 +21,16 @@ fn run(function: Function, usual: &str, if_long: &str) {
     function.run_passes(if is_long(function) { if_long } else { usual });
 }
 
+/// Merging a block searches the phis after it, so a long function's blocks are merged while it has few.
+fn merge_blocks_early(function: Function) {
+    if is_long(function) {
+        function.run_passes("simplifycfg");
+    }
+}
+
 /// Enough to tell a function's size and its direct calls.
 pub(super) fn tidy(function: Function) {
+    merge_blocks_early(function);
     promote_slots(function);
     function.run_passes(&format!("sroa,{LINEAR}"));
 }
@@ -43,6 +51,43 @@ pub(super) fn canonicalise(function: Function) {
         run(function, "loop(indvars,loop-idiom,loop-deletion)", "no-op-function");
     }
     run(function, "loop(indvars),adce,simplifycfg,mergereturn", "dce,simplifycfg,mergereturn");
+}
+
+/// LLVM puts the parts of a value right after it, even after an `invoke`, so such results first go through phis.
+pub(super) fn scalarise(function: Function) {
+    let (cfg, b) = (Cfg::new(function), Builder::new(function.module()));
+    for call in (0..cfg.blocks.len()).map(|block| cfg.terminator(block)).filter(|it| it.is(Op::Invoke) && it.is_used())
+    {
+        let next = call.successors()[0];
+        let Some(first) = next.first().filter(|_| next.value().users().count() == 1) else { continue };
+        let merging: Vec<Value> = next.phis().filter(|phi| phi.operand(0) == call).collect();
+        let result = b.before(first).phi(call.ty());
+        call.replace_uses(result);
+        result.add_incoming(call, call.block());
+        merging.into_iter().for_each(|phi| phi.set_operand(0, call));
+    }
+    function.run_passes("scalarizer<load-store>");
+}
+
+/// LLVM can redirect only branches, so no `invoke` may enter a cycle.
+pub(super) fn make_reducible(function: Function) {
+    let b = Builder::new(function.module());
+    let is_shared = |pad: &Value| pad.is(Op::LandingPad) && pad.block().value().users().nth(1).is_some();
+    for pad in function.blocks().filter_map(Block::first_ordinary).filter(is_shared).collect::<Vec<_>>() {
+        let (block, mut between) = (pad.block(), FxHashMap::default());
+        let caught = b.before(pad).phi(pad.ty());
+        for call in block.value().users().filter(|user| user.is_instruction()).collect::<Vec<_>>() {
+            let own = function.add_block("");
+            caught.add_incoming(b.at_end(own).insert(pad.duplicate()), call.block());
+            b.jump(block);
+            call.set_successor(1, own);
+            between.insert(call.block(), own);
+        }
+        pad.replace_uses(caught);
+        pad.erase();
+        redirect_phis(&b, block, &between);
+    }
+    function.run_passes("lower-switch,break-crit-edges,fix-irreducible");
 }
 
 /// Gives each loop a preheader, one latch and exits of its own, and closes it with phis.
@@ -90,10 +135,7 @@ pub(super) fn redirect_phis(b: &Builder, block: Block, moved: &FxHashMap<Block, 
 
 /// Enough to make a derivative fit to read and to differentiate again. The user's compiler does the rest.
 pub(crate) fn finish(derivative: Function) {
-    // Merging a block searches the phis after it, so a long function's blocks are merged while it has few.
-    if is_long(derivative) {
-        derivative.run_passes("simplifycfg");
-    }
+    merge_blocks_early(derivative);
     let usual = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg";
     run(derivative, usual, "sroa,early-cse,adce");
 }

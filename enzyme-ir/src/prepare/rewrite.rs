@@ -44,13 +44,10 @@ fn expand(b: &Builder, kind: External, callee: Function, arguments: &[Value]) ->
         }
         // Rust's callers abort when it fails, so the old block need not survive that.
         External::ReallocateSized => {
-            let sibling = |name: &str, ty| {
-                let symbol = callee.name().replace("14__rust_realloc", &format!("{}{name}", name.len()));
-                module.declare(&symbol.replace("14___rust_realloc", &format!("{}_{name}", name.len())), ty)
-            };
+            let sibling = |name: &str, ty| Some(module.declare(&externals::allocator_symbol(callee, name)?, ty));
             let &[old, old_bytes, alignment, bytes] = arguments else { return None };
-            let allocate = sibling("__rust_alloc", module.pointer().function(&[bytes.ty(), alignment.ty()]));
-            let free = sibling("__rust_dealloc", module.void().function(&[old.ty(), bytes.ty(), alignment.ty()]));
+            let allocate = sibling("alloc", module.pointer().function(&[bytes.ty(), alignment.ty()]))?;
+            let free = sibling("dealloc", module.void().function(&[old.ty(), bytes.ty(), alignment.ty()]))?;
             let new = b.call(allocate, &[bytes, alignment]);
             b.copy_bytes(new, old, b.select(b.equal(new, null), bytes.ty().zero(), smaller(old_bytes, bytes)));
             b.call(free, &[old, old_bytes, alignment]);

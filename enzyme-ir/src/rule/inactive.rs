@@ -44,7 +44,7 @@ impl Inactive {
     pub(crate) fn effect(&self) -> External {
         let writes = self.writes;
         let plain = if self.only_integers { External::Count { writes } } else { External::Inert { writes } };
-        self.objects.map_or(plain, |objects| External::Manage { objects, writes, is_open: true })
+        self.objects.map_or(plain, |objects| External::Manage { objects, writes, open: objects.len() })
     }
 }
 

@@ -1,16 +1,17 @@
 //! Floats and pointers inside other values: aggregates, vectors and integers.
 
-use super::unions;
+use super::{mixes, unions};
 use crate::analysis::carriers::shifted_bytes;
-use crate::analysis::cells::{Field, Layout};
+use crate::analysis::cells::{Field, Layout, Mix};
+use crate::analysis::halves;
 use crate::llvm::{Builder, FastMath, Op, Precision, Type, TypeKind, Value};
 use crate::runtime::settings::Setting;
 
 /// The type in which a field's bytes are moved.
 pub(super) fn field_type(b: &Builder, field: Field) -> Type {
     match field.real {
-        Some(precision) if !field.pointer => b.module.float(precision),
-        None if field.pointer => b.module.pointer(),
+        Some(precision) if !field.pointer && field.mix == Mix::None => b.module.float(precision),
+        None if field.is_address() => b.module.pointer(),
         _ => b.module.int(8 * field.bytes as u32),
     }
 }
@@ -103,6 +104,9 @@ pub(super) fn add(b: &Builder, first: Value, second: Value, layout: &Layout) -> 
 
 /// The same for one field that has a float. An address in a union is not added, and not added to.
 pub(super) fn add_field(b: &Builder, first: Value, second: Value, field: Field) -> Value {
+    if field.mix != Mix::None {
+        return mixes::add(b, first, second, field.mix);
+    }
     let [left, right] =
         [first, second].map(|value| part(b, value, 0, field_type(b, Field { pointer: false, ..field })));
     let sum = with_part(b, first, 0, add_floats(b, left, right));
@@ -126,6 +130,13 @@ fn is_blank(value: Value, offset: u64, bytes: u64) -> bool {
     }
 }
 
+/// If an instruction only joins or clears halves of a word: the bits that it takes from each operand.
+pub(super) fn taken_halves(instruction: Value, layout: &Layout) -> Option<[i64; 2]> {
+    // To clear the first half of what can only be a `double` is to round it.
+    let has_halves = layout.has_obscure_union() || layout.has_mix(&[Mix::LowHalf, Mix::BothHalves]);
+    halves::joined(instruction).or(halves::kept(instruction).filter(|_| has_halves).map(|half| [half, 0]))
+}
+
 /// Passes a derivative through `and`, `or`, `xor`, `add` or `sub` on the bits of floats, from or to
 /// one operand. While the operand's digits pass unchanged, the result is the operand times a sign
 /// and a power of two, and so is the derivative. A mask that clears the last digit gives a step function.
@@ -137,7 +148,7 @@ pub(super) fn through_arithmetic(
     op: Op,
     layout: &Layout,
 ) -> Value {
-    let [own, other] = operands;
+    let ([own, other], is_mixed) = (operands, layout.has_mix(&[Mix::LowHalf, Mix::HighHalf, Mix::BothHalves]));
     let floats = layout.floats().filter(|&(offset, precision)| !is_blank(own, offset, precision.bytes()));
     floats.fold(derivative.ty().zero(), |all, (offset, precision)| {
         let real = b.module.float(precision);
@@ -162,7 +173,9 @@ pub(super) fn through_arithmetic(
                 &[passed, b.sub(exponent(after), exponent(before))],
             );
             let flipped = b.binary(Op::LShr, b.binary(Op::Xor, before, after), word.int(width - 1));
-            passed = b.select(b.equal(flipped, word.zero()), scaled, b.fneg(scaled));
+            let signed = b.select(b.equal(flipped, word.zero()), scaled, b.fneg(scaled));
+            // Half of a `double` may look like a signalling NaN, which scaling would change.
+            passed = if is_mixed { b.select(b.equal(before, after), passed, signed) } else { signed };
         }
         with_part(b, all, offset, passed)
     })

@@ -161,3 +161,24 @@ pub(super) fn call_sweeps(
     b.at_end(done);
     result
 }
+
+/// The state of the tape that a caller has handed back. A split derivative without an `owner` has none.
+pub(super) fn resume(
+    context: &Context<'_, '_>,
+    b: &Builder,
+    handle: Value,
+    owner: Option<Value>,
+    is_last: bool,
+) -> Option<Value> {
+    let name = context.analysis.program.top().original.source_name();
+    Some(context.tape.resume(b, handle, owner?, is_last, &runtime::tape::complaint(&name)))
+}
+
+/// The function that gives a split derivative's tape back unused.
+pub(super) fn discard(context: &Context<'_, '_>, owner: Option<Value>) -> Function {
+    let b = begin(context, "discard", &[context.module.pointer()], &[]);
+    let state = resume(context, &b, b.function().first_parameter(), owner, true);
+    state.into_iter().for_each(|state| context.tape.close(&b, state, true));
+    b.ret(None);
+    b.function()
+}

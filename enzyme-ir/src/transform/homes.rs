@@ -8,11 +8,11 @@ use crate::request::Mode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Home {
-    /// Reverse mode's choice, unless others may get hold of the block and free both.
+    /// Reverse mode's choice, unless the caller may get hold of the block and free both.
     Tape,
     /// It comes from the program's own allocator and is freed with its block.
     Paired,
-    /// Forward mode's choice for a block that may stay behind a global pointer: its shadow goes when the request ends.
+    /// Forward mode's choice for a block that may outlive the request, or that a library may free: its shadow goes when the request ends.
     Listed,
 }
 
@@ -38,10 +38,13 @@ pub(super) fn choose(analysis: &Analysis<'_>) -> Vec<Home> {
     let lingers = classes_with(&mut beside_workspaces.copied());
     let is_callers = classes_with(&mut (0..count).filter(is_callers));
     let escapes = classes_with(&mut (0..count).filter(|&object| origins.escapes[object]));
+    // The list must be the calling thread's own, and a second derivative would not see it being emptied.
+    let is_alone = !analysis.request.split && !program.ids().any(|id| analysis.threads.is_parallel(id));
+    let is_plain = !analysis.request.differentiable && !program.module.is_device();
     let home = |class: usize| match () {
         _ if is_callers[class] => Home::Paired,
-        _ if lingers[class] && is_forward => Home::Listed,
-        _ if !lingers[class] && (is_forward || escapes[class]) => Home::Paired,
+        _ if is_forward && (lingers[class] || escapes[class] && is_plain && is_alone) => Home::Listed,
+        _ if is_forward || escapes[class] && !is_plain => Home::Paired,
         _ => Home::Tape,
     };
     (0..count).map(|object| home(classes.find(object))).collect()

@@ -91,10 +91,11 @@ impl Sweep<'_, '_> {
             shadow = b.select(is_constant, bits::resting(b, copy, layout), shadow);
         }
         if self.context.is_reverse() && self.analysis.leads_to_caller(load.operand(0)) {
-            shadow = unions::without_seeds(b, shadow, layout);
+            let has_only_seeds = layout.has_union() && self.analysis.is_array_of_floats(load.operand(0));
+            shadow = if has_only_seeds { shadow.ty().zero() } else { unions::without_seeds(b, shadow, layout) };
         }
         // A shadow that nothing has written is null, and then the pointer is constant.
-        let pointers = layout.fields().filter(|(_, field)| field.pointer && field.real.is_none());
+        let pointers = layout.fields().filter(|(_, field)| field.is_address());
         pointers.filter(|_| self.analysis.shadowing(load) == Shadowing::Guarded).fold(shadow, |shadow, (offset, _)| {
             let ty = if load.ty().is_pointer() { load.ty() } else { b.module.pointer() };
             let [own, primal] = [shadow, copy].map(|value| bits::part(b, value, offset, ty));
@@ -108,7 +109,7 @@ impl Sweep<'_, '_> {
         let Some(workspaces) = self.context.workspaces else { return shadow };
         let layout = analysis.cells.of_value(load);
         let pointers =
-            layout.fields().filter(|&(offset, field)| field.pointer && analysis.loads_workspace(load, offset));
+            layout.fields().filter(|&(offset, field)| field.is_address() && analysis.loads_workspace(load, offset));
         pointers.fold(shadow, |shadow, (offset, _)| {
             let [known, pointer] = [shadow, self.copy_of(load)].map(|it| bits::part(b, it, offset, b.module.pointer()));
             bits::with_part(b, shadow, offset, workspaces.shadow(b, pointer, known, lane, self.context.width))
@@ -143,8 +144,12 @@ impl Sweep<'_, '_> {
                     self.context.scopes.mark_lane(self.shadow_access(b.store(part, address), store, &access), lane);
                 new.aligned(new.alignment().min(1 << offset.trailing_zeros().min(3)));
             };
-            let shadow =
-                || if value.ty().has_float() { self.shadow(value, lane) } else { self.shadow_as(value, lane, &layout) };
+            let shadow = || match () {
+                _ if value.ty().has_float() => self.shadow(value, lane),
+                // A small integer would pass for part of an adjoint.
+                _ if layout.may_be_piece && !layout.has_float() && !analysis.is_visible(pointer) => value.ty().zero(),
+                _ => self.shadow_as(value, lane, &layout),
+            };
             if !self.context.is_reverse() {
                 (is_active || is_mirrored).then(|| write(shadow(), 0));
             } else if is_mirrored && !(layout.has_float() && analysis.leads_to_caller(pointer)) {

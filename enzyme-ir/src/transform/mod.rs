@@ -14,6 +14,7 @@ mod homes;
 mod hooks;
 mod lanes;
 mod memory;
+mod mixes;
 mod moves;
 mod overlaps;
 mod partials;

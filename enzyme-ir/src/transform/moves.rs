@@ -52,6 +52,10 @@ impl Sweep<'_, '_> {
             }
             Some(op @ (Op::Trunc | Op::ZExt)) => b.cast(op, shadow(0), instruction.ty()),
             Some(op @ (Op::Shl | Op::LShr | Op::AShr)) => b.binary(op, shadow(0), instruction.operand(1)),
+            _ if let Some(taken) = bits::taken_halves(instruction, &layout) => {
+                let [first, second] = [0, 1].map(|index| b.binary(Op::And, shadow(index), b.i64(taken[index])));
+                b.binary(Op::Or, first, second)
+            }
             Some(op @ (Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor)) => {
                 self.arithmetic_shadow(instruction, op, lane)
             }
@@ -84,9 +88,7 @@ impl Sweep<'_, '_> {
         let is_number =
             || instruction.operands().any(is_sign) || instruction.operands().chain(instruction.users()).any(is_float);
         if is_address && (self.context.is_reverse() || !layout.has_float() || !is_number()) {
-            return sources.fold(result, |sum, operand| {
-                b.add(sum, b.sub(self.pointer_shadow(operand, lane), self.copy_of(operand)))
-            });
+            return self.address_shadow(instruction, sources.collect(), lane);
         }
         let terms = sources.map(|operand| {
             bits::through_arithmetic(
@@ -99,6 +101,25 @@ impl Sweep<'_, '_> {
             )
         });
         terms.reduce(|sum, term| bits::add(b, sum, term, &layout)).unwrap_or(result.ty().zero())
+    }
+
+    /// The shadow keeps its distance from the address, whatever is added to it or masked off.
+    fn address_shadow(&self, instruction: Value, sources: Vec<Value>, lane: usize) -> Value {
+        /// Tags lie below or above these bits.
+        const ADDRESS: i64 = 0x7fff_ffff_f000;
+        let (b, result) = (&self.b, self.copy_of(instruction));
+        let shadow = |operand: Value| self.pointer_shadow(operand, lane);
+        let distance = |operand: Value| b.sub(shadow(operand), self.copy_of(operand));
+        let is_address = |operand: Value| self.analysis.shadowing(operand) != Shadowing::Never;
+        match (instruction.op(), &sources[..]) {
+            (Some(Op::And), _) if instruction.operand(1).as_int().is_some_and(|mask| mask & ADDRESS == 0) => result,
+            (Some(Op::Xor), &[first, second]) => b.binary(Op::Xor, shadow(first), shadow(second)),
+            (Some(Op::Sub), _) => {
+                let of = |operand| if is_address(operand) { distance(operand) } else { result.ty().zero() };
+                b.sub(b.add(result, of(instruction.operand(0))), of(instruction.operand(1)))
+            }
+            _ => sources.into_iter().fold(result, |sum, operand| b.add(sum, distance(operand))),
+        }
     }
 
     /// The copies of one operand of a binary instruction and of the other one.

@@ -18,7 +18,14 @@ pub(super) fn emit(context: &Context<'_, '_>, bodies: &mut Vec<Function>) -> (Fu
     let owner = context.tape.is_used().then(|| context.module.add_global(&name, context.module.int(8).zero()));
     let entries = Entries { context, halves, owner };
     let (forward, reverse) = (entries.forward(), entries.reverse(true));
-    (forward, Some(Split::new(reverse, context.tape.is_kept().then(|| entries.reverse(false)), entries.discard())))
+    (
+        forward,
+        Some(Split::new(
+            reverse,
+            context.tape.is_kept().then(|| entries.reverse(false)),
+            entry::discard(entries.context, entries.owner),
+        )),
+    )
 }
 
 fn half(context: &Context<'_, '_>, is_forward: bool) -> Function {
@@ -45,12 +52,6 @@ fn half(context: &Context<'_, '_>, is_forward: bool) -> Function {
     half
 }
 
-/// The state of the tape that a caller has handed back.
-pub(super) fn resume(context: &Context<'_, '_>, b: &Builder, handle: Value, owner: Value, is_last: bool) -> Value {
-    let name = context.analysis.program.top().original.source_name();
-    context.tape.resume(b, handle, owner, is_last, &crate::runtime::tape::complaint(&name))
-}
-
 struct Entries<'c, 'a, 'r> {
     context: &'c Context<'a, 'r>,
     halves: [Function; 2],
@@ -73,16 +74,12 @@ impl Entries<'_, '_, '_> {
         b.function()
     }
 
-    fn resume(&self, b: &Builder, handle: Value, is_last: bool) -> Option<Value> {
-        self.owner.map(|owner| resume(self.context, b, handle, owner, is_last))
-    }
-
     fn reverse(&self, is_last: bool) -> Function {
         let (context, tape) = (self.context, &self.context.tape);
         let inputs = [input_types(context), seed_types(context), vec![context.module.pointer()]].concat();
         let b = entry::begin(context, if is_last { "backward" } else { "rerun" }, &inputs, &adjoint_types(context));
         let mut given = b.function().parameters();
-        let state = self.resume(&b, given.pop().expect("the tape comes last"), is_last);
+        let state = entry::resume(context, &b, given.pop().expect("the tape comes last"), self.owner, is_last);
         let arguments = entry::take_arguments(context, &b, &given);
         let returned = match state.filter(|_| !is_last) {
             Some(state) => tape.preserving(&b, state, || b.call(self.halves[1], &[vec![state], arguments].concat())),
@@ -90,14 +87,6 @@ impl Entries<'_, '_, '_> {
         };
         state.into_iter().filter(|_| is_last).for_each(|state| tape.close(&b, state, false));
         b.ret(pack(&b, &entry::adjoints(context, &b, returned)));
-        b.function()
-    }
-
-    fn discard(&self) -> Function {
-        let b = entry::begin(self.context, "discard", &[self.context.module.pointer()], &[]);
-        let state = self.resume(&b, b.function().first_parameter(), true);
-        state.into_iter().for_each(|state| self.context.tape.close(&b, state, true));
-        b.ret(None);
         b.function()
     }
 }

@@ -274,7 +274,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
         if !self.visit_threaded(instruction) {
             self.visit_ordinary(instruction);
         }
-        self.end_threaded(instruction);
+        if !is_throw(instruction) {
+            self.end_threaded(instruction);
+        }
         if instruction.is(Op::Invoke) && self.b.block().terminator().is_none() {
             self.b.jump(self.head_of(instruction.successors()[0]));
         }

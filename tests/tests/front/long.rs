@@ -18,3 +18,21 @@ fn a_function_of_hundreds_of_loops() {
     );
     Program::from_c(&source).check(Level::O0, &Rules::builtin()).unwrap();
 }
+
+/// Each arm leaves values for the reverse sweep, which are too many to give phis where the arms meet.
+#[test]
+fn a_switch_of_hundreds_of_arms() {
+    let arm = |i: usize| format!("case {i}: a = sin(a * x[{}]) * b + 0.01 * {i}; break;", i % 6);
+    let arms: String = (0..600).map(arm).collect();
+    let source = format!(
+        "#include \"check.h\"
+        static double f(double *x, int n) {{
+            double a = x[0], b = x[1];
+            switch (n * 71) {{ {arms} }}
+            for (int k = 0; k < n; k++) switch (k * 97) {{ {arms} }}
+            return a;
+        }}
+        int main(void) {{ CHECK_REVERSE(f) }}"
+    );
+    Program::from_c(&source).check(Level::O0, &Rules::builtin()).unwrap();
+}

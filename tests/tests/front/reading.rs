@@ -1,5 +1,5 @@
 use enzyme_rules::inkwell::context::Context;
-use enzyme_rules::{MAX_INPUT_BYTES, Problem, parse_module};
+use enzyme_rules::{Activity, MAX_INPUT_BYTES, Mode, Problem, Request, Rules, differentiate, parse_module};
 
 const SQUARE: &str = "define double @square(double %x) {\n  %y = fmul double %x, %x ; a comment\n  ret double %y\n}\n";
 const DEBUG_VERSION: &str = "!llvm.module.flags = !{!0}\n!0 = !{i32 2, !\"Debug Info Version\", i32 3}\n";
@@ -64,4 +64,20 @@ fn a_long_chain_of_metadata_does_not_overflow_the_stack() {
     let context = Context::create();
     let module = parse_module(&context, format!("!a = !{{!0}}\n{chain}!50000 = !{{}}").as_bytes(), "in.ll").unwrap();
     assert_eq!(module.get_global_metadata_size("a"), 1);
+}
+
+#[test]
+fn a_derivative_that_compares_labels_can_be_read_as_text() {
+    let jumps = "define double @f(double %0, i1 %1) {
+        %3 = select i1 %1, ptr blockaddress(@f, %4), ptr blockaddress(@f, %6)
+        indirectbr ptr %3, [label %4, label %6]
+        %5 = fmul double %0, %0
+        ret double %5
+        ret double %0
+    }";
+    let context = Context::create();
+    let module = parse_module(&context, jumps.as_bytes(), "in.ll").unwrap();
+    let request = Request::new(Mode::Forward, [Activity::Duplicated, Activity::Const], Activity::Duplicated);
+    differentiate(&module, module.get_function("f").unwrap(), &request, &Rules::builtin()).unwrap();
+    assert!(printed(module.to_string().as_bytes()).matches("blockaddress").count() > 2);
 }

@@ -7,6 +7,7 @@ use super::{Cells, Link, for_each_scalar};
 use crate::analysis::addresses::underlying;
 use crate::analysis::carriers::{self, moved_operands, shifted_bytes};
 use crate::analysis::externals::External;
+use crate::analysis::halves;
 use crate::analysis::induction::{gcd, gep_offset};
 use crate::analysis::program::{Body, Operation, Program};
 use crate::analysis::tbaa::{self, Scalar};
@@ -68,9 +69,10 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
     }
     all.graph.solve();
     all.apply_hints(hints);
+    all.graph.mark_halves();
     all.graph.flatten();
     let Constraints { module, graph, addresses, contents, globals, initial_pointers, .. } = all;
-    Cells { module, graph, addresses, contents, globals, initial_pointers, links }
+    Cells { module, graph, addresses, contents, globals, initial_pointers, links, pieces: FxHashMap::default() }
 }
 
 impl Constraints<'_, '_> {
@@ -407,6 +409,7 @@ impl Constraints<'_, '_> {
                 .for_each(|result| _ = self.spot(result)),
             _ => {
                 self.note_numbers(instruction);
+                self.note_length(instruction);
                 self.visit_move(instruction);
             }
         }
@@ -420,6 +423,17 @@ impl Constraints<'_, '_> {
                 let own = self.content(number);
                 self.mark_integers(number.ty(), own);
             }
+        }
+    }
+
+    /// Two pointers whose distance is counted in elements lead into one array, as the ends of a vector do.
+    fn note_length(&mut self, count: Value) {
+        let Some(size) = count.exact_divisor().filter(|&size| size >= 4) else { return };
+        let bytes = count.operand(0);
+        if bytes.is(Op::Sub) && bytes.operands().all(|side| side.is(Op::PtrToInt)) {
+            let [end, start] = [0, 1].map(|side| self.spot(bytes.operand(side).operand(0)));
+            self.graph.fold(start, size);
+            self.graph.unify(start, end);
         }
     }
 
@@ -468,7 +482,7 @@ impl Constraints<'_, '_> {
         let carriers: Vec<Value> = operands.iter().copied().filter(|&operand| self.has_content(operand)).collect();
         carriers.iter().for_each(|&operand| self.equate(result, operand));
         let (own, target) = (self.content(result), self.graph.fresh());
-        if result.ty().int_bits() == Some(64) {
+        if result.ty().int_bits() == Some(64) && halves::joined(result).is_none() && halves::kept(result).is_none() {
             let evolution = result.is_instruction().then(|| &self.program[self.program.owner(result)].evolution);
             let step = evolution
                 .filter(|_| result.is(Op::Add) || result.is(Op::Sub))

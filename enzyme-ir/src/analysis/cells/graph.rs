@@ -5,7 +5,7 @@
 //! leads. Nodes and cells only merge, periods only shrink to divisors, and a constraint creates
 //! cells only within its own bounded range, so solving terminates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::BitOr;
 
 use crate::analysis::graph::Classes;
@@ -27,6 +27,11 @@ const PRECISIONS: [Precision; 6] =
 
 impl Uses {
     pub const POINTER: Uses = Uses(1 << 6);
+    /// A `double` or a pointer whose halves are moved apart, and the second half of each.
+    pub const SPLIT: Uses = Uses(1 << 12);
+    pub const HIGH_DOUBLE: Uses = Uses(1 << 13);
+    pub const HIGH_POINTER: Uses = Uses(1 << 14);
+    const TYPES: u16 = (1 << 12) - 1;
 
     pub fn real(precision: Precision) -> Uses {
         Uses(1 << precision as u16)
@@ -49,8 +54,13 @@ impl Uses {
         self.0 & !other.0 == 0
     }
 
+    /// Whether it may be a pointer, or a float of eight bytes or more.
+    pub fn is_wide(self) -> bool {
+        self.meets(Uses::POINTER) || self.precisions().any(|precision| precision.bytes() >= 8)
+    }
+
     pub fn is_mixed(self) -> bool {
-        self.0.count_ones() > 1
+        (self.0 & Uses::TYPES).count_ones() > 1
     }
 
     pub fn is_empty(self) -> bool {
@@ -58,7 +68,7 @@ impl Uses {
     }
 
     pub fn integer_bytes(self) -> u64 {
-        (self.0 >> 7).checked_ilog2().map_or(0, |log| 1 << log)
+        ((self.0 & Uses::TYPES) >> 7).checked_ilog2().map_or(0, |log| 1 << log)
     }
 }
 
@@ -107,6 +117,8 @@ struct Node {
     merged: Option<Spot>,
     period: u64,
     cells: BTreeMap<i64, CellId>,
+    /// Where a wide value is known to begin. A narrow move joins cells too, but cannot bring a whole one.
+    wholes: BTreeSet<i64>,
     watchers: Vec<usize>,
     is_changed: bool,
     /// How many allocations of the function itself it stands for, and how many other known objects.
@@ -191,6 +203,21 @@ impl Graph {
     pub fn mark(&mut self, spot: Spot, uses: Uses) {
         let cell = self.cell(spot);
         self.cells[cell].uses = self.cells[cell].uses | uses;
+        if uses.is_wide() {
+            self.mark_whole(spot);
+        }
+    }
+
+    fn mark_whole(&mut self, spot: Spot) {
+        let Spot { node, offset } = self.resolve(spot);
+        if self.nodes[node].wholes.insert(offset) {
+            self.touch(node);
+        }
+    }
+
+    pub fn is_whole(&self, spot: Spot) -> bool {
+        let Spot { node, offset } = self.resolve(spot);
+        self.nodes[node].wholes.contains(&offset)
     }
 
     /// Says that the cell at `spot` holds a pointer to `target`.
@@ -245,6 +272,7 @@ impl Graph {
             node.other_objects += gone.other_objects;
             self.shrink_period(kept.node, gone.period);
             gone.cells.into_iter().for_each(|(offset, cell)| self.place(base.plus(offset), cell));
+            gone.wholes.into_iter().for_each(|offset| self.mark_whole(base.plus(offset)));
             self.touch(kept.node);
         }
     }
@@ -254,6 +282,8 @@ impl Graph {
         if std::mem::replace(&mut self.nodes[node].period, period) != period {
             let cells = std::mem::take(&mut self.nodes[node].cells);
             cells.into_iter().for_each(|(offset, cell)| self.place(Spot { node, offset }, cell));
+            let wholes = std::mem::take(&mut self.nodes[node].wholes);
+            wholes.into_iter().for_each(|offset| self.mark_whole(Spot { node, offset }));
             self.touch(node);
         }
     }
@@ -324,6 +354,10 @@ impl Graph {
                 }) {
                     let other = self.cell(to.plus(distance));
                     self.join_cells(cell, other);
+                    let is_aligned = !(1..8).contains(&period) || distance % 8 == 0;
+                    if is_aligned && distance as u64 + 8 <= bytes && self.is_whole(from.plus(distance)) {
+                        self.mark_whole(to.plus(distance));
+                    }
                 }
             }
         }
@@ -366,6 +400,9 @@ impl Graph {
                 for step in below..=above {
                     let other = self.cell(sweep.first.plus(step * stride));
                     self.join_cells(first, other);
+                    if sweep.uses.is_wide() {
+                        self.mark_whole(sweep.first.plus(step * stride));
+                    }
                 }
             }
             None => self.fold(sweep.first, sweep.stride),
@@ -386,6 +423,45 @@ impl Graph {
 
     pub fn cells_of(&self, node: NodeId) -> impl Iterator<Item = CellId> {
         self.nodes[node].cells.values().map(|&cell| self.class(cell))
+    }
+
+    /// Marks the words that share their bytes with halves. The graph must be solved, and is so again afterwards.
+    pub fn mark_halves(&mut self) {
+        let (single, double) = (Uses::real(Precision::Single), Uses::real(Precision::Double));
+        loop {
+            let mut marks: Vec<(Spot, Uses)> = Vec::new();
+            for (node, Node { wholes, .. }) in
+                self.nodes.iter().enumerate().filter(|(_, it)| !(1..8).contains(&it.period))
+            {
+                let words = wholes.iter().map(|&offset| Spot { node, offset });
+                let words = words.filter(|&word| self.uses_at(word).meets(double | Uses::POINTER));
+                marks.extend(words.filter(|word| self.uses_at(word.plus(4)).meets(single)).map(|word| (word, single)));
+            }
+            let starts = self.constraints.iter().flat_map(|constraint| match *constraint {
+                Constraint::Window(first, second, 4..) => vec![first, second],
+                _ => Vec::new(),
+            });
+            for high in starts.filter(|&start| !(1..8).contains(&self.period(start)) && self.is_whole(start.plus(-4))) {
+                let word = self.uses_at(high.plus(-4));
+                let halves = [(double, Uses::HIGH_DOUBLE), (Uses::POINTER, Uses::HIGH_POINTER)];
+                for (_, half) in halves.into_iter().filter(|&(whole, _)| word.meets(whole)) {
+                    // If one half of an address may be a float, the shadows of both must be zero when it is constant.
+                    let is_float = half == Uses::HIGH_POINTER && word.meets(single);
+                    marks.extend([(high.plus(-4), Uses::SPLIT), (high, if is_float { half | single } else { half })]);
+                }
+            }
+            marks.retain(|&(spot, uses)| !uses.is_within(self.uses_at(spot)));
+            if marks.is_empty() {
+                return;
+            }
+            marks.into_iter().for_each(|(spot, uses)| self.mark(spot, uses));
+            self.solve();
+        }
+    }
+
+    pub fn uses_at(&self, spot: Spot) -> Uses {
+        let Spot { node, offset } = self.resolve(spot);
+        self.nodes[node].cells.get(&offset).map_or(Uses::default(), |&cell| self.uses(cell))
     }
 
     /// Makes later queries quick.

@@ -1,25 +1,56 @@
 //! What a range of bytes holds, in the form in which the transforms need it.
 
-use super::for_each_scalar;
-use super::graph::{Graph, Spot, Uses};
-use crate::llvm::{Module, Precision, Type, TypeKind};
+use crate::llvm::Precision;
+
+/// How a field's bytes may fail to be one float of its `real` type.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Mix {
+    #[default]
+    None,
+    /// A `double` whose first half may be a `float`, or may come alone; or that half.
+    LowHalf,
+    /// The second half of a `double`.
+    HighHalf,
+    /// A union of a `double` with something else in each half.
+    BothHalves,
+    /// Some of the bytes of a float.
+    Piece,
+}
 
 /// What one place holds. One with both a float and a pointer is a union.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Field {
     pub real: Option<Precision>,
     pub pointer: bool,
     pub bytes: u64,
+    pub mix: Mix,
 }
 
 impl Field {
+    pub(super) fn of(real: Precision) -> Field {
+        Field { real: Some(real), bytes: real.bytes(), ..Field::default() }
+    }
+
+    pub(super) fn piece(self, bytes: u64) -> Field {
+        Field { pointer: false, bytes, mix: Mix::Piece, ..self }
+    }
+
+    pub(super) fn is_typed(self) -> bool {
+        self.pointer || self.real.is_some()
+    }
+
+    /// Whether it is a whole pointer, and never a float.
+    pub fn is_address(self) -> bool {
+        self.pointer && self.real.is_none() && self.bytes == 8
+    }
+
     pub fn is_union(self) -> bool {
         self.pointer && self.real.is_some()
     }
 
     /// Whether it is a union whose float is a `double`, which can be told from an address at run time.
     pub fn is_union_of_words(self) -> bool {
-        self.pointer && self.real == Some(Precision::Double)
+        self.pointer && self.real == Some(Precision::Double) && self.mix == Mix::None
     }
 }
 
@@ -38,16 +69,20 @@ pub(crate) struct Layout {
     /// For a range of unknown length, the distance at which the runs repeat; else 0.
     pub period: u64,
     /// How far the description goes: the range, one period, or 0 if it has no end.
-    length: u64,
+    pub(super) length: u64,
     /// Whether some of its bytes are used as several types.
     pub is_reused: bool,
     /// Whether some pointer overlaps the range, if only in part.
     pub meets_pointer: bool,
-    /// The analysis has lost track of where in a record the range begins. It holds words that may
-    /// each be any of the record's fields, and floats lie at addresses that their size divides.
+    /// The analysis has lost track of where floats begin, as in a buffer of bytes.
+    pub is_collapsed: bool,
+    /// It is collapsed, and has integers too. So it holds words that may each be any field of a
+    /// record, and floats are taken to lie at addresses that their size divides.
     pub is_unaligned: bool,
-    /// Floats of different widths overlap, or the range cuts through one.
+    /// Floats overlap in a way that no [`Mix`] describes.
     pub is_torn: bool,
+    /// Whether the range is shorter than a float that may lie there, though integers do too.
+    pub may_be_piece: bool,
     /// The longest stretch of bytes that nothing uses.
     pub longest_gap: u64,
 }
@@ -84,15 +119,31 @@ impl Layout {
         self.runs.iter().flat_map(|run| (0..run.count).map(|index| (run.offset + index * run.field.bytes, run.field)))
     }
 
-    pub fn floats(&self) -> impl Iterator<Item = (u64, Precision)> {
-        self.fields().filter_map(|(offset, field)| Some((offset, field.real?)))
+    pub fn has_mix(&self, mixes: &[Mix]) -> bool {
+        self.runs.iter().any(|run| mixes.contains(&run.field.mix))
     }
 
-    fn push(&mut self, offset: u64, field: Field) {
+    /// A union of both widths counts as two `float`s, and a piece as none.
+    pub fn floats(&self) -> impl Iterator<Item = (u64, Precision)> {
+        self.fields().flat_map(|(offset, field)| {
+            let real = field.real.filter(|_| field.mix != Mix::Piece);
+            let halves = (field.mix != Mix::None).then_some(field.bytes / 4);
+            (0..halves.unwrap_or(1))
+                .filter_map(move |half| Some((offset + 4 * half, halves.map_or(real?, |_| Precision::Single))))
+        })
+    }
+
+    pub(super) fn push(&mut self, offset: u64, field: Field) {
         match self.runs.last_mut() {
             Some(run) if run.field == field && run.offset + run.count * field.bytes == offset => run.count += 1,
             _ => self.runs.push(Run { offset, count: 1, field }),
         }
+    }
+
+    /// The same `bytes` bytes, taken for some of a float's.
+    pub(super) fn into_piece(self, bytes: u64) -> Layout {
+        let field = Field::of(Precision::Double).piece(bytes);
+        Layout { runs: vec![Run { offset: 0, count: 1, field }], longest_gap: 0, ..self }
     }
 
     /// For bytes that come from, or go to, memory that is known to hold floats.
@@ -117,11 +168,11 @@ impl Layout {
             return self;
         }
         let (mut filled, mut end) = (Layout { runs: Vec::new(), ..self }, 0u64);
-        let last = (self.length, Field { real: None, pointer: false, bytes: 0 });
+        let last = (self.length, Field::default());
         for (offset, field) in self.fields().chain([last]) {
             let start = end.next_multiple_of(4);
             if (4..limit).contains(&offset.saturating_sub(start)) {
-                let field = Field { real: Some(Precision::Single), pointer: false, bytes: 4 };
+                let field = Field::of(Precision::Single);
                 filled.runs.push(Run { offset: start, count: (offset - start) / 4, field });
             }
             end = end.max(offset + field.bytes);
@@ -130,123 +181,5 @@ impl Layout {
             }
         }
         filled
-    }
-}
-
-pub(super) fn of_type(module: Module, ty: Type) -> Layout {
-    let mut layout = Layout::default();
-    for_each_scalar(module, ty, 0, &mut |offset, scalar| {
-        layout.push(
-            offset,
-            Field { real: scalar.precision(), pointer: scalar.is_pointer(), bytes: module.size_of(scalar) },
-        );
-    });
-    layout
-}
-
-/// Typed members are what their type says; only the integers need the graph.
-pub(super) fn describe_value(graph: &Graph, spot: Spot, module: Module, ty: Type) -> Layout {
-    if ty.scalar().int_bits().is_some() {
-        return describe(graph, spot, Some(module.store_size(ty))).with_short_gaps_filled();
-    }
-    let mut layout = Layout::default();
-    for_each_scalar(module, ty, 0, &mut |offset, scalar| {
-        let part = match scalar.kind() {
-            TypeKind::Int(8..) => {
-                describe(graph, spot.plus(offset as i64), Some(module.store_size(scalar))).with_short_gaps_filled()
-            }
-            _ => of_type(module, scalar),
-        };
-        part.fields().for_each(|(within, field)| layout.push(offset + within, field));
-        layout.is_torn |= part.is_torn;
-        layout.longest_gap = layout.longest_gap.max(part.longest_gap);
-    });
-    layout
-}
-
-/// How far to look when the length is not known: one period, or to the end of the node.
-pub(super) fn open_length(graph: &Graph, spot: Spot) -> i64 {
-    if graph.period(spot) == 0 { i64::MAX / 2 } else { graph.period(spot) as i64 }
-}
-
-fn field_of(uses: Uses) -> Field {
-    let (real, pointer) = (uses.precisions().last(), uses.meets(Uses::POINTER));
-    let typed = real.map(Precision::bytes).into_iter().chain(pointer.then_some(8)).max();
-    Field { real, pointer, bytes: typed.unwrap_or(uses.integer_bytes()) }
-}
-
-pub(super) fn describe(graph: &Graph, spot: Spot, bytes: Option<u64>) -> Layout {
-    let period = graph.period(spot);
-    let length = bytes.map_or_else(|| open_length(graph, spot), |bytes| bytes as i64);
-    let found = graph.cells_between(spot, -15, length).into_iter().map(|(distance, cell)| (distance, graph.uses(cell)));
-    let cells: Vec<(i64, Uses)> = found.filter(|(_, uses)| !uses.is_empty()).collect();
-    let is_typed = |field: Field| field.pointer || field.real.is_some();
-    if cells.iter().any(|&(_, uses)| is_typed(field_of(uses)) && period != 0 && period < field_of(uses).bytes) {
-        let uses = cells.iter().fold(Uses::default(), |all, &(_, uses)| all | uses);
-        return Layout { is_reused: uses.is_mixed(), ..describe_collapsed(uses, bytes) };
-    }
-
-    let mut layout = Layout {
-        period: if bytes.is_none() { period } else { 0 },
-        length: bytes.unwrap_or(period),
-        ..Layout::default()
-    };
-    let (mut end, mut fields): (i64, Vec<(i64, Field)>) = (0, Vec::new());
-    for (offset, uses) in cells {
-        let mut field = field_of(uses);
-        if offset + field.bytes as i64 <= 0 {
-            continue;
-        }
-        layout.meets_pointer |= field.pointer;
-        layout.is_reused |= uses.is_mixed() || offset < end;
-        layout.longest_gap = layout.longest_gap.max((offset - end).max(0) as u64);
-        end = end.max(offset + field.bytes as i64);
-        if offset < 0 || offset + field.bytes as i64 > length {
-            // In a union, the part may be a smaller member of its own; else a float is cut.
-            let fitting =
-                uses.precisions().filter(|precision| offset >= 0 && offset + precision.bytes() as i64 <= length).last();
-            layout.is_torn |= field.real.is_some() && fitting.is_none() && uses.integer_bytes() == 0 && !field.pointer;
-            let Some(real) = fitting else { continue };
-            field = Field { real: Some(real), pointer: false, bytes: real.bytes() };
-        } else {
-            layout.is_torn |= uses.precisions().count() > 1;
-        }
-        match fields.last_mut().filter(|(start, last)| offset < *start + last.bytes as i64) {
-            Some(_) if !is_typed(field) => {}
-            Some((start, last)) if !is_typed(*last) => {
-                last.bytes = (offset - *start) as u64;
-                fields.push((offset, field));
-            }
-            Some(_) => layout.is_torn = true,
-            None => fields.push((offset, field)),
-        }
-    }
-    layout.longest_gap = layout.longest_gap.max((length - end).max(0) as u64);
-    fields.into_iter().for_each(|(offset, field)| layout.push(offset as u64, field));
-    layout
-}
-
-/// The node's period is shorter than a field, so every byte may be the start of anything in it.
-fn describe_collapsed(uses: Uses, bytes: Option<u64>) -> Layout {
-    let mut field = field_of(uses);
-    if let Some(bytes) = bytes.filter(|&bytes| bytes < field.bytes) {
-        let real = uses.precisions().filter(|precision| precision.bytes() <= bytes).last();
-        let is_cut = real.is_none() && field.real.is_some() && uses.integer_bytes() == 0;
-        field = Field { real, pointer: false, bytes: real.map_or(bytes, Precision::bytes) };
-        let runs = (bytes > 0).then(|| Run { offset: 0, count: bytes / field.bytes, field });
-        return Layout {
-            runs: runs.into_iter().collect(),
-            is_torn: is_cut,
-            meets_pointer: uses.meets(Uses::POINTER),
-            ..Layout::default()
-        };
-    }
-    Layout {
-        runs: vec![Run { offset: 0, count: bytes.map_or(1, |bytes| bytes / field.bytes), field }],
-        period: if bytes.is_none() { field.bytes } else { 0 },
-        is_unaligned: uses.integer_bytes() != 0,
-        is_torn: uses.precisions().count() > 1 || field.real.is_some_and(|real| real.bytes() != field.bytes),
-        meets_pointer: field.pointer,
-        ..Layout::default()
     }
 }

@@ -6,18 +6,21 @@
 //! It says what shares a type, not what overlaps: see `origins` for that.
 
 mod build;
+mod describe;
 mod graph;
 mod layout;
+mod pieces;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::graph::{CellId, NodeId};
 use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
-pub(crate) use self::layout::{Field, Layout, Run};
+pub(crate) use self::layout::{Field, Layout, Mix, Run};
+pub(crate) use self::pieces::is_moved_in_bulk;
 use super::carriers::moved_operands;
 use super::program::{Operation, Program};
 use super::tbaa::{self, Scalar};
-use crate::llvm::{Module, Op, Type, TypeKind, Value};
+use crate::llvm::{Module, Op, Precision, Type, TypeKind, Value};
 use crate::request::TypeHint;
 
 pub(crate) struct Cells {
@@ -30,6 +33,7 @@ pub(crate) struct Cells {
     pub globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
     pub links: Vec<Link>,
+    pieces: FxHashMap<Value, Layout>,
 }
 
 /// A pointer in a global that may lead into another when the request begins.
@@ -96,7 +100,9 @@ impl Cells {
         let accesses = || program.instructions().filter(|access| access.is(Op::Load) || access.is(Op::Store));
         let trusting = trusting
             .filter(|cells| !(accesses().any(is_c_integer) && accesses().any(|access| is_boxing(cells, access))));
-        trusting.unwrap_or_else(|| build::build(program, hints, false))
+        let mut cells = trusting.unwrap_or_else(|| build::build(program, hints, false));
+        cells.pieces = pieces::find(program, &cells);
+        cells
     }
 
     /// Where a pointer, or an integer that is used as one, leads.
@@ -110,21 +116,27 @@ impl Cells {
     /// What lies behind a pointer: in `bytes` bytes, or in a range whose length is not known.
     pub fn behind(&self, pointer: Value, bytes: Option<u64>) -> Layout {
         self.spot(pointer).map_or_else(Layout::default, |spot| {
-            layout::describe(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT))
+            describe::memory(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT))
         })
     }
 
     /// What a value's own bytes hold.
     pub fn of_value(&self, value: Value) -> Layout {
         match self.contents.get(&value) {
-            Some(&spot) => layout::describe_value(&self.graph, spot, self.module, value.ty()),
-            None => layout::of_type(self.module, value.ty()),
+            Some(_) if let Some(piece) = self.piece(value) => piece.clone(),
+            Some(&spot) => describe::value(&self.graph, spot, self.module, value.ty()),
+            None => describe::of_type(self.module, value.ty()),
         }
+    }
+
+    /// The layout of a load that moves [a piece of a float](pieces) to another place, and does no more.
+    pub fn piece(&self, load: Value) -> Option<&Layout> {
+        self.pieces.get(&load)
     }
 
     /// What a type says by itself.
     pub fn typed(&self, ty: Type) -> Layout {
-        layout::of_type(self.module, ty)
+        describe::of_type(self.module, ty)
     }
 
     /// Whether the value has integers that may be the bits of something else.
@@ -137,7 +149,7 @@ impl Cells {
         self.spot(pointer).map_or_else(Vec::new, |spot| {
             let length = bytes
                 .filter(|&bytes| bytes <= WINDOW_LIMIT)
-                .map_or_else(|| layout::open_length(&self.graph, spot), |bytes| bytes as i64);
+                .map_or_else(|| describe::open_length(&self.graph, spot), |bytes| bytes as i64);
             self.pointer_cells_at(spot, length)
         })
     }
@@ -161,15 +173,18 @@ impl Cells {
     /// The cells of a carrier or an aggregate that may hold pointers.
     pub fn pointer_cells_of_value(&self, value: Value) -> Vec<CellId> {
         let bytes = self.module.store_size(value.ty()) as i64;
-        self.contents
-            .get(&value)
-            .filter(|_| bytes >= 8)
-            .map_or_else(Vec::new, |&spot| self.pointer_cells_at(spot, bytes))
+        let mut cells = self.contents.get(&value).map_or_else(Vec::new, |&spot| self.pointer_cells_at(spot, bytes));
+        cells.retain(|&cell| bytes >= 8 || bytes == 4 && self.graph.uses(cell).meets(Uses::SPLIT | Uses::HIGH_POINTER));
+        cells
     }
 
     fn pointer_cells_at(&self, spot: Spot, bytes: i64) -> Vec<CellId> {
+        self.cells_at(spot, bytes, Uses::POINTER | Uses::HIGH_POINTER)
+    }
+
+    fn cells_at(&self, spot: Spot, bytes: i64, uses: Uses) -> Vec<CellId> {
         let cells = self.graph.cells_between(spot, 0, bytes).into_iter().map(|(_, cell)| self.graph.class(cell));
-        let mut found: Vec<CellId> = cells.filter(|&cell| self.graph.uses(cell).meets(Uses::POINTER)).collect();
+        let mut found: Vec<CellId> = cells.filter(|&cell| self.graph.uses(cell).meets(uses)).collect();
         found.dedup();
         found
     }
@@ -181,10 +196,30 @@ impl Cells {
             .flat_map(|&(spot, address)| self.pointer_cells_at(spot, 1).into_iter().map(move |cell| (cell, address)))
     }
 
-    /// The cells that are used as both a float and a pointer.
+    /// The cells that are used as both a pointer and a float, or two halves.
     pub fn unions(&self) -> impl Iterator<Item = CellId> {
-        let is_union = |uses: Uses| uses.meets(Uses::POINTER) && uses.precisions().next().is_some();
+        let is_union =
+            |uses: Uses| uses.meets(Uses::POINTER) && (uses.precisions().next().is_some() || uses.meets(Uses::SPLIT));
         (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_union(self.graph.uses(cell)))
+    }
+
+    /// The cells that are used as both a `float` and a `double`.
+    pub fn mixed_widths(&self) -> impl Iterator<Item = CellId> {
+        let both = Uses::real(Precision::Single) | Uses::real(Precision::Double);
+        (0..self.counts().1)
+            .filter(move |&cell| self.graph.class(cell) == cell && both.is_within(self.graph.uses(cell)))
+    }
+
+    /// Whether a carrier begins with the second half of a `double`, and is never used as anything else.
+    pub fn is_only_high_half(&self, value: Value) -> bool {
+        self.contents.get(&value).is_some_and(|&spot| self.graph.uses_at(spot) == Uses::HIGH_DOUBLE)
+    }
+
+    /// The cells that may hold `double`s: in `bytes` bytes behind a pointer, or else in a carrier.
+    pub fn double_cells(&self, value: Value, bytes: Option<u64>) -> Vec<CellId> {
+        let spot = if bytes.is_some() { self.spot(value) } else { self.contents.get(&value).copied() };
+        let bytes = bytes.unwrap_or_else(|| self.module.store_size(value.ty())) as i64;
+        spot.map_or_else(Vec::new, |spot| self.cells_at(spot, bytes, Uses::real(Precision::Double)))
     }
 
     /// The numbers of nodes and of cells.

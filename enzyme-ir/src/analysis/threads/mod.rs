@@ -12,6 +12,7 @@ mod owners;
 use rustc_hash::FxHashMap;
 
 use self::openmp::{Entry, entry_of};
+use super::cells::Mix;
 use super::externals::External;
 use super::origins::Object;
 use super::overwrites::may_alias;
@@ -243,7 +244,7 @@ fn can_be_atomic(analysis: &Analysis<'_>, read: Value) -> bool {
     layout.runs.iter().all(|run| {
         let fits = |bytes: u64| [alignment, run.offset, layout.period].iter().all(|at| at.is_multiple_of(bytes));
         let is_narrow = |real: Precision| !matches!(real, Precision::Extended | Precision::Quad) && fits(real.bytes());
-        run.field.real.is_none_or(|real| is_narrow(real) && !run.field.is_union())
+        run.field.real.is_none_or(|real| is_narrow(real) && !run.field.is_union() && run.field.mix == Mix::None)
     })
 }
 

@@ -26,6 +26,24 @@ pub(crate) fn buffer_input(function: Function, rules: &Rules) {
     }
 }
 
+/// Whether a call reads only text and integers into the program's variables, now that its floats have slots.
+pub(crate) fn reads_no_floats(call: Value, kind: External) -> bool {
+    let name = call.called_function().map(Function::name).unwrap_or_default();
+    let is_integer =
+        |start: &str| name.strip_prefix(start).is_some_and(|ty| ty.starts_with(|it| "bstijlmxy".contains(it)));
+    match kind {
+        External::Scan { first: first @ 1.. } if name.ends_with("scanf") => call
+            .arguments()
+            .get(first - 1)
+            .and_then(|&format| text_of(format))
+            .is_some_and(|it| !it.contains(['L', '$']) && !it.contains("ll")),
+        _ => {
+            ["_ZNSi3get", "_ZNSi7getline", "_ZStrsIcSt11char_traits"].iter().any(|start| name.starts_with(start))
+                || ["_ZNSirsER", "_ZNSi10_M_extractI"].into_iter().any(is_integer)
+        }
+    }
+}
+
 /// The arguments that point to a `float` or a `double` which is read.
 fn targets(call: Value, callee: Function, rules: &Rules) -> Vec<(usize, Precision)> {
     let found = match callee.name().as_str() {

@@ -10,10 +10,11 @@ mod rust;
 use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::hide_inert_fields;
+pub(crate) use self::flang::is_allocatable;
 pub(super) use self::flang::{confine_alias_tags, describe_data};
 pub(super) use self::input::buffer_input;
+pub(crate) use self::input::reads_no_floats;
 pub(super) use self::rust::{erases_types, may_be_standard};
-pub(crate) use self::flang::is_allocatable;
 use super::copy;
 use crate::analysis::externals::OWN_INERT;
 use crate::llvm::{Builder, Function, Metadata, Module, Op, Place, Sibling, Value, ValueKind};

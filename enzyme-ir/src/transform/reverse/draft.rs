@@ -251,7 +251,7 @@ impl<'a, 'r> Draft<'a, 'r> {
         let incoming: Vec<FxHashMap<Block, Value>> = arrived.iter().map(entries).collect();
         self.adjoints.flush(&self.b, analysis);
 
-        let mut entered = Vec::new();
+        let mut entered = FxHashMap::default();
         let mut follow = |draft: &mut Self, edge: Edge| {
             for (&((phi, lane), adjoint), incoming) in arrived.iter().zip(&incoming) {
                 let value = incoming[&cfg.blocks[edge.predecessor]];
@@ -260,8 +260,9 @@ impl<'a, 'r> Draft<'a, 'r> {
             }
             draft.adjoints.flush(&draft.b, analysis);
             for id in cfg.loops_left(edge.target, block) {
-                draft.enter_loop(id, block);
-                entered.push(id);
+                let first = *entered.entry(id).or_insert_with(|| draft.first_reversed(id, block));
+                let slot = draft.reversed_loop(id).slot;
+                draft.b.store(first, slot);
             }
             let target = draft.head(edge.target);
             draft.b.jump(target);
@@ -286,7 +287,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             follow(self, edge);
         }
         let place = self.log(site);
-        for id in entered.into_iter().filter(|&id| cfg[id].exits.len() == 1 && cfg[id].parent == cfg.loop_of(block)) {
+        for id in entered.into_keys().filter(|&id| cfg[id].exits.len() == 1 && cfg[id].parent == cfg.loop_of(block)) {
             self.loops[id.0].iter_mut().for_each(|reversed| reversed.entrance = place);
         }
     }
@@ -352,14 +353,14 @@ impl<'a, 'r> Draft<'a, 'r> {
         *self.loops[id.0].insert(ReversedLoop { shape, counter, slot, last, entrance: None })
     }
 
-    fn enter_loop(&mut self, id: LoopId, exit: BlockId) {
+    /// The number of the iteration with which the reverse sweep enters a loop from one of its exits.
+    fn first_reversed(&mut self, id: LoopId, exit: BlockId) -> Value {
         let reversed = self.reversed_loop(id);
-        let first = match (reversed.shape, reversed.last) {
+        match (reversed.shape, reversed.last) {
             (Shape::Ascending, _) => self.b.i64(0),
             (_, Some(last)) => last,
             (_, None) => self.add_phi(exit, "last_iteration", |_| reversed.counter),
-        };
-        self.b.store(first, reversed.slot);
+        }
     }
 
     fn repeat(&mut self, id: LoopId) -> Vec<(Block, Edge)> {

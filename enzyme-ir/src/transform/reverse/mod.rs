@@ -4,6 +4,7 @@
 //! function of its own, which takes the tape, the forward sweep's parameters and the seeds.
 
 mod adjoints;
+mod copies;
 mod draft;
 mod notes;
 mod replay;

@@ -2,14 +2,12 @@
 
 use super::draft::{Draft, ReverseCall, Undo};
 use crate::analysis::carriers::moved_operands;
-use crate::analysis::externals::External;
+use crate::analysis::cells::Mix;
 use crate::analysis::program::FunctionId;
-use crate::analysis::threads::Update;
-use crate::llvm::{Function, IntPredicate, Op, Value};
+use crate::llvm::{Function, Op, Precision, RealPredicate, Value};
 use crate::plan::Site;
 use crate::plan::masks::Masks;
 use crate::transform::calls::refusal;
-use crate::transform::ranges::Range;
 use crate::transform::sweep::{Access, Step};
 use crate::transform::{bits, unions, unpack};
 
@@ -144,7 +142,10 @@ impl Draft<'_, '_> {
                 let term = |&operand| {
                     bits::through_arithmetic(b, result, sweep.operand_pair(instruction, operand), adjoint, op, &layout)
                 };
-                operands.iter().map(term).collect()
+                match bits::taken_halves(instruction, &layout) {
+                    Some(taken) => taken.map(|half| b.binary(Op::And, adjoint, b.i64(half))).into(),
+                    None => operands.iter().map(term).collect(),
+                }
             }
             _ => vec![b.cast(Op::BitCast, adjoint, first.ty())],
         };
@@ -152,10 +153,16 @@ impl Draft<'_, '_> {
     }
 
     fn add_to_shadow(&self, load: Value, access: &Access, lane: usize, adjoint: Value) {
-        let (b, sweep) = (&self.b, &self.sweep);
+        let (b, sweep, cells) = (&self.b, &self.sweep, &self.sweep.analysis.cells);
+        // The load may be of a member that is not in use, and then even adding zero could change the other's bits.
+        let is_shared = load.ty().precision() == Some(Precision::Single)
+            && load.ty().count() == 0
+            && cells.behind(load.operand(0), Some(4)).has_mix(&[Mix::LowHalf, Mix::HighHalf, Mix::Piece]);
         sweep.add_adjoint(b, load, (access, lane), adjoint, |address| {
             let old = sweep.shadow_access(b.load(load.ty(), address), load, access);
-            let sum = bits::add(b, old, adjoint, &sweep.analysis.cells.of_value(load));
+            let sum = bits::add(b, old, adjoint, &cells.of_value(load));
+            let is_idle = || b.fcmp(RealPredicate::LLVMRealOEQ, adjoint, adjoint.ty().zero());
+            let sum = if is_shared { b.select(is_idle(), old, sum) } else { sum };
             sweep.shadow_access(b.store(sum, address), load, access);
         });
     }
@@ -178,37 +185,5 @@ impl Draft<'_, '_> {
         };
         sweep.shadow_access(b.store(left, address), store, access);
         access.is_constant.map_or(adjoint, |is_constant| b.select(is_constant, ty.zero(), adjoint))
-    }
-
-    /// Adds the destination's adjoints to the source's, and clears them.
-    fn move_back(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value, lane: usize) {
-        let (b, analysis) = (&self.b, self.sweep.analysis);
-        let (_, layout) = analysis.written_layout(call);
-        let (shadow, range) = (to.shadows[lane], Range { layout: &layout, start: to.shadows[lane], bytes });
-        to.unless_constant(b, || {
-            let Some(from) = from else { return range.clear_floats(b, shadow) };
-            from.is_constant.into_iter().for_each(|is_constant| b.when(is_constant, || range.clear_floats(b, shadow)));
-            from.unless_constant(b, || {
-                // Where the ranges overlap, an adjoint must be taken before another is added to it.
-                let may_overlap = analysis.program.external(call) == Some(External::Copy { may_overlap: true });
-                let downwards = if may_overlap {
-                    b.icmp(IntPredicate::LLVMIntULT, shadow, from.shadows[lane])
-                } else {
-                    b.bool(false)
-                };
-                range.for_each(b, downwards, |field| field.real.is_some(), &|offset, field| {
-                    let ty = bits::field_type(b, field);
-                    let [target, source] = [shadow, from.shadows[lane]].map(|base| b.offset(base, offset));
-                    let adjoint = b.load(ty, target).aligned(1);
-                    let is_kept = field.is_union_of_words() && analysis.is_visible(call.operand(0));
-                    b.store(if is_kept { unions::spent(b, adjoint) } else { ty.zero() }, target).aligned(1);
-                    if analysis.threads.update(call) == Update::Atomic {
-                        crate::runtime::add_atomically(b, source, adjoint, u32::MAX);
-                    } else {
-                        b.store(bits::add_field(b, b.load(ty, source).aligned(1), adjoint, field), source).aligned(1);
-                    }
-                });
-            });
-        });
     }
 }

@@ -86,7 +86,7 @@ pub(super) fn emit(context: &Context<'_, '_>) -> Result<Emitted, Error> {
     let entries = Entries::new(context, bodies[0]);
     let entry = entries.first();
     let rerun = context.tape.is_kept().then(|| entries.second(false));
-    let split = Split::new(entries.second(true), rerun, entries.discard());
+    let split = Split::new(entries.second(true), rerun, entry::discard(entries.context, entries.owner));
     bodies.extend(recording.helpers.take());
     let plan = analysis.request.explain.then(|| crate::plan::explain::activity(analysis));
     Ok(Emitted {
@@ -202,16 +202,12 @@ impl<'c, 'a, 'r> Entries<'c, 'a, 'r> {
         b.function()
     }
 
-    fn resume(&self, b: &Builder, handle: Value, is_last: bool) -> Option<Value> {
-        self.owner.map(|owner| super::split::resume(self.context, b, handle, owner, is_last))
-    }
-
     fn second(&self, is_last: bool) -> Function {
         let (context, pointer) = (self.context, self.context.module.pointer());
         let inputs = [input_types(context), vec![pointer]].concat();
         let b = entry::begin(context, if is_last { "tangents" } else { "rerun" }, &inputs, &result_types(context));
         let mut given = b.function().parameters();
-        let state = self.resume(&b, given.pop().expect("the tape comes last"), is_last);
+        let state = entry::resume(context, &b, given.pop().expect("the tape comes last"), self.owner, is_last);
         if let Some(state) = state {
             context.tape.start_dequeuing(&b, state);
             let mut place = 0;
@@ -227,14 +223,6 @@ impl<'c, 'a, 'r> Entries<'c, 'a, 'r> {
         let returned = b.call(sweep, &[vec![state.unwrap_or(pointer.poison())], arguments].concat());
         state.into_iter().filter(|_| is_last).for_each(|state| context.tape.close(&b, state, true));
         b.ret(pack(&b, &entry::results(context, &b, returned)));
-        b.function()
-    }
-
-    fn discard(&self) -> Function {
-        let b = entry::begin(self.context, "discard", &[self.context.module.pointer()], &[]);
-        let state = self.resume(&b, b.function().first_parameter(), true);
-        state.into_iter().for_each(|state| self.context.tape.close(&b, state, true));
-        b.ret(None);
         b.function()
     }
 }

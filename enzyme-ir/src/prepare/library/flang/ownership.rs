@@ -7,6 +7,9 @@ use super::text::copy_bytes;
 use crate::llvm::{Builder, Value};
 use crate::runtime;
 
+/// It is given a component with its record, and where that lies in each of several elements.
+type Visit<'v, const N: usize> = &'v dyn Fn((&Record, &Component), [Value; N]);
+
 /// Does something to one allocatable component of each of these records. Where the type contains itself or very
 /// many others, that is a function, which `name` tells from the others for the component.
 pub(super) fn with_component<const N: usize>(
@@ -28,12 +31,7 @@ pub(super) fn with_component<const N: usize>(
 }
 
 /// Visits the allocatable components of records of one type, those within inline components too.
-fn each_allocatable<const N: usize>(
-    b: &Builder,
-    element: &Element,
-    records: [Value; N],
-    visit: &dyn Fn((&Record, &Component), [Value; N]),
-) {
+fn each_allocatable<const N: usize>(b: &Builder, element: &Element, records: [Value; N], visit: Visit<'_, N>) {
     let Element::Record(record) = element else { return };
     for component in &record.components {
         if component.storage == Storage::Allocatable {

@@ -17,6 +17,9 @@ use crate::analysis::program::{Operation, Program};
 use crate::llvm::{Function, Place, Sibling, Value, sysroots};
 use crate::rust::Rlib;
 
+/// Parts of the symbols of what makes and fills a `Vec`. Bytes show no floats until these are seen.
+const AT_ONCE: [&str; 3] = ["5alloc7raw_vec", "5alloc3vec", "copy_from_slice"];
+
 const NOT_FOUND: &str =
     "its code is in a standard library that is not installed here; compile with `-Copt-level=2` or `-Clto=fat`";
 const NOT_PORTABLE: &str = "it uses a variable that is private to the standard library, so it cannot be copied";
@@ -74,7 +77,7 @@ impl Crates {
         new: &mut Vec<(Function, Function)>,
     ) -> Option<Result<Function, &'static str>> {
         let callee = call.called_function().filter(|_| may_be_standard(call))?;
-        (self.demanded.contains(&callee) || callee.name().contains("5alloc7raw_vec")).then_some(())?;
+        (self.demanded.contains(&callee) || AT_ONCE.iter().any(|part| callee.name().contains(part))).then_some(())?;
         let body = self.bodies.get(&callee).copied().unwrap_or_else(|| {
             let source = self.definition(callee).ok_or(NOT_FOUND)?;
             self.port.body(callee, source).inspect(|&body| new.push((body, callee))).ok_or(NOT_PORTABLE)

@@ -1,5 +1,7 @@
 //! Finds all that would make a derivative wrong, so that the transforms need not refuse anything.
 
+mod moves;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
@@ -11,6 +13,7 @@ use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{Body, Operation};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Op, Value, ValueKind};
+use crate::prepare::reads_no_floats;
 use crate::request::Mode;
 
 #[derive(Default)]
@@ -40,9 +43,11 @@ impl Analysis<'_> {
         let read_objects = sources.flat_map(|pointer| self.origins.of(pointer)).copied().collect();
         let mut checker = Checker { analysis: self, findings: Findings::default(), read_objects };
         let scrambled = digits::scrambled(self);
+        let shared = self.shared_variables();
         checker.unsized_globals();
         checker.unpinned_definitions();
         checker.boxes_in_signature();
+        checker.scrambled_addresses();
         for id in self.program.ids() {
             let body = &self.program[id];
             if self.needs_derivative(id) {
@@ -52,6 +57,10 @@ impl Analysis<'_> {
                 let known = checker.findings.errors.len();
                 checker.findings.errors.extend(self.refuse_parallel(instruction));
                 checker.unknown_operation(instruction);
+                match self.unseen_use(instruction, &shared) {
+                    Some((error, true)) => checker.findings.errors.push(error),
+                    other => checker.findings.warnings.extend(other.map(|(warning, _)| warning)),
+                }
                 checker.lost_store(instruction);
                 if self.parked.get(&instruction).is_some_and(|&place| self.shadowing(place) == Shadowing::Never) {
                     let message = "a pointer to active values is stored in memory that has no shadow, and read back";
@@ -62,7 +71,7 @@ impl Analysis<'_> {
                         "pass that memory as a duplicated argument",
                     );
                 }
-                checker.untyped_move(instruction);
+                checker.moves(instruction);
                 checker.freed_input(instruction);
                 scrambled.get(&instruction).into_iter().for_each(|&culprit| checker.refuse_bits(culprit));
                 if self.defers_error_at(instruction) {
@@ -205,7 +214,7 @@ impl Checker<'_, '_> {
                 let (what, help) = match name() {
                     Some(name) if name.starts_with("llvm.experimental.constrained.") => (
                         format!("`{name}`"),
-                        "compile without `-frounding-math`, `-ffp-model=strict` and `-ftrapping-math`",
+                        "set the rounding mode and read the flags in another module, or compile without `-frounding-math` and `-ftrapping-math`",
                     ),
                     Some(name) if name == "__cxa_throw" => (
                         "an exception that carries active values".into(),
@@ -236,7 +245,9 @@ impl Checker<'_, '_> {
                 let diagnostic = detail.iter().fold(diagnostic, |all, detail| all.note(detail));
                 self.findings.errors.push(analysis.blame(diagnostic, Some(parameter)).help(help));
             }
-            Some(Operation::External(External::Inert { .. } | External::Scan { .. } | External::Manage { .. })) => {
+            Some(Operation::External(
+                kind @ (External::Inert { .. } | External::Scan { .. } | External::Manage { .. }),
+            )) if !reads_no_floats(instruction, *kind) => {
                 let managed = analysis.program.managed_objects(instruction);
                 let overwrites = |&pointer: &Value| {
                     analysis.leads_to_active(pointer) && managed.iter().all(|&(object, _)| object != pointer) && {
@@ -298,74 +309,6 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn untyped_move(&mut self, instruction: Value) {
-        let analysis = self.analysis;
-        let is_copy = matches!(analysis.program.external(instruction), Some(External::Copy { .. }));
-        let is_reverse = analysis.request.mode == Mode::Reverse;
-        if instruction.is(Op::Load)
-            && is_reverse
-            && analysis.is_active(instruction)
-            && analysis.cells.is_carrier(instruction)
-        {
-            let layout = analysis.cells.of_value(instruction);
-            self.moved_bytes(
-                instruction,
-                layout.is_torn,
-                layout.has_obscure_union() && analysis.leads_to_caller(instruction.operand(0)),
-            );
-        }
-        if !is_copy && !instruction.is(Op::Store) {
-            return;
-        }
-        let (pointer, layout) = analysis.written_layout(instruction);
-        if !analysis.leads_to_active(pointer) {
-            return;
-        }
-        let source = instruction.operand(usize::from(is_copy));
-        let is_varied = if is_copy { analysis.leads_to_active(source) } else { analysis.is_active(source) };
-        // That is what clang calls a string literal.
-        let is_text = source.is_read_only_global() && source.name().starts_with(".str");
-        let is_untyped = is_copy && !is_text || source.ty().scalar().int_bits().is_some() && !source.is_zero();
-        // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
-        if is_untyped && layout.longest_gap >= 8 && analysis.is_visible(pointer) && (is_reverse || !is_varied) {
-            let help =
-                "copy it as what it is (`double` by `double`, say), or pass a pointer of that type in the request";
-            self.refuse(
-                Problem::UnknownType,
-                "the caller's memory is written, but nothing shows what type it holds",
-                instruction,
-                help,
-            );
-        } else if is_reverse && (is_copy || source.ty().has_pointer() || analysis.cells.is_carrier(source)) {
-            let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(source);
-            self.moved_bytes(
-                instruction,
-                layout.is_torn && is_varied && is_untyped,
-                layout.has_obscure_union() && is_callers,
-            );
-        }
-    }
-
-    fn moved_bytes(&mut self, instruction: Value, is_torn: bool, is_callers_union: bool) {
-        let help =
-            "copy the members one by one, each as its own type, and compile with `-fno-vectorize -fno-unroll-loops`";
-        if is_torn {
-            self.refuse(
-                Problem::UnknownType,
-                "bytes are moved that hold parts of floats, or floats of several widths",
-                instruction,
-                help,
-            );
-        } else if is_callers_union {
-            self.refuse(
-                Problem::UnknownType,
-                "bytes of the caller's are moved that hold floats and pointers in turn",
-                instruction,
-                help,
-            );
-        }
-    }
-
     fn refuse_bits(&mut self, culprit: Value) {
         let name = culprit
             .called_function()
@@ -381,10 +324,20 @@ impl Checker<'_, '_> {
         if analysis.request.mode != Mode::Reverse || analysis.program.external(call) != Some(External::Free) {
             return;
         }
+        // What Rust lends by `&` is never freed, and what it lends by `&mut` has a check of its own.
+        let top = analysis.program.top();
+        if crate::rust::fixed::is_demanded(top.original) {
+            return;
+        }
+        // Floats that have come to share a cell with pointers look like a union, from which a block could be read.
+        let has_pointer = |index: usize| {
+            let layout = analysis.cells.behind(top.function.parameters()[index], None);
+            layout.runs.iter().any(|run| run.field.pointer && !run.field.is_union())
+        };
         // An argument itself is seldom freed, but often shares a cell with blocks that are.
         let freed = analysis.origins.of(call.operand(0));
         let is_likely = |object: ObjectId| match analysis.origins.objects[object] {
-            Object::Beyond(index) => !analysis.holds_only_floats(index),
+            Object::Beyond(index) => !analysis.holds_only_floats(index) && has_pointer(index),
             _ => freed.len() == 1,
         };
         let is_input = |&object: &ObjectId| {

@@ -1,0 +1,96 @@
+//! The reverse step of `memcpy`, `memmove` and `memset`.
+
+use super::draft::Draft;
+use crate::analysis::cells::{Field, Layout, Mix};
+use crate::analysis::externals::External;
+use crate::analysis::threads::Update;
+use crate::llvm::{Builder, IntPredicate, Op, Value};
+use crate::transform::ranges::Range;
+use crate::transform::sweep::Access;
+use crate::transform::{bits, mixes, unions};
+
+impl Draft<'_, '_> {
+    /// Adds the destination's adjoints to the source's, and clears them.
+    pub(super) fn move_back(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value, lane: usize) {
+        let (b, (_, layout)) = (&self.b, self.sweep.analysis.written_layout(call));
+        let (shadow, range) = (to.shadows[lane], Range { layout: &layout, start: to.shadows[lane], bytes });
+        to.unless_constant(b, || {
+            let Some(from) = from else { return range.clear_floats(b, shadow) };
+            from.is_constant.into_iter().for_each(|is_constant| b.when(is_constant, || range.clear_floats(b, shadow)));
+            from.unless_constant(b, || self.add_range(call, &layout, [shadow, from.shadows[lane]], bytes));
+        });
+    }
+
+    fn add_range(&self, call: Value, layout: &Layout, shadows: [Value; 2], bytes: Value) {
+        let (b, analysis) = (&self.b, self.sweep.analysis);
+        // Where the ranges overlap, an adjoint must be taken before another is added to it.
+        let may_overlap = analysis.program.external(call) == Some(External::Copy { may_overlap: true });
+        let downwards =
+            if may_overlap { b.icmp(IntPredicate::LLVMIntULT, shadows[0], shadows[1]) } else { b.bool(false) };
+        let is_atomic = analysis.threads.update(call) == Update::Atomic;
+        let has_both_widths = layout.has_mix(&[Mix::BothHalves]);
+        let is_loose = layout.is_collapsed && (has_both_widths || !layout.has_pointer()) && !is_atomic;
+        let add = |offset: Value, field: Field| {
+            let ty = bits::field_type(b, field);
+            let [target, source] = shadows.map(|base| b.offset(base, offset));
+            let adjoint = b.load(ty, target).aligned(1);
+            let is_kept = field.is_union_of_words() && analysis.is_visible(call.operand(0));
+            b.store(if is_kept { unions::spent(b, adjoint) } else { ty.zero() }, target).aligned(1);
+            if is_atomic {
+                return crate::runtime::add_atomically(b, source, adjoint, u32::MAX);
+            }
+            let old = b.load(ty, source).aligned(1);
+            let sum = bits::add_field(b, old, adjoint, field);
+            b.store(if is_loose && !has_both_widths { exactly(b, old, adjoint, sum) } else { sum }, source).aligned(1);
+        };
+        let has_float = |field: Field| field.real.is_some();
+        let Some(size) = layout.runs.first().map(|run| run.field.bytes as i64).filter(|_| is_loose) else {
+            return Range { layout, start: shadows[0], bytes }.for_each(b, downwards, has_float, &add);
+        };
+
+        // Floats in a buffer of bytes need not be aligned. They cannot be if the copy changes their alignment.
+        let [target, source] = shadows.map(|shadow| b.cast(Op::PtrToInt, shadow, bytes.ty()));
+        let low_bits = |value: Value| b.binary(Op::And, value, b.i64(size - 1));
+        let is_packed = match layout.is_unaligned {
+            true => b.binary(Op::Or, b.unequal(low_bits(b.sub(target, source)), b.i64(0)), b.equal(bytes, b.i64(size))),
+            false => b.bool(true),
+        };
+        let start = b.select(is_packed, shadows[0].ty().zero(), shadows[0]);
+        let before = b.select(is_packed, b.i64(0), low_bits(b.sub(b.i64(0), target)));
+        let head = b.call_intrinsic("llvm.umin", &[bytes.ty()], &[before, bytes]);
+        let tail = low_bits(b.sub(bytes, head));
+        // A shadow that the caller can see has copies of integers, which are on both sides.
+        let bytes_mix = Some(Mix::Piece).filter(|_| !(0..2).any(|side| analysis.is_visible(call.operand(side))));
+        let move_end = |is_tail: Value| {
+            let (first, count) = (b.select(is_tail, b.sub(bytes, tail), b.i64(0)), b.select(is_tail, tail, head));
+            if has_both_widths {
+                let places = || shadows.map(|base| b.offset(base, b.select(is_tail, first, b.sub(head, b.i64(4)))));
+                let has_float = b.icmp(IntPredicate::LLVMIntUGE, count, b.i64(4));
+                return b.when(has_float, || move_piece(b, places(), 32, Some(Mix::LowHalf)));
+            }
+            b.repeat(count, |index| {
+                let index = b.select(downwards, b.sub(b.sub(count, b.i64(1)), index), index);
+                move_piece(b, shadows.map(|base| b.offset(base, b.add(first, index))), 8, bytes_mix);
+            });
+        };
+        move_end(downwards);
+        Range { layout, start, bytes }.for_each(b, downwards, has_float, &add);
+        move_end(b.not(downwards));
+    }
+}
+
+/// A word may hold parts of two floats, which even adding zero could change.
+fn exactly(b: &Builder, first: Value, second: Value, sum: Value) -> Value {
+    let word = b.module.int(8 * b.module.store_size(sum.ty()) as u32);
+    let is_zero = |value: Value| b.equal(bits::part(b, value, 0, word), word.zero());
+    b.select(is_zero(first), second, b.select(is_zero(second), first, sum))
+}
+
+fn move_piece(b: &Builder, [target, source]: [Value; 2], width: u32, mix: Option<Mix>) {
+    let ty = b.module.int(width);
+    let adjoint = b.load(ty, target).aligned(1);
+    b.store(ty.zero(), target).aligned(1);
+    let old = b.load(ty, source).aligned(1);
+    b.store(mix.map_or_else(|| b.binary(Op::Or, old, adjoint), |mix| mixes::add(b, old, adjoint, mix)), source)
+        .aligned(1);
+}

@@ -1,0 +1,56 @@
+; Shapes around `invoke` on which LLVM's own passes fail.
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare i32 @puts(ptr)
+define i32 @personality() { ret i32 0 }
+
+@nothing = constant [1 x i8] zeroinitializer
+
+; A vector goes to the result of an invoke, and is taken apart.
+define double @lanes(ptr %x) personality ptr @personality {
+  %block = invoke ptr @malloc(i64 16) to label %made unwind label %failed
+made:
+  %both = load <2 x double>, ptr %x, align 8
+  %squares = fmul <2 x double> %both, %both
+  store <2 x double> %squares, ptr %block, align 8
+  %again = load volatile <2 x double>, ptr %block, align 8
+  %second = extractelement <2 x double> %again, i64 1
+  call void @free(ptr %block)
+  ret double %second
+failed:
+  %exception = landingpad { ptr, i32 } cleanup
+  call i32 @puts(ptr @nothing)
+  resume { ptr, i32 } %exception
+}
+
+; request: lanes reverse (dup) -> out
+; call: [2, 3] [0, 0] 1
+; leaves: [2, 3] [0, 6]
+
+; An invoke is one of two ways into a cycle.
+define double @two_entries(double %x) personality ptr @personality {
+entry:
+  %is_negative = fcmp olt double %x, 0.0
+  br i1 %is_negative, label %triple, label %call
+call:
+  invoke i32 @puts(ptr @nothing) to label %square unwind label %failed
+square:
+  %before = phi double [ %x, %call ], [ %tripled, %triple ]
+  %squared = fmul double %before, %before
+  %is_large = fcmp ogt double %squared, 100.0
+  br i1 %is_large, label %done, label %triple
+triple:
+  %small = phi double [ %x, %entry ], [ %squared, %square ]
+  %tripled = fmul double %small, 3.0
+  br label %square
+done:
+  ret double %squared
+failed:
+  %exception = landingpad { ptr, i32 } cleanup
+  call i32 @puts(ptr @nothing)
+  resume { ptr, i32 } %exception
+}
+
+; request: two_entries reverse (out) -> out
+; call: 2 1
+; returns: 288

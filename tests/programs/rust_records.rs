@@ -1,0 +1,128 @@
+// Records of floats and small integers, which the standard library moves as bytes; scratch memory; caught panics.
+// flags: -Clto=off
+// check: graph cloned sorted registers in_bytes scratch caught shared
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::io::{Cursor, Read, Write};
+use std::sync::{Arc, Mutex};
+
+macro_rules! subject {
+    ($name:ident, |$x:ident| $body:block) => {
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name(x: *const f64, n: i32) -> f64 {
+            let $x = unsafe { std::slice::from_raw_parts(x, n as usize) };
+            $body
+        }
+    };
+}
+
+/// One index lies before the place of the `f64`, and one in it.
+#[derive(Clone, Copy)]
+enum Node {
+    Input(f64),
+    Product(u32, u32),
+    Sine(u32),
+}
+
+subject!(graph, |x| {
+    let mut nodes: Vec<Node> = x.iter().copied().map(Node::Input).collect();
+    for input in 0..x.len() as u32 {
+        nodes.extend([Node::Sine(input), Node::Product(nodes.len() as u32 - 1, input), Node::Product(input, input)]);
+    }
+    let mut values: Vec<f64> = Vec::new();
+    for node in nodes {
+        values.push(match node {
+            Node::Input(value) => value,
+            Node::Product(left, right) => values[left as usize] * values[right as usize],
+            Node::Sine(angle) => values[angle as usize].sin(),
+        });
+    }
+    values.iter().sum()
+});
+
+#[derive(Clone)]
+enum Payment {
+    Due { amount: f64, date: (u16, u8, u8) },
+    Optional { amount: f64, is_taken: bool, date: (u16, u8, u8) },
+    Several(Vec<f64>),
+}
+
+subject!(cloned, |x| {
+    let date = (2031, 7, 30);
+    let mut payments = vec![Payment::Due { amount: x[0], date }, Payment::Several(x.to_vec())];
+    payments.push(Payment::Optional { amount: x[3], is_taken: true, date });
+    payments.extend(payments.clone());
+    let worth = |payment: &Payment| match payment {
+        Payment::Due { amount, date } => amount * f64::from(date.1),
+        Payment::Optional { amount, is_taken, date } => amount * f64::from(date.2 * u8::from(*is_taken)),
+        Payment::Several(amounts) => amounts[1] * amounts[2],
+    };
+    payments.iter().map(worth).fold(0.0, |sum: f64, worth| sum.sin() + worth)
+});
+
+subject!(sorted, |x| {
+    let mut entries: Vec<(u32, u32, f64)> = x.iter().zip(0..).map(|(&value, at)| (at * 5 % 7, at, value)).collect();
+    entries.sort_unstable_by_key(|entry| entry.0);
+    let map: BTreeMap<i64, f64> = entries.windows(2).map(|two| (-i64::from(two[0].1), two[0].2 * two[1].2)).collect();
+    map.iter().map(|(&key, value)| value.sin() * key as f64).sum()
+});
+
+#[derive(Clone, Copy)]
+enum Value {
+    Flag(bool),
+    Count(i32),
+    Real(f64),
+}
+
+#[inline(never)]
+fn shuffle((stack, registers): &mut (Vec<Value>, [Value; 4]), from: usize) -> Result<Value, &'static str> {
+    stack.push(registers[from]);
+    registers[(from + 2) % 4] = stack.pop().ok_or("the stack is empty")?;
+    Ok(registers[3])
+}
+
+subject!(registers, |x| {
+    let mut machine = (Vec::new(), [Value::Count(3), Value::Real(x[0] * x[1]), Value::Flag(true), Value::Real(x[2])]);
+    let worth = |from| match shuffle(&mut machine, from) {
+        Ok(Value::Real(value)) => value.exp(),
+        Ok(Value::Count(count)) => count.into(),
+        Ok(Value::Flag(flag)) => u8::from(flag).into(),
+        Err(_) => 0.0,
+    };
+    (0..4).map(worth).sum()
+});
+
+subject!(in_bytes, |x| {
+    let mut file = Cursor::new(b"head".to_vec());
+    file.set_position(4);
+    x.iter().for_each(|value| file.write_all(&value.cos().to_le_bytes()).unwrap());
+    file.set_position(4);
+    let (mut bytes, mut product) = ([0; 8], 1.0);
+    while file.read_exact(&mut bytes).is_ok() {
+        product *= f64::from_le_bytes(bytes);
+    }
+    product
+});
+
+thread_local!(static SCRATCH: RefCell<Vec<f64>> = RefCell::default());
+
+subject!(scratch, |x| {
+    SCRATCH.with_borrow_mut(|squares| {
+        squares.clear();
+        squares.extend(x.iter().map(|value| value * value));
+        squares[1] * squares[4]
+    })
+});
+
+subject!(caught, |x| {
+    let root = |value: f64| if value > 0.0 { value.sqrt() } else { panic!("{value} has no root") };
+    x.iter().map(|&value| std::panic::catch_unwind(|| root(value)).unwrap_or(value * value)).product()
+});
+
+subject!(shared, |x| {
+    let (values, total): (Arc<[f64]>, _) = (x.into(), Arc::new(Mutex::new(1.0)));
+    for (values, total) in vec![(values, total.clone()); 3] {
+        *total.lock().unwrap() *= values[1] + values[2];
+    }
+    *total.lock().unwrap()
+});
