@@ -122,6 +122,11 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
         prepared.unbox(&boxes);
         analysis = Analysis::new(&prepared, request, rules);
     }
+    let spans = analysis.spans();
+    if !spans.is_empty() {
+        prepared.read_from_copies(&spans);
+        analysis = Analysis::new(&prepared, request, rules);
+    }
     let mut findings = analysis.check();
     findings.errors.extend(crate::rust::fixed::check(&analysis));
     crate::rust::refuse_lost_stores(&analysis, &mut findings);

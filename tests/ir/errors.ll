@@ -42,3 +42,31 @@ define double @scaled(ptr %x, i64 %factor) {
 
 ; request: scaled reverse (dup, const) -> out
 ; error: NoDerivative put together from the bits of an address
+
+; Nothing shows whose byte this is.
+define void @one_byte(ptr %x) {
+  %byte = load i8, ptr %x
+  %next = getelementptr i8, ptr %x, i64 8
+  store i8 %byte, ptr %next
+  ret void
+}
+
+; request: one_byte forward (dup) -> const
+; error: UnknownType nothing shows what type it holds
+
+; An unknown instruction that is no call, in a function with a union and a call into Rust's library.
+declare void @_RNvCs1_4core7unknown()
+
+define double @exchanged(ptr %x, ptr %place) {
+  call void @_RNvCs1_4core7unknown()
+  %value = load volatile double, ptr %x
+  %pointer = load volatile ptr, ptr %x
+  %constant = cmpxchg ptr %place, ptr null, ptr %place seq_cst seq_cst
+  %other = load double, ptr %pointer
+  %both = cmpxchg ptr %x, ptr null, ptr %place seq_cst seq_cst
+  %sum = fadd double %value, %other
+  ret double %sum
+}
+
+; request: exchanged reverse (dup, const) -> out
+; error: NoDerivative cmpxchg

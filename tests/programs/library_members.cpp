@@ -1,6 +1,7 @@
 // The standard library's objects as members of the program's own, and in its statics.
 // warning: memory of a duplicated argument may be freed
 // valgrind
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <sstream>
@@ -68,6 +69,36 @@ static double memoised(double *x, int n) {
     return known[1] * known[4];
 }
 
+struct Ranked {
+    int rank;
+    double mass, speed;
+    std::vector<int> neighbours;
+};
+
+// All after the rank waits in a buffer of bytes, in which the doubles are not aligned.
+static double stably_sorted(double *x, int n) {
+    std::vector<Ranked> all;
+    for (int i = 0; i < n; i++) all.push_back({i * 5 % 6, x[i], x[(i + 1) % n]});
+    std::stable_sort(all.begin(), all.end(), [](auto &a, auto &b) { return a.rank < b.rank; });
+    double sum = 0;
+    for (auto &each : all) sum = sin(sum) + each.mass * each.speed;
+    return sum;
+}
+
+struct Shaded {
+    double position;
+    float shade;
+};
+
+static double copied_in_map(double *x, int n) {
+    std::map<int, Shaded> all;
+    for (int i = 0; i < n; i++) all.emplace(i, Shaded{x[i], 0.5f * i});
+    all.insert_or_assign(n, all.at(1));
+    double sum = 0;
+    for (auto &[key, each] : all) sum = sin(sum) + each.position * each.shade;
+    return sum;
+}
+
 struct Recorder {
     std::vector<double> weights, history;
 };
@@ -83,6 +114,8 @@ int main() {
     CHECK(parsed);
     CHECK(from_factory);
     CHECK(memoised);
+    CHECK(stably_sorted);
+    CHECK(copied_in_map);
     Recorder recorder{{2, 3, 5}}, shadow{{0, 0, 0}};
     __enzyme_autodiff((void *)record, &recorder, &shadow);
     EXPECT(shadow.weights[0], 15);

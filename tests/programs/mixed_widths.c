@@ -113,6 +113,12 @@ static double records_by_bytes(double *x, int n) {
     return records[1].key * records[3].key * records[4].key * records[2].count;
 }
 
+static double cleared_by_bytes(double *x, int n) {
+    double pair[] = {x[0], x[1]}, product = pair[0] * pair[1];
+    for (volatile char *byte = (char *)pair; byte < (char *)pair + n + 2; byte++) *byte = 0;
+    return product + pair[0] + pair[1];
+}
+
 // An optimiser unrolls a swap whose size it knows.
 static OUTLINED void swap_pairs(double *first, double *second) { swap(first, second, 2 * sizeof *first); }
 
@@ -142,5 +148,6 @@ int main(void) {
     AGREE(of_either_type, 2 * START[4]);
     CHECK(sorted_by_bytes);
     CHECK(records_by_bytes);
+    CHECK(cleared_by_bytes);
     CHECK(unrolled);
 }

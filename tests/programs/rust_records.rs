@@ -1,8 +1,9 @@
 // Records of floats and small integers, which the standard library moves as bytes; scratch memory; caught panics.
 // flags: -Clto=off
-// check: graph cloned sorted registers in_bytes scratch caught shared
+// check: graph cloned fallible in_tree settings sorted registers in_bytes scratch caught shared
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::hint::black_box;
 use std::io::{Cursor, Read, Write};
 use std::sync::{Arc, Mutex};
 
@@ -58,6 +59,61 @@ subject!(cloned, |x| {
         Payment::Several(amounts) => amounts[1] * amounts[2],
     };
     payments.iter().map(worth).fold(0.0, |sum: f64, worth| sum.sin() + worth)
+});
+
+#[derive(Clone)]
+enum Shape {
+    Block(f64, f64, f64),
+    Ball(f64),
+    Nothing,
+}
+
+/// The error lies over the first two bytes of an `f64`, so LLVM moves that in two pieces.
+#[inline(never)]
+fn checked(shape: &Shape) -> Result<Shape, u16> {
+    if matches!(shape, Shape::Nothing) { Err(404) } else { Ok(shape.clone()) }
+}
+
+fn volume(shape: &Shape) -> f64 {
+    match shape {
+        Shape::Block(width, height, depth) => width * height * depth,
+        Shape::Ball(radius) => radius.powi(3),
+        Shape::Nothing => 0.0,
+    }
+}
+
+subject!(fallible, |x| {
+    let shapes = black_box(vec![Shape::Block(x[0].sin(), x[1], x[2]), Shape::Nothing, Shape::Ball(x[3].cos())]);
+    let numbered = |shape| -> Result<(Shape, usize), u32> { Ok((checked(shape)?, x.len())) };
+    let copies: Vec<_> = shapes.iter().map(numbered).collect();
+    copies.iter().flatten().map(|(shape, _)| volume(shape).sin()).sum::<f64>() * shapes.iter().map(volume).sum::<f64>()
+});
+
+// When a node splits, the rest of a record is copied from after its first four bytes.
+subject!(in_tree, |x| {
+    let mut map = BTreeMap::new();
+    (0..30u32).for_each(|key| _ = map.insert(key * 7 % 31, (Some(1i32), key, x[key as usize % x.len()])));
+    (0..9).for_each(|key| _ = map.remove(&(key * 3)));
+    map.into_values().fold(0.0, |sum, (.., value)| 0.9 * sum + value.sin())
+});
+
+#[derive(Clone)]
+enum Setting {
+    Switch(bool),
+    Number(f64),
+    Text(String),
+}
+
+subject!(settings, |x| {
+    let all = [Setting::Switch(true), Setting::Number(x[0] * x[3]), Setting::Text("on".into())];
+    let mut map = BTreeMap::new();
+    (0u32..).zip(all).for_each(|(key, setting)| _ = map.insert(key, setting));
+    let worth = |key| match map[&key].clone() {
+        Setting::Switch(is_on) => u8::from(is_on).into(),
+        Setting::Number(number) => number.sin(),
+        Setting::Text(text) => text.len() as f64,
+    };
+    (0..3).map(worth).product()
 });
 
 subject!(sorted, |x| {

@@ -1,4 +1,4 @@
-// aborts: a record with a pointer to active values is moved byte by byte
+// Pointers that are moved byte by byte.
 #include "check.h"
 
 static double swapped(double *x, int n) {

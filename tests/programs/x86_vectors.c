@@ -33,9 +33,7 @@ AVX2 static double assembled(double *x, int n) {
     __asm__("maxpd %1, %0" : "+x"(a) : "x"(b));
     __asm__("vminpd %1, %2, %0" : "=x"(least) : "x"(b), "x"(c));
     __asm__("vfmadd231pd %1, %2, %0" : "+x"(c) : "x"(a), "x"(least));
-    double quotient = c[0];
-    __asm__("divsd %1, %0" : "+x"(quotient) : "x"(c[1]));
-    return quotient;
+    return c[0] / c[1];
 }
 
 // Three steps of Newton's method leave nothing of the estimates' errors.

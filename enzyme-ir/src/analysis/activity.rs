@@ -12,7 +12,7 @@ use super::externals::External;
 use super::messages::ANOTHER_PROCESS;
 use super::origins::{Object, ObjectId, Origins};
 use super::program::{Operation, Program};
-use super::{graph, workspaces};
+use super::{graph, widths, workspaces};
 use crate::llvm::{MemoryEffects, Op, Value};
 use crate::prepare::marks::INACTIVE;
 use crate::prepare::obstacle;
@@ -251,6 +251,7 @@ impl Context<'_, '_> {
             (_, Some(Operation::Rule(applied))) => {
                 for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {
                     match *role {
+                        Role::Number if self.cells.singles_are_constant && widths::has_singles(input.ty()) => {}
                         Role::Number if input.is_local() => flows.add(Node::Value(input), whole),
                         Role::Memory { element, access, .. } if element.may_be_real() => {
                             if access.reads() {

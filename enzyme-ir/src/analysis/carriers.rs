@@ -68,10 +68,10 @@ fn has_address(value: Value, depth: u32) -> bool {
     value.is(Op::PtrToInt) || matches!(value.op(), Some(Op::Add | Op::And | Op::Or)) && is_within()
 }
 
-/// By how many bytes a shift moves a scalar, if that can line up with a float.
+/// By how many bytes a shift moves a scalar, if it moves whole bytes.
 pub(crate) fn shifted_bytes(shift: Value) -> Option<u64> {
     let bits = u64::try_from(shift.operand(1).low_word()?).ok()?;
-    (bits.is_multiple_of(16) && bits < shift.ty().int_bits()?.into()).then_some(bits / 8)
+    (bits.is_multiple_of(8) && bits < shift.ty().int_bits()?.into()).then_some(bits / 8)
 }
 
 fn is_integer(ty: Type) -> bool {

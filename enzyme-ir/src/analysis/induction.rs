@@ -233,6 +233,8 @@ impl Evolution {
         let constant = || value.operand(1).as_int();
         match value.op() {
             Some(Op::SExt | Op::ZExt | Op::Freeze) => of(value.operand(0)),
+            // The distance of two pointers, which is counted in elements elsewhere.
+            Some(Op::Sub) if let Some(size) = value.users().take(8).find_map(Value::exact_divisor) => size.max(1),
             Some(Op::Add | Op::Sub) => gcd(of(value.operand(0)), of(value.operand(1))),
             Some(Op::Select) => gcd(of(value.operand(1)), of(value.operand(2))),
             Some(Op::Mul) => product(of(value.operand(0)), of(value.operand(1))),

@@ -12,17 +12,19 @@ mod digits;
 pub(crate) mod externals;
 mod files;
 pub(crate) mod graph;
-pub(crate) mod halves;
 pub(crate) mod induction;
 mod losses;
 mod messages;
 pub(crate) mod origins;
 pub(crate) mod overwrites;
+pub(crate) mod pieces;
 pub(crate) mod program;
+pub(crate) mod spans;
 pub(crate) mod tbaa;
 pub(crate) mod threads;
 mod unseen;
 mod ways;
+mod widths;
 mod workspaces;
 
 use activity::{Activity, Shadowing};
@@ -62,9 +64,16 @@ pub(crate) struct Analysis<'r> {
 impl<'r> Analysis<'r> {
     pub fn new(prepared: &Prepared, request: &'r Request, rules: &'r Rules) -> Analysis<'r> {
         let program = Program::new(prepared, rules);
-        let cells = Cells::new(&program, &request.hints);
+        let mut cells = Cells::new(&program, &request.hints);
         let origins = Origins::new(&program, &cells, request);
-        let activity = Activity::new(&program, &cells, &origins, request);
+        // The floats are taken for constants until that proves false, since some may be made from others.
+        let has_both_widths = cells.mixed_widths().next().is_some();
+        cells.singles_are_constant = has_both_widths;
+        let mut activity = Activity::new(&program, &cells, &origins, request);
+        if cells.singles_are_constant && !widths::singles_are_constant(&program, &cells, &activity, request) {
+            cells.singles_are_constant = false;
+            activity = Activity::new(&program, &cells, &origins, request);
+        }
         let mut callees = vec![Vec::new(); program.bodies.len()];
         for id in program.ids() {
             program[id]
@@ -159,6 +168,12 @@ impl<'r> Analysis<'r> {
         self.origins.of(pointer).iter().any(|&object| self.is_callers(object))
     }
 
+    fn is_duplicated_argument(&self, pointer: Value) -> bool {
+        let is_one =
+            |&object: &ObjectId| self.is_callers(object) && matches!(self.origins.objects[object], Object::Argument(_));
+        !self.origins.of(pointer).is_empty() && self.origins.of(pointer).iter().all(is_one)
+    }
+
     fn is_callers(&self, object: ObjectId) -> bool {
         matches!(self.origins.objects[object], Object::Argument(_) | Object::Beyond(_))
             && self.activity.shadowed_objects[object]
@@ -169,6 +184,12 @@ impl<'r> Analysis<'r> {
         self.origins.of(pointer).iter().any(|&object| self.is_callers(object) || self.origins.is_published[object])
     }
 
+    /// Whether it is visible, other than as an array of floats.
+    pub fn has_callers_records(&self, pointer: Value) -> bool {
+        let is_flat = |object| matches!(self.origins.objects[object], Object::Argument(index) if self.request.flat_arguments.contains(&index));
+        self.origins.of(pointer).iter().any(|&it| self.is_callers(it) && !is_flat(it) || self.origins.is_published[it])
+    }
+
     /// What the destination of a store, a copy or a fill holds.
     pub fn written_layout(&self, instruction: Value) -> (Value, Layout) {
         let (pointer, bytes) = match instruction.op() {
@@ -177,9 +198,6 @@ impl<'r> Analysis<'r> {
             }
             _ => (instruction.operand(0), instruction.operand(2).as_int().map(|bytes| bytes as u64)),
         };
-        if let Some(piece) = self.cells.piece(instruction.operand(0)).filter(|_| instruction.is(Op::Store)) {
-            return (pointer, piece.clone());
-        }
         let mut layout = self.cells.behind(pointer, bytes);
         let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
         if is_copy
@@ -187,6 +205,14 @@ impl<'r> Analysis<'r> {
             && [0, 1].into_iter().any(|side| self.is_array_of_floats(instruction.operand(side)))
         {
             layout = layout.with_unions_as_floats();
+        }
+        // The caller's shadow needs its integers. Only where the layout is known is there proof of a cut.
+        let is_number = || {
+            instruction.is(Op::Store) && !self.cells.is_carrier(instruction.operand(0))
+                || self.cells.is_collapsed(pointer)
+        };
+        if layout.may_be_piece && self.has_callers_records(pointer) && is_number() {
+            layout = layout.without_pieces();
         }
         let is_zeroed = match instruction.op() {
             Some(Op::Store) => instruction.operand(0).is_zero(),

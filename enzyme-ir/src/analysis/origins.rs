@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::addresses::underlying;
 use super::carriers::moved_operands;
 use super::cells::{CellId, Cells, NodeId};
 use super::externals::{External, HIDE};
@@ -133,6 +134,13 @@ impl Origins {
         objects.dedup();
         objects
     }
+}
+
+/// Whether it is a float that is loaded from a slot which a library manages.
+fn is_from_library(program: &Program<'_>, load: Value) -> bool {
+    let slot = (load.is(Op::Load) && load.ty().has_float()).then(|| underlying(load.operand(0)));
+    let manages = |slot: Value, call: Value| program.managed_objects(call).iter().any(|&(object, _)| object == slot);
+    slot.is_some_and(|slot| slot.is(Op::Alloca) && slot.users().any(|call| manages(slot, call)))
 }
 
 /// The pointer cells in these nodes and in all that they lead to.
@@ -305,6 +313,10 @@ impl Flows<'_, '_> {
             (_, Some(Operation::Unknown(_))) => self.visit_unknown(instruction, unseen),
             (Some(Op::IntToPtr), _) if self.set(instruction.operand(0)).is_none() => {
                 self.visit_unknown(instruction, unseen)
+            }
+            // LLVM may read a union as a `double`, so that nothing shows the pointer which a library has put there.
+            (Some(Op::BitCast), _) if is_from_library(self.program, instruction.operand(0)) => {
+                self.seed(instruction, Object::Foreign)
             }
             (Some(Op::LandingPad), _) | (_, Some(_)) => {
                 self.seed(instruction, Object::Foreign);

@@ -1,5 +1,5 @@
-//! Inline assembly that can be said in IR: the empty kind, which hides values from the optimiser, and single
-//! arithmetic instructions.
+//! Inline assembly that can be said in IR: the empty kind, which hides values from the optimiser, and the few
+//! single instructions in Eigen's headers.
 
 use super::x86;
 use crate::llvm::{Builder, Function, Op, Precision, Value};

@@ -1,14 +1,17 @@
 //! Reads the members of a union as what they are, where LLVM loads its bits and casts them.
 //!
 //! An adjoint that is added to an integer's shadow has lost its type. That matters if the word is
-//! loaded in halves, or may hold floats of either width.
+//! loaded in halves, or may hold floats of either width. Pieces that are only moved are [read from a copy](crate::analysis::spans).
 
+use super::Prepared;
 use crate::analysis::addresses::Linear;
-use crate::analysis::halves::{self, LOW};
-use crate::llvm::{Builder, Function, Op, Value};
+use crate::analysis::pieces;
+use crate::analysis::spans::Read;
+use crate::llvm::{Builder, Function, Op, Place, Value};
 
 /// How many instructions may lie between the loads of two halves.
 const NEAR: usize = 16;
+const LOW: i64 = 0xffff_ffff;
 
 pub(super) fn load_by_type(function: Function) {
     let is_float = |cast: &Value| cast.is(Op::BitCast) && cast.ty().precision().is_some() && cast.ty().count() == 0;
@@ -21,9 +24,30 @@ pub(super) fn load_by_type(function: Function) {
     }
 }
 
+impl Prepared {
+    /// Copies each span before its first read, and has all its reads take the copy.
+    pub fn read_from_copies(&mut self, spans: &[Vec<Read>]) {
+        let b = Builder::new(self.top.module());
+        for span in spans {
+            let (first, low) = (span[0], span.iter().map(|read| read.offset).min().unwrap_or(0));
+            let bytes: i64 = span.iter().map(|read| read.bytes).sum();
+            let slot = b.before(first.instruction).slot(b.module.int(8).array(bytes as u64)).aligned(8);
+            b.copy_bytes(slot, b.offset(first.address(), b.i64(low)), b.i64(bytes));
+            for read in span {
+                read.instruction.set_operand(read.operand, b.offset(slot, b.i64(read.offset - low)));
+                ["alias.scope", "noalias"].into_iter().for_each(|name| read.instruction.set_metadata(name, None));
+                match read.instruction.is(Op::Load) {
+                    true => _ = read.instruction.aligned(1),
+                    false => read.instruction.remove_attribute(Place::Parameter(read.operand), "align"),
+                }
+            }
+        }
+    }
+}
+
 /// The load before which these bits can be read again, and their distance from its address.
 fn source(bits: Value) -> Option<(Value, i64)> {
-    if let Some(given) = halves::joined(bits) {
+    if let Some(given) = pieces::joined(bits).filter(|given| given.contains(&LOW) && given.contains(&!LOW)) {
         let [low, high] = if given[0] == LOW { [0, 1] } else { [1, 0] }.map(|index| bits.operand(index));
         let shifted = Some(high).filter(|high| high.is(Op::Shl))?.operand(0);
         let [low, high] = [low, shifted].map(|it| it.is(Op::ZExt).then(|| it.operand(0)).filter(is_load));

@@ -43,9 +43,11 @@ pub(super) fn simplify(function: Function) {
 }
 
 pub(super) fn canonicalise(function: Function) {
-    // No byte of a float has a derivative of its own, so a loop that copies bytes had better be a `memcpy`.
+    // No byte of a float has a derivative of its own, so a loop that copies or clears bytes had better be a call.
     let copies_byte = |store: Value| {
-        store.is(Op::Store) && store.operand(0).is(Op::Load) && store.operand(0).ty().int_bits() == Some(8)
+        store.is(Op::Store)
+            && (store.operand(0).is(Op::Load) || store.operand(0).is_zero())
+            && store.operand(0).ty().int_bits() == Some(8)
     };
     if function.instructions().any(copies_byte) {
         run(function, "loop(indvars,loop-idiom,loop-deletion)", "no-op-function");

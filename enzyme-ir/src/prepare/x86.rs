@@ -80,30 +80,25 @@ pub(super) fn intrinsic(b: &Builder, name: &str, call: Value) -> Option<Value> {
     })
 }
 
-/// What one arithmetic instruction in AT&T's syntax writes to `$0`. Eigen has `maxpd $1, $0` and its like.
-/// `operands` are what `$0`, `$1` and so on hold before it, and `ty` is the result's.
+/// What an instruction in AT&T's syntax writes to `$0`, if it is one of those with which Eigen gets round faults of
+/// compilers. `operands` are what `$0`, `$1` and so on hold before it, and `ty` is the result's.
 pub(super) fn instruction(b: &Builder, text: &str, operands: &[Option<Value>], ty: Type) -> Option<Value> {
     let (mnemonic, list) = text.trim().trim_end_matches(';').split_once(char::is_whitespace)?;
     let place = |operand: &str| operand.trim().strip_prefix('$')?.parse::<usize>().ok();
     let places: Vec<usize> = list.rsplit(',').map(place).collect::<Option<_>>()?;
-    let shape = if ty.count() == 0 { 's' } else { 'p' };
-    let suffix = match ty.precision()? {
-        Precision::Single => format!("{shape}s"),
-        Precision::Double => format!("{shape}d"),
+    let suffix = match ty.precision().filter(|_| ty.count() > 0)? {
+        Precision::Single => "ps",
+        Precision::Double => "pd",
         _ => return None,
     };
-    let stem = mnemonic.strip_suffix(&suffix).filter(|_| places[0] == 0 && b.module.triple().starts_with("x86_64"))?;
+    let stem = mnemonic.strip_suffix(suffix).filter(|_| places[0] == 0 && b.module.triple().starts_with("x86_64"))?;
     let read = |order: &[usize]| -> Option<Vec<Value>> {
         order.iter().map(|&at| operands.get(places[at]).copied()?.filter(|value| value.ty() == ty)).collect()
     };
-    let fused = |order: &[usize]| Some(b.call_intrinsic("llvm.fma", &[ty], &read(order)?));
     match (stem, places.len()) {
-        ("vfmadd132", 3) => fused(&[0, 2, 1]),
-        ("vfmadd213", 3) => fused(&[1, 0, 2]),
-        ("vfmadd231", 3) => fused(&[1, 2, 0]),
-        ("sqrt" | "vsqrt", count @ 2..=3) => arithmetic(b, "sqrt", &read(&[count - 1])?),
-        (_, 2) => arithmetic(b, stem, &read(&[0, 1])?),
-        (_, 3) => arithmetic(b, stem.strip_prefix('v')?, &read(&[1, 2])?),
+        ("vfmadd231", 3) => Some(b.call_intrinsic("llvm.fma", &[ty], &read(&[1, 2, 0])?)),
+        ("min" | "max", 2) => arithmetic(b, stem, &read(&[0, 1])?),
+        ("vmin" | "vmax", 3) => arithmetic(b, &stem[1..], &read(&[1, 2])?),
         _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use super::{mixes, unions};
 use crate::analysis::carriers::shifted_bytes;
 use crate::analysis::cells::{Field, Layout, Mix};
-use crate::analysis::halves;
+use crate::analysis::pieces;
 use crate::llvm::{Builder, FastMath, Op, Precision, Type, TypeKind, Value};
 use crate::runtime::settings::Setting;
 
@@ -104,6 +104,9 @@ pub(super) fn add(b: &Builder, first: Value, second: Value, layout: &Layout) -> 
 
 /// The same for one field that has a float. An address in a union is not added, and not added to.
 pub(super) fn add_field(b: &Builder, first: Value, second: Value, field: Field) -> Value {
+    if field.mix == Mix::Split {
+        return mixes::add_split(b, first, second, add_field(b, first, second, Field { mix: Mix::None, ..field }));
+    }
     if field.mix != Mix::None {
         return mixes::add(b, first, second, field.mix);
     }
@@ -130,11 +133,13 @@ fn is_blank(value: Value, offset: u64, bytes: u64) -> bool {
     }
 }
 
-/// If an instruction only joins or clears halves of a word: the bits that it takes from each operand.
-pub(super) fn taken_halves(instruction: Value, layout: &Layout) -> Option<[i64; 2]> {
-    // To clear the first half of what can only be a `double` is to round it.
-    let has_halves = layout.has_obscure_union() || layout.has_mix(&[Mix::LowHalf, Mix::BothHalves]);
-    halves::joined(instruction).or(halves::kept(instruction).filter(|_| has_halves).map(|half| [half, 0]))
+/// If an instruction only joins or clears pieces of a word: the bits that it takes from each operand.
+pub(super) fn taken_pieces(instruction: Value, layout: &Layout) -> Option<[i64; 2]> {
+    // To clear the first bytes of what can only be a `double` is to round it.
+    let has_halves = layout.has_obscure_union() || layout.has_mix(&[Mix::LowHalf, Mix::BothHalves, Mix::Split]);
+    let is_half = |mask: i64| [0xffff_ffff, !0xffff_ffff].contains(&mask);
+    let kept = pieces::kept(instruction).filter(|&mask| has_halves && is_half(mask) || pieces::makes_room(instruction));
+    pieces::joined(instruction).or(kept.map(|mask| [mask, 0]))
 }
 
 /// Passes a derivative through `and`, `or`, `xor`, `add` or `sub` on the bits of floats, from or to

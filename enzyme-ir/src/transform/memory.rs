@@ -9,7 +9,7 @@ use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
 use super::{bits, unions};
 use crate::analysis::activity::Shadowing;
-use crate::analysis::cells::Layout;
+use crate::analysis::cells::{Field, Layout};
 use crate::analysis::externals::{ALLOCATOR, External};
 use crate::analysis::overwrites::Reload;
 use crate::analysis::program::FunctionId;
@@ -135,7 +135,14 @@ impl Sweep<'_, '_> {
         }
         let Some(access) = self.access(pointer) else { return };
         let (_, layout) = analysis.written_layout(store);
-        let is_active = analysis.leads_to_active(pointer) && (layout.has_float() || analysis.is_active(value));
+        let is_number = layout.may_be_piece && !layout.has_float();
+        let is_active =
+            analysis.leads_to_active(pointer) && (layout.has_float() || analysis.is_active(value) && !is_number);
+        // No array of floats is written in pieces beside pointers.
+        let has_seeds = match layout.obscure_pieces().next() {
+            Some(_) => analysis.has_callers_records(pointer) && analysis.leads_to_caller(pointer),
+            None => layout.has_float() && analysis.leads_to_caller(pointer),
+        };
         let (b, is_mirrored) = (&self.b, self.is_mirrored(pointer, &layout));
         for lane in 0..self.context.width {
             let write = |part: Value, offset: u64| {
@@ -147,12 +154,13 @@ impl Sweep<'_, '_> {
             let shadow = || match () {
                 _ if value.ty().has_float() => self.shadow(value, lane),
                 // A small integer would pass for part of an adjoint.
-                _ if layout.may_be_piece && !layout.has_float() && !analysis.is_visible(pointer) => value.ty().zero(),
+                _ if is_number && !analysis.is_visible(pointer) => value.ty().zero(),
+                _ if is_number => self.copy_of(value),
                 _ => self.shadow_as(value, lane, &layout),
             };
             if !self.context.is_reverse() {
                 (is_active || is_mirrored).then(|| write(shadow(), 0));
-            } else if is_mirrored && !(layout.has_float() && analysis.leads_to_caller(pointer)) {
+            } else if is_mirrored && !has_seeds {
                 write(bits::resting(b, shadow(), &analysis.cells.typed(value.ty())), 0);
             } else if is_mirrored {
                 let others = layout.fields().filter(|(_, field)| field.real.is_none());
@@ -250,7 +258,15 @@ impl Sweep<'_, '_> {
         }
         if is_active {
             let from = from.filter(|_| analysis.leads_to_active(call.operand(1)));
-            self.add_step(call, Step::Copy { to, from, bytes });
+            let pieces =
+                layout.obscure_pieces().filter(|_| self.context.is_reverse() && from.is_some() && layout.period == 0);
+            let read = |(offset, field)| {
+                let ty = bits::field_type(b, field);
+                (offset, b.load(ty, b.offset(to.shadows[0], b.i64(offset as i64))).aligned(1))
+            };
+            let addresses: Vec<(u64, Value)> = pieces.map(read).collect();
+            addresses.iter().for_each(|&(_, piece)| self.define(piece, Source::Opaque));
+            self.add_step(call, Step::Copy { to, from, bytes, addresses });
         }
     }
 
@@ -321,11 +337,12 @@ impl Sweep<'_, '_> {
         if let Some(access) = self.access(pointer).filter(|_| home != Home::Tape) {
             let mut arguments: Vec<Value> =
                 call.arguments().into_iter().map(|argument| self.copy_of(argument)).collect();
-            let block = arguments[0];
+            let (block, null) = (arguments[0], pointer.ty().zero());
+            let is_block = |shadow: Value| b.binary(Op::And, b.unequal(block, null), b.unequal(shadow, null));
             let mut free = |shadow: Value| {
                 arguments[0] = shadow;
                 match context.workspaces.filter(|_| home == Home::Listed) {
-                    Some(workspaces) => b.when(b.unequal(block, block.ty().zero()), || workspaces.free(b, shadow)),
+                    Some(workspaces) => b.when(is_block(shadow), || workspaces.free(b, shadow)),
                     None if context.is_reverse() => {
                         context.tape.defer(b, self.tape(), call.callee(), call.call_type(), &arguments)
                     }
@@ -334,8 +351,8 @@ impl Sweep<'_, '_> {
             };
             access.unless_constant(b, || {
                 let workspaces = context.workspaces.filter(|_| self.analysis.has_workspace(objects));
-                let is_block = workspaces.map_or(b.bool(true), |it| b.not(it.is_mapped(b, access.shadows[0])));
-                b.when(is_block, || access.shadows.iter().for_each(|&shadow| free(shadow)));
+                let is_allocated = workspaces.map_or(b.bool(true), |it| b.not(it.is_mapped(b, access.shadows[0])));
+                b.when(is_allocated, || access.shadows.iter().for_each(|&shadow| free(shadow)));
             });
         }
         let copy = self.place(call);
@@ -346,12 +363,16 @@ impl Sweep<'_, '_> {
 /// Gives the shadow the source's shadow pointers, and the integers that the program has just written.
 fn copy_all_but_floats(b: &Builder, range: &Range<'_>, shadow: Value, source: Option<(Value, Option<Value>)>) {
     let downwards = source.map_or(b.bool(false), |(source, _)| b.icmp(IntPredicate::LLVMIntUGT, shadow, source));
-    range.for_each(b, downwards, |field| field.real.is_none() || field.is_union_of_words(), &|offset, field| {
+    let is_copied =
+        |field: Field| field.real.is_none() || field.is_union_of_words() || field.pointer && field.bytes < 8;
+    range.for_each(b, downwards, is_copied, &|offset, field| {
         let load = |base: Value| b.load(bits::field_type(b, field), b.offset(base, offset)).aligned(1);
         let (place, source) = (b.offset(shadow, offset), source.filter(|_| field.pointer));
         let value = load(source.map_or(range.start, |(source, _)| source));
-        if field.is_union() {
-            let is_constant = source.map_or(b.bool(true), |(_, is_constant)| is_constant.unwrap_or(b.bool(false)));
+        let is_constant = source.map_or(b.bool(true), |(_, is_constant)| is_constant.unwrap_or(b.bool(false)));
+        if field.is_union() && field.bytes < 8 {
+            b.store(b.select(is_constant, value.ty().zero(), value), place).aligned(1);
+        } else if field.is_union() {
             let address = b.select(is_constant, b.i64(0), unions::address_in(b, value));
             unions::mirror(b, place, address, load(range.start));
         } else {

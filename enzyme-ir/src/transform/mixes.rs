@@ -9,7 +9,7 @@ use crate::llvm::{Builder, IntPredicate, Op, Precision, Value};
 use crate::runtime;
 
 const MESSAGE: &str = "a copy holds parts of floats, or floats of several widths, and both it and its source are \
-    read; copy the members one by one, each as its own type";
+    read; copy the members one by one, or see docs/limits.md";
 
 pub(super) fn add(b: &Builder, first: Value, second: Value, mix: Mix) -> Value {
     let both = |test: &dyn Fn(Value) -> Value| b.binary(Op::And, test(first), test(second));
@@ -26,7 +26,7 @@ pub(super) fn add(b: &Builder, first: Value, second: Value, mix: Mix) -> Value {
     };
     if mix == Mix::HighHalf {
         stop_if(b, both(&has_high));
-        return b.select(has_high(second), second, first);
+        return b.select(b.binary(Op::Or, has_high(second), b.equal(first, first.ty().zero())), second, first);
     }
     let sum_as = |precision: Precision, ty| {
         let [left, right] = [first, second].map(|word| part(b, word, 0, b.module.float(precision)));
@@ -45,6 +45,45 @@ pub(super) fn add(b: &Builder, first: Value, second: Value, mix: Mix) -> Value {
     }
     stop_if(b, both(&has_high));
     halves
+}
+
+/// The sum of two adjoints of a word that may each be only some of its bytes. `sum` is right if both are whole.
+pub(super) fn add_split(b: &Builder, first: Value, second: Value, sum: Value) -> Value {
+    stop_if(b, b.binary(Op::And, lacks_exponent(b, first), lacks_exponent(b, second)));
+    exactly(b, first, second, complete(b, first, second, sum))
+}
+
+/// Whether only the first bytes of a `double` are there.
+fn lacks_exponent(b: &Builder, word: Value) -> Value {
+    b.icmp(IntPredicate::LLVMIntULT, b.sub(word, b.i64(1)), b.i64((1 << 56) - 1))
+}
+
+/// The sum, unless one term is just the first bytes of the other, which came another way.
+pub(super) fn complete(b: &Builder, first: Value, second: Value, sum: Value) -> Value {
+    let [first, second] = [first, second].map(|term| part(b, term, 0, b.module.int(64)));
+    let is_rest = b.binary(Op::Xor, lacks_exponent(b, first), lacks_exponent(b, second));
+    stop_if(b, b.binary(Op::And, is_rest, share_bytes(b, first, second)));
+    b.select(is_rest, part(b, b.binary(Op::Or, first, second), 0, sum.ty()), sum)
+}
+
+/// Even adding zero could change a word that is not one whole float.
+pub(super) fn exactly(b: &Builder, first: Value, second: Value, sum: Value) -> Value {
+    let word = b.module.int(8 * b.module.store_size(sum.ty()) as u32);
+    let is_zero = |value: Value| b.equal(part(b, value, 0, word), word.zero());
+    b.select(is_zero(first), second, b.select(is_zero(second), first, sum))
+}
+
+/// Puts together adjoints of different pieces of one word.
+pub(super) fn join(b: &Builder, first: Value, second: Value) -> Value {
+    stop_if(b, share_bytes(b, first, second));
+    b.binary(Op::Or, first, second)
+}
+
+fn share_bytes(b: &Builder, first: Value, second: Value) -> Value {
+    let bytes = b.module.int(8).vector(8);
+    let [left, right] = [first, second].map(|word| b.unequal(b.cast(Op::BitCast, word, bytes), bytes.zero()));
+    let shared = b.cast(Op::BitCast, b.binary(Op::And, left, right), b.module.int(8));
+    b.unequal(shared, shared.ty().zero())
 }
 
 fn stop_if(builder: &Builder, condition: Value) {

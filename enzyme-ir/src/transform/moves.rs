@@ -52,8 +52,9 @@ impl Sweep<'_, '_> {
             }
             Some(op @ (Op::Trunc | Op::ZExt)) => b.cast(op, shadow(0), instruction.ty()),
             Some(op @ (Op::Shl | Op::LShr | Op::AShr)) => b.binary(op, shadow(0), instruction.operand(1)),
-            _ if let Some(taken) = bits::taken_halves(instruction, &layout) => {
-                let [first, second] = [0, 1].map(|index| b.binary(Op::And, shadow(index), b.i64(taken[index])));
+            _ if let Some(taken) = bits::taken_pieces(instruction, &layout) => {
+                let [first, second] =
+                    [0, 1].map(|index| b.binary(Op::And, shadow(index), instruction.ty().int(taken[index])));
                 b.binary(Op::Or, first, second)
             }
             Some(op @ (Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor)) => {
@@ -87,7 +88,13 @@ impl Sweep<'_, '_> {
         let is_sign = |value: Value| matches!(value.as_int(), Some(i64::MIN | i64::MAX));
         let is_number =
             || instruction.operands().any(is_sign) || instruction.operands().chain(instruction.users()).any(is_float);
-        if is_address && (self.context.is_reverse() || !layout.has_float() || !is_number()) {
+        if is_address && instruction.ty().scalar().int_bits() < Some(64) && !layout.has_float() {
+            return result;
+        }
+        if is_address
+            && instruction.ty().scalar().int_bits() >= Some(64)
+            && (self.context.is_reverse() || !layout.has_float() || !is_number())
+        {
             return self.address_shadow(instruction, sources.collect(), lane);
         }
         let terms = sources.map(|operand| {

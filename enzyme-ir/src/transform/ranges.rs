@@ -1,7 +1,7 @@
 //! Loops over the fields in a range of memory, for the derivatives of `memcpy` and `memset`.
 
 use super::bits;
-use crate::analysis::cells::{Field, Layout, Mix, Run};
+use crate::analysis::cells::{Field, Layout, Run};
 use crate::llvm::{Builder, IntPredicate, Op, Value};
 
 /// Runs shorter than this are written out.
@@ -25,7 +25,7 @@ impl Range<'_> {
     }
 
     pub fn clear_floats(&self, b: &Builder, shadow: Value) {
-        if self.layout.has_only_floats() || self.layout.is_collapsed && self.layout.has_mix(&[Mix::BothHalves]) {
+        if self.layout.has_only_floats() || self.layout.is_collapsed && self.layout.has_float() {
             b.clear(shadow, self.bytes);
         } else {
             let clear =

@@ -47,6 +47,8 @@ pub(super) enum Step {
         to: Access,
         from: Option<Access>,
         bytes: Value,
+        /// Each piece that may be of a shadow pointer: its offset, and what the copy has put there in the first lane.
+        addresses: Vec<(u64, Value)>,
     },
     /// The arguments are those of the callee's forward sweep.
     Call(FunctionId, Vec<Value>),

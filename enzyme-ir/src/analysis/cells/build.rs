@@ -2,13 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Graph, Spot, Sweep, Uses, WINDOW_LIMIT};
-use super::{Cells, Link, for_each_scalar};
+use super::graph::{Graph, Spot, Sweep, Uses, WINDOW_LIMIT, Window};
+use super::{Cells, Link, cuts, for_each_scalar};
 use crate::analysis::addresses::underlying;
 use crate::analysis::carriers::{self, moved_operands, shifted_bytes};
 use crate::analysis::externals::External;
-use crate::analysis::halves;
 use crate::analysis::induction::{gcd, gep_offset};
+use crate::analysis::pieces;
 use crate::analysis::program::{Body, Operation, Program};
 use crate::analysis::tbaa::{self, Scalar};
 use crate::llvm::{Module, Op, Type, TypeKind, Value, ValueKind};
@@ -41,6 +41,8 @@ struct Constraints<'a, 'r> {
     globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
     exception: Spot,
+    /// Integers that change by multiples of a step, and may be addresses.
+    steps: Vec<(Spot, u64)>,
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: bool) -> Cells {
@@ -56,6 +58,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
         sweeps: FxHashSet::default(),
         globals: Vec::new(),
         initial_pointers: Vec::new(),
+        steps: Vec::new(),
     };
     for body in &program.bodies {
         body.function.parameters().into_iter().chain(body.cfg.instructions()).for_each(|value| all.declare(value));
@@ -68,11 +71,26 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
         next += 1;
     }
     all.graph.solve();
+    all.move_addresses();
     all.apply_hints(hints);
-    all.graph.mark_halves();
+    let is_in_bulk = |store: &Value| store.is(Op::Store) && cuts::is_in_bulk(program, *store);
+    let in_bulk: Vec<Spot> =
+        program.instructions().filter(is_in_bulk).map(|store| all.address(store.operand(1)).spot).collect();
+    cuts::mark(&mut all.graph, &in_bulk);
     all.graph.flatten();
+    let has_cuts = (0..all.graph.counts().1).any(|cell| all.graph.uses(cell).meets(Uses::CUT | Uses::SPLIT));
     let Constraints { module, graph, addresses, contents, globals, initial_pointers, .. } = all;
-    Cells { module, graph, addresses, contents, globals, initial_pointers, links, pieces: FxHashMap::default() }
+    Cells {
+        module,
+        graph,
+        addresses,
+        contents,
+        globals,
+        initial_pointers,
+        links,
+        singles_are_constant: false,
+        has_cuts,
+    }
 }
 
 impl Constraints<'_, '_> {
@@ -163,6 +181,17 @@ impl Constraints<'_, '_> {
             return Address { spot: end.plus(constant), terms: Vec::new() };
         }
         address.spot = address.spot.plus(constant);
+        // To choose between two members, as a search in a tree does, makes no array of the record.
+        if let [(index, size)] = indices[..]
+            && index.is(Op::Select)
+            && address.terms.is_empty()
+            && is_only_word(gep)
+            && let [Some(first), Some(second)] = [1, 2].map(|arm| index.operand(arm).as_int())
+        {
+            let [first, second] = [first, second].map(|place| address.spot.plus(place.wrapping_mul(size as i64)));
+            self.graph.window(first, second, 8);
+            return Address { spot: first, terms: Vec::new() };
+        }
         for (index, size) in indices.into_iter().filter(|&(_, size)| size > 0) {
             let body = gep.is_instruction().then(|| &self.program[self.program.owner(gep)]);
             let (divisor, (low, high)) = body.map_or((1, (None, None)), |Body { cfg, evolution, .. }| {
@@ -192,7 +221,7 @@ impl Constraints<'_, '_> {
     fn spot(&mut self, pointer: Value) -> Spot {
         if !pointer.ty().is_pointer() {
             let (target, own) = (self.graph.fresh(), self.content(pointer));
-            self.graph.mark(own, Uses::POINTER);
+            self.graph.mark(own, Uses::POINTER | Uses::CAST);
             self.graph.point(own, target);
             return target;
         }
@@ -386,7 +415,8 @@ impl Constraints<'_, '_> {
                     (self.spot(instruction.operand(0)), instruction.operand(2).as_int().map(|bytes| bytes as u64));
                 if *kind != External::Fill {
                     let from = self.spot(instruction.operand(1));
-                    self.graph.window(to, from, bytes.unwrap_or(u64::MAX));
+                    let (bytes, lead) = (bytes.unwrap_or(u64::MAX), super::lead(instruction));
+                    self.graph.copy(Window { starts: [to, from], bytes, lead });
                 }
                 // Merged stores keep one tag, which need not hold for a record's other fields.
                 if bytes.is_none() {
@@ -449,6 +479,12 @@ impl Constraints<'_, '_> {
                     moved.iter().for_each(|&arm| self.access(load, load, arm));
                 }
             }
+            Op::Select | Op::Phi if is_only_word(result) => {
+                for arm in moved {
+                    let (own, arm) = (self.spot(result), self.spot(arm));
+                    self.graph.window(own, arm, 8);
+                }
+            }
             Op::ExtractValue => self.bind_within(result, source, path_offset(module, source.ty(), result)),
             Op::InsertValue => {
                 self.equate(result, source);
@@ -473,6 +509,11 @@ impl Constraints<'_, '_> {
             }
             Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor => {}
             Op::PtrToInt | Op::IntToPtr if size(source) != size(result) => {}
+            Op::PtrToInt | Op::IntToPtr => {
+                self.equate(result, source);
+                let number = if op == Op::PtrToInt { result } else { source };
+                self.contents.get(&number).into_iter().for_each(|&spot| self.graph.add_uses(spot, Uses::CAST));
+            }
             _ => moved.into_iter().for_each(|operand| self.equate(result, operand)),
         }
     }
@@ -481,17 +522,39 @@ impl Constraints<'_, '_> {
     fn visit_arithmetic(&mut self, result: Value, operands: &[Value]) {
         let carriers: Vec<Value> = operands.iter().copied().filter(|&operand| self.has_content(operand)).collect();
         carriers.iter().for_each(|&operand| self.equate(result, operand));
-        let (own, target) = (self.content(result), self.graph.fresh());
-        if result.ty().int_bits() == Some(64) && halves::joined(result).is_none() && halves::kept(result).is_none() {
+        let own = self.content(result);
+        let is_half = |mask: i64| [0xffff_ffff, !0xffff_ffff].contains(&mask);
+        if pieces::makes_room(result) && !pieces::kept(result).is_some_and(is_half) {
+            self.graph.add_uses(own, Uses::CUT);
+        } else if result.ty().int_bits() == Some(64)
+            && pieces::joined(result).is_none()
+            && !pieces::kept(result).is_some_and(is_half)
+        {
             let evolution = result.is_instruction().then(|| &self.program[self.program.owner(result)].evolution);
             let step = evolution
                 .filter(|_| result.is(Op::Add) || result.is(Op::Sub))
                 .map_or(1, |known| known.divisor(result.operand(1)));
-            self.graph.fold(target, if carriers == [result.operand(0)] { step } else { 1 });
-            self.graph.point(own, target);
+            self.steps.push((own, if carriers == [result.operand(0)] { step } else { 1 }));
         }
         if matches!(result.op(), Some(Op::Add | Op::Sub)) && is_small_number(result.operand(1)) {
             self.mark_integers(result.ty(), own);
+        }
+    }
+
+    /// A counter may share its cell with a pointer, so only a cast shows that arithmetic moves an address.
+    fn move_addresses(&mut self) {
+        loop {
+            let graph = &mut self.graph;
+            let moved: Vec<_> = self.steps.extract_if(.., |(own, _)| graph.uses_at(*own).meets(Uses::CAST)).collect();
+            if moved.is_empty() {
+                return;
+            }
+            for (own, step) in moved {
+                let target = graph.fresh();
+                graph.fold(target, step);
+                graph.point(own, target);
+            }
+            graph.solve();
         }
     }
 
@@ -560,7 +623,23 @@ impl Constraints<'_, '_> {
     }
 }
 
-pub(super) fn is_only_read_as_float(pointer: Value) -> bool {
+/// Whether all that is done with an address is to load or store a pointer there, or its bits.
+fn is_only_word(address: Value) -> bool {
+    let is_word = |ty: Type| ty.is_pointer() || ty.int_bits() == Some(64);
+    let is_access = |user: Value| match user.op() {
+        Some(Op::Load) => is_word(user.ty()),
+        Some(Op::Store) => user.operand(0) != address && is_word(user.operand(0).ty()),
+        _ => false,
+    };
+    address.is_instruction() && address.ty().is_pointer() && address.users().all(is_access)
+}
+
+/// Whether it chooses between addresses of which only one value is used, so that it has no node in common with them.
+pub(super) fn is_narrow_choice(pointer: Value) -> bool {
+    is_only_read_as_float(pointer) || (pointer.is(Op::Select) || pointer.is(Op::Phi)) && is_only_word(pointer)
+}
+
+fn is_only_read_as_float(pointer: Value) -> bool {
     let is_choice =
         pointer.is_instruction() && pointer.ty().is_pointer() && (pointer.is(Op::Select) || pointer.is(Op::Phi));
     is_choice && pointer.users().all(|user| user.is(Op::Load) && user.ty().precision().is_some())

@@ -69,12 +69,6 @@ fn field_of(uses: Uses) -> Field {
     half_of(uses).filter(|_| typed.is_none_or(|bytes| bytes <= 4)).unwrap_or(whole)
 }
 
-/// What a cell holds that has its wide type only from a narrow move, and no room for it.
-fn narrow_field_of(uses: Uses) -> Field {
-    let narrow = uses.precisions().filter(|precision| precision.bytes() < 8).last().map(Field::of);
-    half_of(uses).or(narrow).unwrap_or(Field { bytes: uses.integer_bytes().clamp(1, 4), ..Field::default() })
-}
-
 /// What a range of `length` bytes holds of a cell that begins at `offset` and does not fit into it.
 /// In a union, the part may be a smaller member of its own; else a float is cut.
 fn cut(field: Field, uses: Uses, offset: i64, length: i64) -> Option<Field> {
@@ -82,11 +76,12 @@ fn cut(field: Field, uses: Uses, offset: i64, length: i64) -> Option<Field> {
     let fitting = uses.precisions().filter(|precision| offset >= 0 && precision.bytes() <= bytes).last();
     let is_cut = field.real.is_some() && uses.integer_bytes() == 0 && !field.pointer;
     match fitting {
+        _ if uses.meets(Uses::CUT) && bytes != 4 => Some(field.piece(bytes)).filter(|piece| piece.is_typed()),
         _ if bytes >= 4 && offset >= 0 && uses.meets(Uses::SPLIT) => half_of(uses),
         // The second half has a cell of its own.
         _ if offset == -4 && uses.meets(Uses::SPLIT) => None,
         Some(real) => Some(Field { mix: field.mix, ..Field::of(real) }),
-        None => is_cut.then(|| field.piece(bytes)),
+        None => (is_cut || uses.meets(Uses::CUT) && field.is_typed()).then(|| field.piece(bytes)),
     }
 }
 
@@ -111,13 +106,9 @@ fn describe_bytes(graph: &Graph, spot: Spot, bytes: Option<u64>, is_value: bool)
     };
     let (mut end, mut fields): (i64, Vec<(i64, Field)>) = (0, Vec::new());
     for (index, &(mut offset, uses)) in cells.iter().enumerate() {
-        let is_rival = |&(other, uses): &(i64, Uses)| uses.is_wide() && other != offset && other.abs_diff(offset) < 8;
-        let is_displaced = uses.is_wide()
-            && !graph.is_whole(spot.plus(offset))
-            && (cells[index.saturating_sub(7)..].iter().take(15).any(is_rival)
-                || offset + 8 > length && bytes > Some(8));
-        let mut field = if is_displaced { narrow_field_of(uses) } else { field_of(uses) };
-        if offset + field.bytes as i64 <= 0 || length == 0 {
+        let displaced = displaced_field(graph, spot, &cells, index, bytes);
+        let (mut field, is_displaced) = (displaced.unwrap_or_else(|| field_of(uses)), displaced.is_some());
+        if offset + field.bytes as i64 <= 0 || length == 0 || is_displaced && offset < 0 {
             continue;
         }
         layout.meets_pointer |= field.pointer;
@@ -125,46 +116,122 @@ fn describe_bytes(graph: &Graph, spot: Spot, bytes: Option<u64>, is_value: bool)
         layout.longest_gap = layout.longest_gap.max((offset - end).max(0) as u64);
         end = end.max(offset + field.bytes as i64);
         if offset < 0 || offset + field.bytes as i64 > length {
-            let Some(part) = cut(field, uses, offset, length) else {
-                layout.may_be_piece |= field.real.is_some() && (length < 4 || !uses.meets(Uses::SPLIT));
-                continue;
-            };
+            let part = cut(field, uses, offset, length);
+            let is_left = part.is_none() && (length < 4 || !uses.meets(Uses::SPLIT));
+            layout.may_be_piece |=
+                field.real.is_some() && (is_left || uses.meets(Uses::CUT) && uses.integer_bytes() > 0);
+            let Some(part) = part else { continue };
             // Where a range of unknown length ends is not known.
             layout.is_torn |= part.mix == Mix::Piece && bytes.is_none();
             (offset, field) = (offset.max(0), part);
         } else {
+            if is_value
+                && uses.meets(Uses::CUT | Uses::SPLIT)
+                && field.real == Some(Precision::Double)
+                && field.mix == Mix::None
+            {
+                field.mix = Mix::Split;
+            }
             layout.is_torn |= uses.precisions().count() > 1 && field.mix == Mix::None && !is_displaced;
         }
-        let Some((start, last)) = fields.last_mut().filter(|(start, last)| offset < *start + last.bytes as i64) else {
-            fields.push((offset, field));
-            continue;
-        };
-        let is_half = field.bytes == 4 && field.is_typed() || uses.meets(Uses::HIGH_DOUBLE | Uses::HIGH_POINTER);
-        let is_high = is_half && last.bytes == 8 && offset == *start + 4;
-        let has_number = uses.meets(Uses::real(Precision::Single)) || uses.integer_bytes() > 0 && last.mix != Mix::None;
-        match last.real {
-            _ if last.mix == Mix::Piece && offset + field.bytes as i64 <= *start + last.bytes as i64 => {}
-            Some(Precision::Double) if has_number && (is_high || !field.is_typed()) => last.mix = Mix::BothHalves,
-            // The adjoint of a value may come in halves, but memory gets both before it is read.
-            Some(Precision::Double) if is_high && is_value => last.mix = Mix::LowHalf,
-            _ if !field.is_typed() => {}
-            // A narrow move has brought the type here, but no word or half can begin in this place.
-            _ if last.is_typed() && !is_high && (is_displaced || uses.precisions().count() == 0 && !uses.is_wide()) => {
-            }
-            _ if !last.is_typed() => {
-                last.bytes = (offset - *start) as u64;
-                fields.push((offset, field));
-            }
-            Some(Precision::Single) if is_high => {
-                last.bytes = 4;
-                fields.push((offset, Field { pointer: true, ..Field::of(Precision::Single) }));
-            }
-            _ => layout.is_torn |= !is_high,
-        }
+        layout.is_torn |= !append(&mut fields, Next { offset, field, uses, is_displaced }, is_value);
     }
     layout.longest_gap = layout.longest_gap.max((length - end).max(0) as u64);
+    if bytes.is_some() {
+        add_pieces(&cells, length, &mut fields);
+        layout.meets_pointer |= fields.iter().any(|(_, field)| field.pointer);
+    }
     fields.into_iter().for_each(|(offset, field)| layout.push(offset as u64, field));
     layout
+}
+
+/// What a cell holds that has its wide type only from a narrow move, and no room for it. None for any other cell.
+fn displaced_field(
+    graph: &Graph,
+    spot: Spot,
+    cells: &[(i64, Uses)],
+    index: usize,
+    bytes: Option<u64>,
+) -> Option<Field> {
+    let ((offset, uses), is_whole) = (cells[index], |offset: i64| graph.is_whole(spot.plus(offset)));
+    let is_rival = |&(other, uses): &(i64, Uses)| uses.is_wide() && other != offset && other.abs_diff(offset) < 8;
+    let lacks_room = || {
+        cells[index.saturating_sub(7)..].iter().take(15).any(is_rival)
+            || bytes.is_some_and(|bytes| bytes > 8 && offset + 8 > bytes as i64)
+    };
+    (uses.is_wide() && !is_whole(offset) && lacks_room()).then_some(())?;
+    let integer = |bytes: u64| Field { bytes, ..Field::default() };
+    let narrow = uses.precisions().filter(|precision| precision.bytes() < 8).last().map(Field::of);
+    let field = half_of(uses).or(narrow).unwrap_or(integer(uses.integer_bytes().clamp(1, 4)));
+    let word = cells[index + 1..].iter().take(3).map(|&(next, _)| next).find(|&next| is_whole(next));
+    Some(word.filter(|&word| word < offset + field.bytes as i64).map_or(field, |word| integer((word - offset) as u64)))
+}
+
+/// A field, and the cell that it comes from.
+struct Next {
+    offset: i64,
+    field: Field,
+    uses: Uses,
+    is_displaced: bool,
+}
+
+/// Adds a field, or merges it with the last one where they overlap. False if no [`Mix`] describes the two.
+fn append(fields: &mut Vec<(i64, Field)>, Next { offset, field, uses, is_displaced }: Next, is_value: bool) -> bool {
+    let Some((start, last)) = fields.last_mut().filter(|(start, last)| offset < *start + last.bytes as i64) else {
+        fields.push((offset, field));
+        return true;
+    };
+    let within = (offset - *start) as u64;
+    let is_half = field.bytes == 4 && field.is_typed() || uses.meets(Uses::HIGH_DOUBLE | Uses::HIGH_POINTER);
+    let is_high = is_half && last.bytes == 8 && within == 4;
+    let has_number = uses.meets(Uses::real(Precision::Single)) || uses.integer_bytes() > 0 && last.mix != Mix::None;
+    // A narrow move has brought the type here, but no word or half can begin in this place.
+    let is_stray = !is_high && (is_displaced || uses.precisions().count() == 0 && !uses.is_wide());
+    let is_piece = last.mix == Mix::Piece;
+    match last.real {
+        _ if is_piece && (!field.is_typed() || is_displaced || within + field.bytes <= last.bytes) => {}
+        _ if is_piece && within == 0 => *last = field,
+        _ if is_piece || field.is_typed() && !last.is_typed() => {
+            last.bytes = within;
+            fields.push((offset, field));
+        }
+        Some(Precision::Double) if has_number && (is_high || !field.is_typed()) => last.mix = Mix::BothHalves,
+        // The adjoint of a value may come in halves, but memory gets both before it is read.
+        Some(Precision::Double) if is_high && is_value && last.mix == Mix::None => last.mix = Mix::Split,
+        _ if !field.is_typed() || is_stray => {}
+        Some(Precision::Single) if is_high => {
+            last.bytes = 4;
+            fields.push((offset, Field { pointer: true, ..Field::of(Precision::Single) }));
+        }
+        _ => return is_high,
+    }
+    true
+}
+
+/// Covers the bytes that may be inside a word which the range does not hold whole. Such a piece reaches to the next word.
+fn add_pieces(cells: &[(i64, Uses)], length: i64, fields: &mut Vec<(i64, Field)>) {
+    for &(offset, uses) in cells.iter().filter(|(offset, _)| *offset >= 0) {
+        let own = if uses.meets(Uses::CUT) { field_of(uses) } else { Field::default() };
+        let real = own.real.or(uses.meets(Uses::IN_FLOAT).then_some(Precision::Double));
+        let piece = Field { real, pointer: own.pointer || uses.meets(Uses::IN_POINTER), ..own };
+        let next = fields.partition_point(|&(start, _)| start <= offset);
+        let cover = next.checked_sub(1).map(|last| fields[last]).filter(|(_, field)| field.is_typed());
+        // One cell may stand for a half and for a longer piece.
+        let (limit, offset) =
+            (offset + 7, cover.map_or(offset, |(start, field)| offset.max(start + field.bytes as i64)));
+        let is_in_word = cover.is_some_and(|(start, field)| field.bytes >= 8 && start + field.bytes as i64 > limit - 7);
+        if !piece.is_typed() || is_in_word {
+            continue;
+        }
+        let word = fields[next..].iter().find(|(_, field)| field.is_typed()).map_or(length, |&(start, _)| start);
+        let end = word.min(limit);
+        if end <= offset {
+            continue;
+        }
+        fields.retain(|&(start, field)| field.is_typed() || start + field.bytes as i64 <= offset || start >= end);
+        fields
+            .insert(fields.partition_point(|&(start, _)| start < offset), (offset, piece.piece((end - offset) as u64)));
+    }
 }
 
 /// The node's period is shorter than a field, so every byte may be the start of anything in it.
@@ -174,16 +241,20 @@ fn describe_collapsed(uses: Uses, bytes: Option<u64>) -> Layout {
     // Either half of a pointer may be a `float` in turn.
     field.bytes = if field.real == Some(Precision::Single) { 4 } else { field.bytes };
     if let Some(bytes) = bytes.filter(|&bytes| bytes < field.bytes) {
-        let real = uses.precisions().filter(|precision| precision.bytes() <= bytes).last();
-        let is_cut = field.real.is_some() && uses.integer_bytes() == 0;
-        let other = if is_cut { field.piece(bytes) } else { Field { bytes, ..Field::default() } };
+        let real = uses.precisions().filter(|precision| precision.bytes() == bytes).last();
+        let is_cut = uses.meets(Uses::CUT) || field.real.is_some() && uses.integer_bytes() == 0;
+        let other = if is_cut {
+            Field { pointer: field.pointer && uses.meets(Uses::CUT), ..field.piece(bytes) }
+        } else {
+            Field { bytes, ..Field::default() }
+        };
         let low = has_both_widths.then_some(Field { mix: Mix::LowHalf, ..Field::of(Precision::Single) });
         let half = half_of(uses).or(low).filter(|_| bytes == 4);
         let run = |field: Field| Run { offset: 0, count: bytes / field.bytes, field };
         return Layout {
             runs: (bytes > 0).then(|| run(half.or(real.map(Field::of)).unwrap_or(other))).into_iter().collect(),
             meets_pointer: field.pointer,
-            may_be_piece: field.real.is_some() && real.is_none() && half.is_none(),
+            may_be_piece: field.real.is_some() && real.is_none() && half.is_none() && uses.integer_bytes() > 0,
             ..Layout::default()
         };
     }

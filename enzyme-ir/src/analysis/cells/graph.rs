@@ -20,7 +20,7 @@ pub(super) const WINDOW_LIMIT: u64 = 4096;
 
 /// The set of ways in which a cell is used.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Uses(u16);
+pub(crate) struct Uses(u32);
 
 const PRECISIONS: [Precision; 6] =
     [Precision::Half, Precision::Brain, Precision::Single, Precision::Double, Precision::Extended, Precision::Quad];
@@ -31,10 +31,16 @@ impl Uses {
     pub const SPLIT: Uses = Uses(1 << 12);
     pub const HIGH_DOUBLE: Uses = Uses(1 << 13);
     pub const HIGH_POINTER: Uses = Uses(1 << 14);
-    const TYPES: u16 = (1 << 12) - 1;
+    /// Something that is moved in pieces other than halves, and the start of each later piece.
+    pub const CUT: Uses = Uses(1 << 15);
+    pub const IN_FLOAT: Uses = Uses(1 << 16);
+    pub const IN_POINTER: Uses = Uses(1 << 17);
+    /// An integer that is cast to or from a pointer.
+    pub const CAST: Uses = Uses(1 << 18);
+    const TYPES: u32 = (1 << 12) - 1;
 
-    pub fn real(precision: Precision) -> Uses {
-        Uses(1 << precision as u16)
+    pub const fn real(precision: Precision) -> Uses {
+        Uses(1 << precision as u32)
     }
 
     /// An integer; its size is rounded down to 1, 2, 4, 8 or 16 bytes.
@@ -104,10 +110,18 @@ pub(super) struct Sweep {
     pub is_strictly_typed: bool,
 }
 
+/// Two ranges that hold the same things.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub starts: [Spot; 2],
+    pub bytes: u64,
+    /// How many bytes come before the first word, if a node no longer tells where its words begin.
+    pub lead: u64,
+}
+
 #[derive(Clone, Copy)]
 enum Constraint {
-    /// This many bytes at the two spots hold the same things.
-    Window(Spot, Spot, u64),
+    Window(Window),
     Sweep(Sweep),
 }
 
@@ -200,9 +214,14 @@ impl Graph {
         cell
     }
 
-    pub fn mark(&mut self, spot: Spot, uses: Uses) {
+    pub fn add_uses(&mut self, spot: Spot, uses: Uses) {
         let cell = self.cell(spot);
         self.cells[cell].uses = self.cells[cell].uses | uses;
+    }
+
+    /// Notes an access that begins at the spot.
+    pub fn mark(&mut self, spot: Spot, uses: Uses) {
+        self.add_uses(spot, uses);
         if uses.is_wide() {
             self.mark_whole(spot);
         }
@@ -311,10 +330,34 @@ impl Graph {
     }
 
     pub fn window(&mut self, first: Spot, second: Spot, bytes: u64) {
-        if bytes > WINDOW_LIMIT {
-            return self.unify(first, second);
+        self.copy(Window { starts: [first, second], bytes, lead: 0 });
+    }
+
+    pub fn copy(&mut self, window: Window) {
+        if window.bytes > WINDOW_LIMIT {
+            return self.unify(window.starts[0], window.starts[1]);
         }
-        self.constrain(Constraint::Window(first, second, bytes), &[first, second]);
+        self.constrain(Constraint::Window(window), &window.starts);
+    }
+
+    pub fn windows(&self) -> impl Iterator<Item = Window> {
+        self.constraints.iter().filter_map(|constraint| match *constraint {
+            Constraint::Window(window) => Some(window),
+            Constraint::Sweep(_) => None,
+        })
+    }
+
+    /// Whether the node's period is shorter than a word.
+    pub fn is_collapsed(&self, spot: Spot) -> bool {
+        (1..8).contains(&self.period(spot))
+    }
+
+    /// Where wide values begin, in the nodes that still tell.
+    pub fn words(&self) -> impl Iterator<Item = Spot> {
+        let wholes = |(node, Node { wholes, .. }): (NodeId, &Node)| {
+            wholes.iter().map(move |&offset| Spot { node, offset }).collect::<Vec<_>>()
+        };
+        self.nodes.iter().enumerate().flat_map(wholes).filter(|&word| !self.is_collapsed(word))
     }
 
     pub fn sweep(&mut self, sweep: Sweep) {
@@ -334,7 +377,7 @@ impl Graph {
             for id in queue {
                 is_queued[id] = false;
                 match self.constraints[id] {
-                    Constraint::Window(first, second, bytes) => self.apply_window(first, second, bytes),
+                    Constraint::Window(window) => self.apply_window(window),
                     Constraint::Sweep(sweep) => self.apply_sweep(sweep),
                 }
                 self.settle();
@@ -342,19 +385,20 @@ impl Graph {
         }
     }
 
-    fn apply_window(&mut self, first: Spot, second: Spot, bytes: u64) {
+    fn apply_window(&mut self, Window { starts: [first, second], bytes, lead }: Window) {
         for (from, to) in [(first, second), (second, first)] {
             // A node whose period is shorter than its numbers no longer tells where they begin.
             let period = self.period(from);
             for (distance, cell) in self.cells_between(from, 0, bytes as i64) {
-                let uses = self.uses(cell);
+                let (uses, place) = (self.uses(cell), (distance as u64).checked_sub(lead));
                 let size = uses.precisions().map(Precision::bytes).chain(uses.meets(Uses::POINTER).then_some(8)).min();
-                if size.is_none_or(|size| {
-                    period == 0 || period >= size || (distance as u64).is_multiple_of(size.min(bytes))
-                }) {
+                let may_begin =
+                    |size: u64| period == 0 || period >= size || place.is_some_and(|it| it.is_multiple_of(size));
+                // The first bytes are the rest of a word in any case.
+                if size.is_none_or(may_begin) || distance == 0 {
                     let other = self.cell(to.plus(distance));
                     self.join_cells(cell, other);
-                    let is_aligned = !(1..8).contains(&period) || distance % 8 == 0;
+                    let is_aligned = !self.is_collapsed(from) || may_begin(8);
                     if is_aligned && distance as u64 + 8 <= bytes && self.is_whole(from.plus(distance)) {
                         self.mark_whole(to.plus(distance));
                     }
@@ -423,40 +467,6 @@ impl Graph {
 
     pub fn cells_of(&self, node: NodeId) -> impl Iterator<Item = CellId> {
         self.nodes[node].cells.values().map(|&cell| self.class(cell))
-    }
-
-    /// Marks the words that share their bytes with halves. The graph must be solved, and is so again afterwards.
-    pub fn mark_halves(&mut self) {
-        let (single, double) = (Uses::real(Precision::Single), Uses::real(Precision::Double));
-        loop {
-            let mut marks: Vec<(Spot, Uses)> = Vec::new();
-            for (node, Node { wholes, .. }) in
-                self.nodes.iter().enumerate().filter(|(_, it)| !(1..8).contains(&it.period))
-            {
-                let words = wholes.iter().map(|&offset| Spot { node, offset });
-                let words = words.filter(|&word| self.uses_at(word).meets(double | Uses::POINTER));
-                marks.extend(words.filter(|word| self.uses_at(word.plus(4)).meets(single)).map(|word| (word, single)));
-            }
-            let starts = self.constraints.iter().flat_map(|constraint| match *constraint {
-                Constraint::Window(first, second, 4..) => vec![first, second],
-                _ => Vec::new(),
-            });
-            for high in starts.filter(|&start| !(1..8).contains(&self.period(start)) && self.is_whole(start.plus(-4))) {
-                let word = self.uses_at(high.plus(-4));
-                let halves = [(double, Uses::HIGH_DOUBLE), (Uses::POINTER, Uses::HIGH_POINTER)];
-                for (_, half) in halves.into_iter().filter(|&(whole, _)| word.meets(whole)) {
-                    // If one half of an address may be a float, the shadows of both must be zero when it is constant.
-                    let is_float = half == Uses::HIGH_POINTER && word.meets(single);
-                    marks.extend([(high.plus(-4), Uses::SPLIT), (high, if is_float { half | single } else { half })]);
-                }
-            }
-            marks.retain(|&(spot, uses)| !uses.is_within(self.uses_at(spot)));
-            if marks.is_empty() {
-                return;
-            }
-            marks.into_iter().for_each(|(spot, uses)| self.mark(spot, uses));
-            self.solve();
-        }
     }
 
     pub fn uses_at(&self, spot: Spot) -> Uses {

@@ -13,7 +13,9 @@ pub(crate) enum Mix {
     HighHalf,
     /// A union of a `double` with something else in each half.
     BothHalves,
-    /// Some of the bytes of a float.
+    /// A `double` in a value that is taken apart or put together.
+    Split,
+    /// Some of the bytes of a float or of a pointer.
     Piece,
 }
 
@@ -32,7 +34,7 @@ impl Field {
     }
 
     pub(super) fn piece(self, bytes: u64) -> Field {
-        Field { pointer: false, bytes, mix: Mix::Piece, ..self }
+        Field { bytes, mix: Mix::Piece, ..self }
     }
 
     pub(super) fn is_typed(self) -> bool {
@@ -50,7 +52,7 @@ impl Field {
 
     /// Whether it is a union whose float is a `double`, which can be told from an address at run time.
     pub fn is_union_of_words(self) -> bool {
-        self.pointer && self.real == Some(Precision::Double) && self.mix == Mix::None
+        self.pointer && self.real == Some(Precision::Double) && matches!(self.mix, Mix::None | Mix::Split)
     }
 }
 
@@ -81,7 +83,7 @@ pub(crate) struct Layout {
     pub is_unaligned: bool,
     /// Floats overlap in a way that no [`Mix`] describes.
     pub is_torn: bool,
-    /// Whether the range is shorter than a float that may lie there, though integers do too.
+    /// Whether the range has only part of a float that may lie there, though integers do too.
     pub may_be_piece: bool,
     /// The longest stretch of bytes that nothing uses.
     pub longest_gap: u64,
@@ -127,7 +129,7 @@ impl Layout {
     pub fn floats(&self) -> impl Iterator<Item = (u64, Precision)> {
         self.fields().flat_map(|(offset, field)| {
             let real = field.real.filter(|_| field.mix != Mix::Piece);
-            let halves = (field.mix != Mix::None).then_some(field.bytes / 4);
+            let halves = (!matches!(field.mix, Mix::None | Mix::Split)).then_some(field.bytes / 4);
             (0..halves.unwrap_or(1))
                 .filter_map(move |half| Some((offset + 4 * half, halves.map_or(real?, |_| Precision::Single))))
         })
@@ -140,10 +142,22 @@ impl Layout {
         }
     }
 
-    /// The same `bytes` bytes, taken for some of a float's.
-    pub(super) fn into_piece(self, bytes: u64) -> Layout {
-        let field = Field::of(Precision::Double).piece(bytes);
-        Layout { runs: vec![Run { offset: 0, count: 1, field }], longest_gap: 0, ..self }
+    /// For a value's bytes in memory, which gets all pieces of a word before it is read.
+    pub fn with_whole_words(mut self) -> Layout {
+        self.runs.iter_mut().filter(|run| run.field.mix == Mix::Split).for_each(|run| run.field.mix = Mix::None);
+        self
+    }
+
+    /// For bytes that are taken to be integers, though they may be pieces of a word.
+    pub fn without_pieces(mut self) -> Layout {
+        let pieces = self.runs.iter_mut().filter(|run| run.field.mix == Mix::Piece);
+        pieces.for_each(|run| run.field = Field { bytes: run.field.bytes, ..Field::default() });
+        self
+    }
+
+    /// The places at which a shadow may hold part of an address, which no look at its bits can tell from an adjoint.
+    pub fn obscure_pieces(&self) -> impl Iterator<Item = (u64, Field)> {
+        self.fields().filter(|(_, field)| field.is_union() && field.bytes < 8 && field.mix != Mix::None)
     }
 
     /// For bytes that come from, or go to, memory that is known to hold floats.

@@ -6,21 +6,20 @@
 //! It says what shares a type, not what overlaps: see `origins` for that.
 
 mod build;
+mod cuts;
 mod describe;
 mod graph;
 mod layout;
-mod pieces;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::graph::{CellId, NodeId};
 use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
 pub(crate) use self::layout::{Field, Layout, Mix, Run};
-pub(crate) use self::pieces::is_moved_in_bulk;
 use super::carriers::moved_operands;
 use super::program::{Operation, Program};
 use super::tbaa::{self, Scalar};
-use crate::llvm::{Module, Op, Precision, Type, TypeKind, Value};
+use crate::llvm::{Module, Op, Place, Precision, Type, TypeKind, Value};
 use crate::request::TypeHint;
 
 pub(crate) struct Cells {
@@ -33,7 +32,10 @@ pub(crate) struct Cells {
     pub globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
     pub links: Vec<Link>,
-    pieces: FxHashMap<Value, Layout>,
+    /// Whether no `float` [has a derivative](super::widths), though `double`s share their bytes.
+    pub singles_are_constant: bool,
+    /// Whether any word is moved in pieces.
+    pub has_cuts: bool,
 }
 
 /// A pointer in a global that may lead into another when the request begins.
@@ -53,6 +55,14 @@ pub(crate) fn for_each_scalar(module: Module, ty: Type, offset: u64, visit: &mut
         }
         _ => visit(offset, ty),
     }
+}
+
+/// How many bytes of a copy are taken to come before its first word. LLVM copies the rest of a record after
+/// a small member in one go, so a copy that does not begin at a word ends at one.
+pub(crate) fn lead(copy: Value) -> u64 {
+    let alignment = |side| copy.attribute(Place::Parameter(side), "align").and_then(|it| it.int()).unwrap_or(1);
+    let bytes = copy.operand(2).as_int().map(|bytes| bytes as u64);
+    bytes.filter(|&bytes| bytes > 8 && alignment(0).min(alignment(1)) < 8).map_or(0, |bytes| bytes % 8)
 }
 
 fn is_c_integer(access: Value) -> bool {
@@ -100,9 +110,7 @@ impl Cells {
         let accesses = || program.instructions().filter(|access| access.is(Op::Load) || access.is(Op::Store));
         let trusting = trusting
             .filter(|cells| !(accesses().any(is_c_integer) && accesses().any(|access| is_boxing(cells, access))));
-        let mut cells = trusting.unwrap_or_else(|| build::build(program, hints, false));
-        cells.pieces = pieces::find(program, &cells);
-        cells
+        trusting.unwrap_or_else(|| build::build(program, hints, false))
     }
 
     /// Where a pointer, or an integer that is used as one, leads.
@@ -116,22 +124,33 @@ impl Cells {
     /// What lies behind a pointer: in `bytes` bytes, or in a range whose length is not known.
     pub fn behind(&self, pointer: Value, bytes: Option<u64>) -> Layout {
         self.spot(pointer).map_or_else(Layout::default, |spot| {
-            describe::memory(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT))
+            self.settled(describe::memory(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT)))
         })
+    }
+
+    /// Where only `double`s have adjoints, two that meet are of a `double`.
+    fn settled(&self, mut layout: Layout) -> Layout {
+        let doubtful =
+            layout.runs.iter_mut().filter(|run| self.singles_are_constant && run.field.mix == Mix::BothHalves);
+        doubtful.for_each(|run| run.field.mix = Mix::LowHalf);
+        layout
+    }
+
+    pub fn holds_singles(&self, node: NodeId) -> bool {
+        self.graph.cells_of(node).any(|cell| self.graph.uses(cell).meets(Uses::real(Precision::Single)))
+    }
+
+    /// Whether the analysis has lost track of where words begin behind a pointer.
+    pub fn is_collapsed(&self, pointer: Value) -> bool {
+        self.spot(pointer).is_some_and(|spot| self.graph.is_collapsed(spot))
     }
 
     /// What a value's own bytes hold.
     pub fn of_value(&self, value: Value) -> Layout {
         match self.contents.get(&value) {
-            Some(_) if let Some(piece) = self.piece(value) => piece.clone(),
-            Some(&spot) => describe::value(&self.graph, spot, self.module, value.ty()),
+            Some(&spot) => self.settled(describe::value(&self.graph, spot, self.module, value.ty())),
             None => describe::of_type(self.module, value.ty()),
         }
-    }
-
-    /// The layout of a load that moves [a piece of a float](pieces) to another place, and does no more.
-    pub fn piece(&self, load: Value) -> Option<&Layout> {
-        self.pieces.get(&load)
     }
 
     /// What a type says by itself.
@@ -174,12 +193,15 @@ impl Cells {
     pub fn pointer_cells_of_value(&self, value: Value) -> Vec<CellId> {
         let bytes = self.module.store_size(value.ty()) as i64;
         let mut cells = self.contents.get(&value).map_or_else(Vec::new, |&spot| self.pointer_cells_at(spot, bytes));
-        cells.retain(|&cell| bytes >= 8 || bytes == 4 && self.graph.uses(cell).meets(Uses::SPLIT | Uses::HIGH_POINTER));
+        let is_piece = |uses: Uses| {
+            uses.meets(Uses::CUT | Uses::IN_POINTER) || bytes == 4 && uses.meets(Uses::SPLIT | Uses::HIGH_POINTER)
+        };
+        cells.retain(|&cell| bytes >= 8 || is_piece(self.graph.uses(cell)));
         cells
     }
 
     fn pointer_cells_at(&self, spot: Spot, bytes: i64) -> Vec<CellId> {
-        self.cells_at(spot, bytes, Uses::POINTER | Uses::HIGH_POINTER)
+        self.cells_at(spot, bytes, Uses::POINTER | Uses::HIGH_POINTER | Uses::IN_POINTER)
     }
 
     fn cells_at(&self, spot: Spot, bytes: i64, uses: Uses) -> Vec<CellId> {
@@ -196,10 +218,11 @@ impl Cells {
             .flat_map(|&(spot, address)| self.pointer_cells_at(spot, 1).into_iter().map(move |cell| (cell, address)))
     }
 
-    /// The cells that are used as both a pointer and a float, or two halves.
+    /// The cells that are used as both a pointer and a float, or in pieces.
     pub fn unions(&self) -> impl Iterator<Item = CellId> {
-        let is_union =
-            |uses: Uses| uses.meets(Uses::POINTER) && (uses.precisions().next().is_some() || uses.meets(Uses::SPLIT));
+        let is_union = |uses: Uses| {
+            uses.meets(Uses::POINTER) && (uses.precisions().next().is_some() || uses.meets(Uses::SPLIT | Uses::CUT))
+        };
         (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_union(self.graph.uses(cell)))
     }
 
@@ -230,7 +253,7 @@ impl Cells {
     /// The nodes that the pointers in a value lead into.
     pub fn nodes_behind(&self, value: Value) -> Vec<NodeId> {
         match self.addresses.get(&value.unaliased()) {
-            Some(_) if build::is_only_read_as_float(value) => {
+            Some(_) if build::is_narrow_choice(value) => {
                 moved_operands(value).into_iter().flat_map(|arm| self.nodes_behind(arm)).collect()
             }
             Some(address) => vec![self.graph.resolve(address.spot).node],

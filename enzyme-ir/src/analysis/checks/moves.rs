@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::activity::Shadowing;
-use crate::analysis::cells::{Mix, is_moved_in_bulk};
+use crate::analysis::cells::{Layout, Mix};
 use crate::analysis::externals::External;
-use crate::analysis::{Analysis, tbaa};
+use crate::analysis::{pieces, tbaa};
 use crate::error::Problem;
 use crate::llvm::{Op, Value};
 use crate::request::Mode;
@@ -14,8 +14,8 @@ use crate::request::Mode;
 impl Checker<'_, '_> {
     pub(super) fn moves(&mut self, instruction: Value) {
         self.untyped_move(instruction);
-        self.reshaped_piece(instruction);
-        self.address_in_bytes(instruction);
+        self.changed_piece(instruction);
+        self.untyped_bytes(instruction);
     }
 
     /// An address that has been shifted or divided comes back without its shadow, and all behind it would pass for constant.
@@ -37,9 +37,8 @@ impl Checker<'_, '_> {
                 }
                 continue;
             }
-            let is_difference = |user: Value| {
-                user.is(Op::Sub) && user.operand(1) == value || user.is(Op::Sub) && user.operand(1).is(Op::PtrToInt)
-            };
+            let is_difference =
+                |user: Value| user.is(Op::Sub) && (user.operand(1) == value || user.operand(1).is(Op::PtrToInt));
             let is_intrinsic =
                 |user: Value| user.called_function().is_some_and(|callee| callee.intrinsic_name().is_some());
             let goes_on = |&user: &Value| {
@@ -70,6 +69,7 @@ impl Checker<'_, '_> {
                 layout.has_obscure_union()
                     && analysis.leads_to_caller(instruction.operand(0))
                     && !analysis.is_array_of_floats(instruction.operand(0))
+                    && (!only_pieces(&layout) || analysis.has_callers_records(instruction.operand(0)))
                     && !tbaa::loads_floats(instruction),
             );
         }
@@ -87,60 +87,63 @@ impl Checker<'_, '_> {
         let is_untyped = is_copy && !is_text || source.ty().scalar().int_bits().is_some() && !source.is_zero();
         // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
         if is_untyped && layout.longest_gap >= 8 && analysis.is_visible(pointer) && (is_reverse || !is_varied) {
-            let help =
-                "copy it as what it is (`double` by `double`, say), or pass a pointer of that type in the request";
-            self.refuse(
-                Problem::UnknownType,
-                "the caller's memory is written, but nothing shows what type it holds",
-                instruction,
-                help,
-            );
+            self.refuse_untyped(instruction);
         } else if is_reverse && (is_copy || source.ty().has_pointer() || analysis.cells.is_carrier(source)) {
+            let places = [pointer, if is_copy { source } else { pointer }];
             let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(source);
             // The padding in a caller's shadow could pass for half of a `double`.
             let has_padding = layout.has_mix(&[Mix::LowHalf, Mix::BothHalves]) && analysis.is_visible(pointer);
             self.moved_bytes(
                 instruction,
                 (layout.is_torn || has_padding) && is_varied && is_untyped,
-                layout.has_obscure_union() && is_callers,
+                layout.has_obscure_union()
+                    && is_callers
+                    && (!only_pieces(&layout) || places.into_iter().any(|it| analysis.has_callers_records(it))),
             );
         }
     }
 
-    /// A piece of a float can go from one place straight to another.
-    fn reshaped_piece(&mut self, access: Value) {
-        let (analysis, cells) = (self.analysis, &self.analysis.cells);
-        let value = if access.is(Op::Store) { access.operand(0) } else { access };
-        if !(access.is(Op::Load) || access.is(Op::Store)) || !cells.is_carrier(value) || cells.piece(value).is_some() {
-            return;
+    /// A piece of a float can be moved, but no more. Where integers lie too, it is taken for one of those.
+    fn changed_piece(&mut self, change: Value) {
+        let analysis = self.analysis;
+        let is_arithmetic = matches!(change.op(), Some(Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor));
+        if is_arithmetic
+            && analysis.is_active(change)
+            && pieces::joined(change).is_none()
+            && !pieces::makes_room(change)
+        {
+            let layout = analysis.cells.of_value(change);
+            if layout.has_mix(&[Mix::Piece]) && !layout.may_be_piece && !layout.is_reused {
+                self.refuse_bits(change);
+            }
         }
-        let (pointer, bytes) =
-            (access.operand(access.operand_count() - 1), analysis.program.module.store_size(value.ty()));
-        let is_cut = || match access.is(Op::Load) {
-            true => cells.of_value(value).has_mix(&[Mix::Piece]),
-            false => analysis.leads_to_active(pointer) && cells.behind(pointer, Some(bytes)).has_mix(&[Mix::Piece]),
-        };
-        let matters = analysis.is_active(value) && (analysis.request.mode == Mode::Reverse || bytes < 4);
-        self.moved_bytes(access, matters && is_cut(), false);
     }
 
-    /// No shadow follows a pointer that is moved byte by byte. Such a loop often waits for a remainder that never comes.
-    fn address_in_bytes(&mut self, load: Value) {
-        let Analysis { program, cells, origins, activity, .. } = self.analysis;
-        if !load.is(Op::Load) || load.ty().int_bits() != Some(8) || !load.users().all(|user| user.is(Op::Store)) {
-            return;
+    /// A duplicated argument must have floats somewhere, so bytes that move within one of no known type may be theirs.
+    fn untyped_bytes(&mut self, store: Value) {
+        let analysis = self.analysis;
+        let is_byte = |value: Value| value.is(Op::Load) && value.ty().int_bits() == Some(8);
+        let is_untyped = |pointer: Value| {
+            let layout = analysis.cells.behind(pointer, None);
+            analysis.is_duplicated_argument(pointer) && !layout.has_float() && !layout.has_pointer()
+        };
+        if store.is(Op::Store)
+            && is_byte(store.operand(0))
+            && [store.operand(0).operand(0), store.operand(1)].into_iter().all(is_untyped)
+        {
+            self.refuse_untyped(store);
         }
-        let Some(cell) = cells.pointer_cell_at(load.operand(0), 0) else { return };
-        let is_address = || is_moved_in_bulk(program, load) || !cells.behind(load.operand(0), Some(8)).is_reused;
-        if origins.sets[cell].iter().any(|&object| activity.shadowed_objects[object]) && is_address() {
-            let message = "a record with a pointer to active values is moved byte by byte";
-            let diagnostic = program.diagnose(Problem::UnknownType, message, load);
-            self.findings.deferred.insert(load, diagnostic.help("move it with `memcpy`, or by assignment").to_string());
-        }
+    }
+
+    fn refuse_untyped(&mut self, write: Value) {
+        let message = "the caller's memory is written, but nothing shows what type it holds";
+        let help = "copy it as what it is (`double` by `double`, say), or pass a pointer of that type in the request";
+        self.refuse(Problem::UnknownType, message, write, help);
     }
 
     fn moved_bytes(&mut self, instruction: Value, is_torn: bool, is_callers_union: bool) {
-        let help = "copy the members one by one, each as its own type; with clang, `-fno-vectorize -fno-unroll-loops` may help";
+        let help =
+            "copy the members one by one; with clang, try `-fno-vectorize -fno-unroll-loops`; see docs/limits.md";
         if is_torn {
             self.refuse(
                 Problem::UnknownType,
@@ -157,4 +160,11 @@ impl Checker<'_, '_> {
             );
         }
     }
+}
+
+/// Whether all that is obscure is a piece of a word. No array of floats is moved in pieces beside pointers.
+fn only_pieces(layout: &Layout) -> bool {
+    layout
+        .fields()
+        .all(|(_, field)| !field.is_union() || field.is_union_of_words() || field.bytes < 8 && field.mix != Mix::None)
 }

@@ -3,12 +3,47 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Analysis;
-use crate::llvm::{Builder, Op, Value};
-use crate::transform::bits;
+use crate::analysis::cells::Mix;
+use crate::analysis::{Analysis, pieces};
+use crate::llvm::{Builder, Op, Precision, TypeKind, Value};
+use crate::transform::{bits, mixes};
 
 /// A value of the prepared function, and a lane.
 type Key = (Value, usize);
+
+/// Added to a lane, it gives the key under which the adjoints of a word's pieces meet, until they are whole.
+const PIECES: usize = 1 << 30;
+
+fn sum(b: &Builder, analysis: &Analysis<'_>, (value, lane): Key, first: Value, second: Value) -> Value {
+    let layout = analysis.cells.of_value(value);
+    let of_fields = || bits::add(b, first, second, &layout);
+    match (lane >= PIECES, value.ty().int_bits()) {
+        (true, None) => mixes::complete(b, first, second, of_fields()),
+        (true, _) if layout.has_mix(&[Mix::Split]) => mixes::join(b, first, second),
+        (true, _) => mixes::add(b, first, second, Mix::BothHalves),
+        (false, Some(_)) if analysis.cells.has_cuts => mixes::exactly(b, first, second, of_fields()),
+        (false, _) => of_fields(),
+    }
+}
+
+/// Whether it is a word that is taken apart, or a `double` whose bits are. The rest of that may go through memory.
+fn comes_in_pieces(analysis: &Analysis<'_>, value: Value) -> bool {
+    const SEARCHED_USERS: usize = 8;
+    let mut users = value.users().take(SEARCHED_USERS).filter(|_| analysis.cells.has_cuts);
+    if value.ty().kind() == TypeKind::Float(Precision::Double) {
+        return users.any(|cast| cast.is(Op::BitCast) && comes_in_pieces(analysis, cast));
+    }
+    value.ty().int_bits() == Some(64)
+        && users.any(|user| takes_piece(user, value))
+        && analysis.cells.of_value(value).runs.iter().any(|run| run.field.bytes == 8 && run.field.mix != Mix::None)
+}
+
+fn takes_piece(user: Value, value: Value) -> bool {
+    match value.ty().int_bits() {
+        Some(_) => matches!(user.op(), Some(Op::Trunc | Op::LShr)) || pieces::makes_room(user),
+        None => matches!(user.op(), Some(Op::BitCast | Op::Store)),
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Adjoints {
@@ -23,7 +58,7 @@ impl Adjoints {
     fn slot(&mut self, b: &Builder, key: Key, width: usize) -> Value {
         // The lanes of a value are made together, so that their phis stand side by side.
         if !self.slots.contains_key(&key) {
-            for lane in 0..width {
+            for lane in (0..width).map(|lane| lane + (key.1 & PIECES)) {
                 let slot = b.slot(key.0.ty()).named(&format!("{}.adjoint", key.0.name()));
                 self.slots.insert((key.0, lane), *self.all_slots.push_mut(slot));
             }
@@ -33,13 +68,25 @@ impl Adjoints {
 
     pub fn add(&mut self, b: &Builder, analysis: &Analysis<'_>, key: Key, term: Value) {
         if analysis.is_active(key.0) && !term.is_zero() {
-            let sum = self.sums.get(&key).map_or(term, |&sum| bits::add(b, sum, term, &analysis.cells.of_value(key.0)));
+            let sum = self.sums.get(&key).map_or(term, |&known| sum(b, analysis, key, known, term));
             self.order.extend(self.sums.insert(key, sum).is_none().then_some(key));
         }
     }
 
+    /// As [`add`](Self::add), for what one of the value's users passes back.
+    pub fn add_from(&mut self, b: &Builder, analysis: &Analysis<'_>, user: Value, (value, lane): Key, term: Value) {
+        let is_piece = takes_piece(user, value) && comes_in_pieces(analysis, value);
+        self.add(b, analysis, (value, if is_piece { lane + PIECES } else { lane }), term);
+    }
+
     /// The whole adjoint, at the value's definition. It starts from zero again for the iteration before.
     pub fn take(&mut self, b: &Builder, analysis: &Analysis<'_>, key: Key) -> Option<Value> {
+        let keys = [Some(key), comes_in_pieces(analysis, key.0).then_some((key.0, key.1 + PIECES))];
+        let parts = keys.into_iter().flatten().filter_map(|key| self.take_sum(b, analysis, key));
+        parts.reduce(|whole, pieces| sum(b, analysis, key, whole, pieces))
+    }
+
+    fn take_sum(&mut self, b: &Builder, analysis: &Analysis<'_>, key: Key) -> Option<Value> {
         let (value, local) = (key.0, self.sums.remove(&key));
         let is_used_elsewhere =
             || !value.is_instruction() || value.users().any(|user| user.is(Op::Phi) || user.block() != value.block());
@@ -49,15 +96,15 @@ impl Adjoints {
         let slot = self.slot(b, key, analysis.request.width);
         let stored = b.load(value.ty(), slot);
         b.store(value.ty().zero(), slot);
-        Some(local.map_or(stored, |local| bits::add(b, stored, local, &analysis.cells.of_value(value))))
+        Some(local.map_or(stored, |local| sum(b, analysis, key, stored, local)))
     }
 
     /// Moves the sums to their slots, before the sweep leaves a block.
     pub fn flush(&mut self, b: &Builder, analysis: &Analysis<'_>) {
         for key in std::mem::take(&mut self.order) {
-            if let Some(sum) = self.sums.remove(&key) {
+            if let Some(local) = self.sums.remove(&key) {
                 let slot = self.slot(b, key, analysis.request.width);
-                b.store(bits::add(b, b.load(sum.ty(), slot), sum, &analysis.cells.of_value(key.0)), slot);
+                b.store(sum(b, analysis, key, b.load(local.ty(), slot), local), slot);
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The reverse step of `memcpy`, `memmove` and `memset`.
 
 use super::draft::Draft;
-use crate::analysis::cells::{Field, Layout, Mix};
+use crate::analysis::cells::{self, Field, Layout, Mix};
 use crate::analysis::externals::External;
 use crate::analysis::threads::Update;
 use crate::llvm::{Builder, IntPredicate, Op, Value};
@@ -21,6 +21,17 @@ impl Draft<'_, '_> {
         });
     }
 
+    /// What is left of a shadow pointer could pass for an adjoint.
+    pub(super) fn clear_addresses(&self, to: &Access, addresses: &[(u64, Value)]) {
+        let b = &self.b;
+        for (&(offset, piece), &shadow) in
+            addresses.iter().flat_map(|address| to.shadows.iter().map(move |it| (address, it)))
+        {
+            let clear = || _ = b.store(piece.ty().zero(), b.offset(shadow, b.i64(offset as i64))).aligned(1);
+            to.unless_constant(b, || b.when(b.unequal(piece, piece.ty().zero()), clear));
+        }
+    }
+
     fn add_range(&self, call: Value, layout: &Layout, shadows: [Value; 2], bytes: Value) {
         let (b, analysis) = (&self.b, self.sweep.analysis);
         // Where the ranges overlap, an adjoint must be taken before another is added to it.
@@ -28,8 +39,9 @@ impl Draft<'_, '_> {
         let downwards =
             if may_overlap { b.icmp(IntPredicate::LLVMIntULT, shadows[0], shadows[1]) } else { b.bool(false) };
         let is_atomic = analysis.threads.update(call) == Update::Atomic;
-        let has_both_widths = layout.has_mix(&[Mix::BothHalves]);
-        let is_loose = layout.is_collapsed && (has_both_widths || !layout.has_pointer()) && !is_atomic;
+        let is_loose = layout.is_collapsed
+            && !is_atomic
+            && layout.runs[0].field.real.is_some_and(|it| it.bytes().is_power_of_two());
         let add = |offset: Value, field: Field| {
             let ty = bits::field_type(b, field);
             let [target, source] = shadows.map(|base| b.offset(base, offset));
@@ -41,26 +53,40 @@ impl Draft<'_, '_> {
             }
             let old = b.load(ty, source).aligned(1);
             let sum = bits::add_field(b, old, adjoint, field);
-            b.store(if is_loose && !has_both_widths { exactly(b, old, adjoint, sum) } else { sum }, source).aligned(1);
+            let may_straddle = is_loose && !field.pointer && field.mix != Mix::BothHalves;
+            b.store(if may_straddle { mixes::exactly(b, old, adjoint, sum) } else { sum }, source).aligned(1);
         };
-        let has_float = |field: Field| field.real.is_some();
-        let Some(size) = layout.runs.first().map(|run| run.field.bytes as i64).filter(|_| is_loose) else {
-            return Range { layout, start: shadows[0], bytes }.for_each(b, downwards, has_float, &add);
-        };
+        match is_loose {
+            true => self.add_loose_range(call, layout, (shadows, bytes), downwards, &add),
+            false => Range { layout, start: shadows[0], bytes }.for_each(b, downwards, |it| it.real.is_some(), &add),
+        }
+    }
 
+    /// For memory that may hold floats anywhere: adds the words, and moves the bytes before and after them.
+    fn add_loose_range(
+        &self,
+        call: Value,
+        layout: &Layout,
+        (shadows, bytes): ([Value; 2], Value),
+        downwards: Value,
+        add: &dyn Fn(Value, Field),
+    ) {
+        let (b, analysis, word) = (&self.b, self.sweep.analysis, layout.runs[0].field);
+        let (size, has_both_widths) = (word.bytes as i64, word.mix == Mix::BothHalves);
         // Floats in a buffer of bytes need not be aligned. They cannot be if the copy changes their alignment.
         let [target, source] = shadows.map(|shadow| b.cast(Op::PtrToInt, shadow, bytes.ty()));
         let low_bits = |value: Value| b.binary(Op::And, value, b.i64(size - 1));
+        let lead = cells::lead(call) as i64 % size;
         let is_packed = match layout.is_unaligned {
             true => b.binary(Op::Or, b.unequal(low_bits(b.sub(target, source)), b.i64(0)), b.equal(bytes, b.i64(size))),
             false => b.bool(true),
         };
-        let start = b.select(is_packed, shadows[0].ty().zero(), shadows[0]);
-        let before = b.select(is_packed, b.i64(0), low_bits(b.sub(b.i64(0), target)));
+        let before = b.select(is_packed, b.i64(lead), low_bits(b.sub(b.i64(0), target)));
         let head = b.call_intrinsic("llvm.umin", &[bytes.ty()], &[before, bytes]);
         let tail = low_bits(b.sub(bytes, head));
-        // A shadow that the caller can see has copies of integers, which are on both sides.
-        let bytes_mix = Some(Mix::Piece).filter(|_| !(0..2).any(|side| analysis.is_visible(call.operand(side))));
+        // Parts of shadow pointers are on both sides, and so are integers where the caller can see them.
+        let has_twins = layout.has_pointer() || (0..2).any(|side| analysis.has_callers_records(call.operand(side)));
+        let bytes_mix = Some(Mix::Piece).filter(|_| !has_twins);
         let move_end = |is_tail: Value| {
             let (first, count) = (b.select(is_tail, b.sub(bytes, tail), b.i64(0)), b.select(is_tail, tail, head));
             if has_both_widths {
@@ -74,16 +100,14 @@ impl Draft<'_, '_> {
             });
         };
         move_end(downwards);
-        Range { layout, start, bytes }.for_each(b, downwards, has_float, &add);
+        let count = b.binary(Op::UDiv, b.sub(bytes, head), b.i64(size));
+        for is_downwards in [true, false] {
+            let offset = |index| if is_downwards { b.sub(b.sub(count, b.i64(1)), index) } else { index };
+            let walk = || b.repeat(count, |index| add(b.add(head, b.mul(offset(index), b.i64(size))), word));
+            b.when(b.equal(downwards, b.bool(is_downwards)), walk);
+        }
         move_end(b.not(downwards));
     }
-}
-
-/// A word may hold parts of two floats, which even adding zero could change.
-fn exactly(b: &Builder, first: Value, second: Value, sum: Value) -> Value {
-    let word = b.module.int(8 * b.module.store_size(sum.ty()) as u32);
-    let is_zero = |value: Value| b.equal(bits::part(b, value, 0, word), word.zero());
-    b.select(is_zero(first), second, b.select(is_zero(second), first, sum))
 }
 
 fn move_piece(b: &Builder, [target, source]: [Value; 2], width: u32, mix: Option<Mix>) {

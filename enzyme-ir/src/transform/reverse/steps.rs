@@ -2,7 +2,7 @@
 
 use super::draft::{Draft, ReverseCall, Undo};
 use crate::analysis::carriers::moved_operands;
-use crate::analysis::cells::Mix;
+use crate::analysis::cells::{Mix, Run};
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Function, Op, Precision, RealPredicate, Value};
 use crate::plan::Site;
@@ -66,7 +66,8 @@ impl Draft<'_, '_> {
                 self.sweep.context.scopes.mark_primal(store);
                 self.undoing.push(Undo { group, store, site, pointer: instruction.operand(1) });
             }
-            Step::Copy { to, from, bytes } => self.sweep.exclusively(&self.b, instruction, || {
+            Step::Copy { to, from, bytes, addresses } => self.sweep.exclusively(&self.b, instruction, || {
+                self.clear_addresses(&to, &addresses);
                 lanes.for_each(|lane| self.move_back(instruction, &to, from.as_ref(), bytes, lane))
             }),
             Step::Call(callee, arguments) => {
@@ -83,7 +84,7 @@ impl Draft<'_, '_> {
             self.note_use(operand, instruction, has_counted);
             let term = has_counted.map_or(term, |has_counted| self.b.select(has_counted, term, term.ty().zero()));
             let term = self.sweep.context.screened_adjoint(&self.b, instruction, term);
-            self.adjoints.add(&self.b, analysis, (operand, lane), term);
+            self.adjoints.add_from(&self.b, analysis, instruction, (operand, lane), term);
         }
     }
 
@@ -142,8 +143,8 @@ impl Draft<'_, '_> {
                 let term = |&operand| {
                     bits::through_arithmetic(b, result, sweep.operand_pair(instruction, operand), adjoint, op, &layout)
                 };
-                match bits::taken_halves(instruction, &layout) {
-                    Some(taken) => taken.map(|half| b.binary(Op::And, adjoint, b.i64(half))).into(),
+                match bits::taken_pieces(instruction, &layout) {
+                    Some(taken) => taken.map(|mask| b.binary(Op::And, adjoint, adjoint.ty().int(mask))).into(),
                     None => operands.iter().map(term).collect(),
                 }
             }
@@ -160,7 +161,7 @@ impl Draft<'_, '_> {
             && cells.behind(load.operand(0), Some(4)).has_mix(&[Mix::LowHalf, Mix::HighHalf, Mix::Piece]);
         sweep.add_adjoint(b, load, (access, lane), adjoint, |address| {
             let old = sweep.shadow_access(b.load(load.ty(), address), load, access);
-            let sum = bits::add(b, old, adjoint, &cells.of_value(load));
+            let sum = bits::add(b, old, adjoint, &cells.of_value(load).with_whole_words());
             let is_idle = || b.fcmp(RealPredicate::LLVMRealOEQ, adjoint, adjoint.ty().zero());
             let sum = if is_shared { b.select(is_idle(), old, sum) } else { sum };
             sweep.shadow_access(b.store(sum, address), load, access);
@@ -171,6 +172,22 @@ impl Draft<'_, '_> {
         let (b, ty) = (&self.b, store.operand(0).ty());
         let adjoint = self.sweep.shadow_access(b.load(ty, access.target(b, lane, ty)), store, access);
         access.is_constant.map_or(adjoint, |is_constant| b.select(is_constant, ty.zero(), adjoint))
+    }
+
+    /// What is left of a shadow pointer must not travel in pieces, which could meet others like two adjoints.
+    fn without_address(&self, stored: Value, lane: usize, adjoint: Value) -> Value {
+        let (b, layout) = (&self.b, self.sweep.analysis.cells.of_value(stored));
+        let (Some(shadows), zero) = (self.sweep.shadows.get(&stored), adjoint.ty().zero()) else { return adjoint };
+        match layout.runs[..] {
+            _ if stored.ty().int_bits().is_none() => adjoint,
+            [Run { count: 1, field, .. }]
+                if field.is_union() && field.mix == Mix::Split && stored.ty().int_bits() == Some(64) =>
+            {
+                b.select(b.equal(unions::spent(b, adjoint), zero), adjoint, zero)
+            }
+            _ if layout.obscure_pieces().next().is_some() => b.select(b.equal(shadows[lane], zero), adjoint, zero),
+            _ => adjoint,
+        }
     }
 
     /// Any store to a float uses its adjoint up, whether the stored value is active or not.
@@ -184,6 +201,7 @@ impl Draft<'_, '_> {
             false => ty.zero(),
         };
         sweep.shadow_access(b.store(left, address), store, access);
+        let adjoint = self.without_address(store.operand(0), lane, adjoint);
         access.is_constant.map_or(adjoint, |is_constant| b.select(is_constant, ty.zero(), adjoint))
     }
 }

@@ -58,8 +58,8 @@ impl Crates {
             |call: Value| has_unions && call.arguments().iter().any(|it| it.is_local() && it.ty().is_pointer());
         let is_needed = |&call: &Value| {
             matches!(program.operation(call), Some(Operation::Unknown(_)))
-                && (activity.passes_through(call).is_some() || may_get_box(call) && program.returns_after(call))
                 && may_be_standard(call)
+                && (activity.passes_through(call).is_some() || may_get_box(call) && program.returns_after(call))
         };
         let known = self.demanded.len();
         for callee in program.instructions().filter(is_needed).filter_map(Value::called_function) {
