@@ -1,4 +1,5 @@
 // Enums and maps whose bytes are an `f32` now, and an `f64`, an integer or a pointer then. LLVM moves them in halves.
+// flags: -Clto=off
 use std::collections::BTreeMap;
 use std::hint::black_box;
 
