@@ -47,7 +47,7 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
             Some(Op::Load) if value.users().any(is_byte_swap) && is_varied(value.operand(0)) => {
                 pending.push((value, Digits { culprit: None, may_be_number: true }))
             }
-            // Single bytes beside floats are a hash table's tags, or are refused as a cut through a float.
+            // Single bytes beside floats may be a hash table's tags.
             Some(Op::Load) if value.ty().scalar().int_bits() >= Some(32) && holds_float(value.operand(0), value) => {
                 // Where the analysis has lost the layout, as in a hash table, an integer is what it seems.
                 let layout = analysis.cells.behind(value.operand(0), Some(program.module.store_size(value.ty())));
@@ -151,7 +151,7 @@ fn is_size(analysis: &Analysis<'_>, number: Value) -> bool {
 }
 
 fn is_byte_swap(operation: Value) -> bool {
-    operation.called_function().and_then(Function::intrinsic_name).is_some_and(|name| name == "llvm.bswap")
+    operation.calls_intrinsic("llvm.bswap")
 }
 
 fn is_integer(value: Value) -> bool {

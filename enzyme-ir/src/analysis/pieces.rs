@@ -59,3 +59,8 @@ pub(crate) fn makes_room(and: Value) -> bool {
     }
     kept(and).is_some() && is_joined(and, 2)
 }
+
+/// Whether the mask keeps exactly one half of a word.
+pub(crate) fn is_half(mask: i64) -> bool {
+    [0xffff_ffff, !0xffff_ffff].contains(&mask)
+}

@@ -5,7 +5,7 @@
 
 use super::Analysis;
 use super::addresses::Linear;
-use super::cells::{Layout, Mix};
+use super::cells::Layout;
 use super::externals::External;
 use crate::llvm::{Op, Value};
 use crate::request::Mode;
@@ -30,7 +30,7 @@ impl Read {
 }
 
 fn has_piece(layout: &Layout) -> bool {
-    layout.fields().any(|(_, field)| field.real.is_some() && field.bytes < 8 && field.mix != Mix::None)
+    layout.fields().any(|(_, field)| field.real.is_some() && field.is_part_of_word())
 }
 
 impl Analysis<'_> {

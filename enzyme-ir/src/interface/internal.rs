@@ -4,16 +4,12 @@
 //! The request is given the procedure itself, and the frame as one more constant argument.
 
 use super::{Kind, find_calls};
-use crate::llvm::{Builder, Function, Module, Place, Value};
-
-fn calls(instruction: Value, intrinsic: &str) -> bool {
-    instruction.called_function().and_then(Function::intrinsic_name).as_deref() == Some(intrinsic)
-}
+use crate::llvm::{Builder, Module, Place, Value};
 
 /// The call that makes the trampoline at this address, if the frame is its procedure's last parameter.
 fn maker_of(address: Value) -> Option<Value> {
-    let code = calls(address, "llvm.adjust.trampoline").then(|| address.operand(0))?;
-    let makers: Vec<Value> = code.users().filter(|&user| calls(user, "llvm.init.trampoline")).collect();
+    let code = address.calls_intrinsic("llvm.adjust.trampoline").then(|| address.operand(0))?;
+    let makers: Vec<Value> = code.users().filter(|&user| user.calls_intrinsic("llvm.init.trampoline")).collect();
     let [maker] = makers[..] else { return None };
     let procedure = maker.operand(1).as_function()?;
     let last = procedure.ty().parameters().len().checked_sub(1)?;

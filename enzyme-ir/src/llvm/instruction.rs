@@ -165,6 +165,11 @@ impl Value {
         self.is_call().then(|| self.callee().unaliased().as_function())?
     }
 
+    /// `name` is without type suffixes, such as `llvm.bswap`.
+    pub(crate) fn calls_intrinsic(self, name: &str) -> bool {
+        self.called_function().and_then(Function::intrinsic_name).as_deref() == Some(name)
+    }
+
     pub fn set_callee(self, callee: Function) {
         self.expect(&[Op::Call, Op::Invoke]);
         self.set_operand(self.operand_count() - 1, callee.value());

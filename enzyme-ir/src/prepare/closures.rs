@@ -13,17 +13,16 @@ const PROCEDURE: i64 = 48;
 
 const WRITER: &str = "trampoline.";
 
-fn calls(instruction: Value, intrinsic: &str) -> bool {
-    instruction.called_function().and_then(Function::intrinsic_name).as_deref() == Some(intrinsic)
-}
-
 /// Rewrites the trampolines that are left once LLVM has made the calls direct that it can.
 pub(super) fn expose(function: Function) {
     let (module, b) = (function.module(), Builder::new(function.module()));
-    for start in function.instructions().filter(|&call| calls(call, "llvm.init.trampoline")).collect::<Vec<_>>() {
+    for start in
+        function.instructions().filter(|&call| call.calls_intrinsic("llvm.init.trampoline")).collect::<Vec<_>>()
+    {
         let (code, frame) = (start.operand(0), start.operand(2));
         let Some(procedure) = start.operand(1).as_function().filter(|_| code.is(Op::Alloca)) else { continue };
-        let addresses: Vec<Value> = code.users().filter(|&user| calls(user, "llvm.adjust.trampoline")).collect();
+        let addresses: Vec<Value> =
+            code.users().filter(|&user| user.calls_intrinsic("llvm.adjust.trampoline")).collect();
         if addresses.is_empty() && code.users().count() == 1 {
             start.erase();
             continue;

@@ -137,8 +137,8 @@ fn is_blank(value: Value, offset: u64, bytes: u64) -> bool {
 pub(super) fn taken_pieces(instruction: Value, layout: &Layout) -> Option<[i64; 2]> {
     // To clear the first bytes of what can only be a `double` is to round it.
     let has_halves = layout.has_obscure_union() || layout.has_mix(&[Mix::LowHalf, Mix::BothHalves, Mix::Split]);
-    let is_half = |mask: i64| [0xffff_ffff, !0xffff_ffff].contains(&mask);
-    let kept = pieces::kept(instruction).filter(|&mask| has_halves && is_half(mask) || pieces::makes_room(instruction));
+    let kept = pieces::kept(instruction)
+        .filter(|&mask| has_halves && pieces::is_half(mask) || pieces::makes_room(instruction));
     pieces::joined(instruction).or(kept.map(|mask| [mask, 0]))
 }
 

@@ -523,12 +523,11 @@ impl Constraints<'_, '_> {
         let carriers: Vec<Value> = operands.iter().copied().filter(|&operand| self.has_content(operand)).collect();
         carriers.iter().for_each(|&operand| self.equate(result, operand));
         let own = self.content(result);
-        let is_half = |mask: i64| [0xffff_ffff, !0xffff_ffff].contains(&mask);
-        if pieces::makes_room(result) && !pieces::kept(result).is_some_and(is_half) {
+        if pieces::makes_room(result) && !pieces::kept(result).is_some_and(pieces::is_half) {
             self.graph.add_uses(own, Uses::CUT);
         } else if result.ty().int_bits() == Some(64)
             && pieces::joined(result).is_none()
-            && !pieces::kept(result).is_some_and(is_half)
+            && !pieces::kept(result).is_some_and(pieces::is_half)
         {
             let evolution = result.is_instruction().then(|| &self.program[self.program.owner(result)].evolution);
             let step = evolution

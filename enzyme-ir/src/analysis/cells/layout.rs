@@ -29,6 +29,11 @@ pub(crate) struct Field {
 }
 
 impl Field {
+    /// Whether it is a half or a piece of a word that holds something else too.
+    pub fn is_part_of_word(self) -> bool {
+        self.bytes < 8 && self.mix != Mix::None
+    }
+
     pub(super) fn of(real: Precision) -> Field {
         Field { real: Some(real), bytes: real.bytes(), ..Field::default() }
     }
@@ -157,7 +162,7 @@ impl Layout {
 
     /// The places at which a shadow may hold part of an address, which no look at its bits can tell from an adjoint.
     pub fn obscure_pieces(&self) -> impl Iterator<Item = (u64, Field)> {
-        self.fields().filter(|(_, field)| field.is_union() && field.bytes < 8 && field.mix != Mix::None)
+        self.fields().filter(|(_, field)| field.is_union() && field.is_part_of_word())
     }
 
     /// For bytes that come from, or go to, memory that is known to hold floats.

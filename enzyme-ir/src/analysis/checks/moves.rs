@@ -164,7 +164,5 @@ impl Checker<'_, '_> {
 
 /// Whether all that is obscure is a piece of a word. No array of floats is moved in pieces beside pointers.
 fn only_pieces(layout: &Layout) -> bool {
-    layout
-        .fields()
-        .all(|(_, field)| !field.is_union() || field.is_union_of_words() || field.bytes < 8 && field.mix != Mix::None)
+    layout.fields().all(|(_, field)| !field.is_union() || field.is_union_of_words() || field.is_part_of_word())
 }
