@@ -2,7 +2,8 @@
 //!
 //! Each kind of program is generated at two sizes and compiled at `-O0`. A process of its own then
 //! lowers its one reverse-mode request, so that peak memory is that run's alone. The sizes take
-//! turns, and each figure is a median. Arguments choose kinds by name.
+//! turns, and each figure is a median. Arguments choose kinds by name, `--forward` asks for forward
+//! mode, and `-O2` for that level of optimisation.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -127,10 +128,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn compile(kind: &Kind, count: usize, folder: &Path) -> Result<PathBuf, Box<dyn std::error::Error>> {
     let (source, bitcode) = (folder.join("program.c"), folder.join(format!("{count}.bc")));
     let lines: Vec<String> = (0..count).map(kind.line).collect();
-    let request = "void gradient(double *x, double *dx, int n) { __enzyme_autodiff(f, x, dx, n); }";
-    let declarations = "double sin(double), cos(double), __enzyme_autodiff(void *, ...);";
-    fs::write(&source, [declarations, kind.open, &lines.join("\n"), &(kind.close)(count), request].join("\n"))?;
-    run(clang().args(["-O0", "-c", "-emit-llvm"]).arg(&source).arg("-o").arg(&bitcode))?;
+    let is_given = |flag: &str| env::args().any(|word| word == flag);
+    let marker = if is_given("--forward") { "__enzyme_fwddiff" } else { "__enzyme_autodiff" };
+    let level = if is_given("-O2") { "-O2" } else { "-O0" };
+    let declarations = format!("double sin(double), cos(double), {marker}(void *, ...);");
+    let request = format!("void derivative(double *x, double *dx, int n) {{ {marker}(f, x, dx, n); }}");
+    fs::write(&source, [&declarations, kind.open, &lines.join("\n"), &(kind.close)(count), &request].join("\n"))?;
+    run(clang().args([level, "-c", "-emit-llvm"]).arg(&source).arg("-o").arg(&bitcode))?;
     Ok(bitcode)
 }
 
