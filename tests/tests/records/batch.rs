@@ -65,7 +65,7 @@ fn oracle_reports(language: &Language, sources: &[Source], folder: &Path) -> Res
     let (file, program) = (folder.join("oracle").with_extension(language.extension), folder.join("oracle"));
     let functions: String = sources.iter().map(|source| source.oracle.as_str()).collect();
     let calls: String =
-        sources.iter().map(|Source { seed, .. }| format!("report({seed}, seed{seed}::evaluate);\n")).collect();
+        sources.iter().map(|Source { seed, .. }| format!("report({seed}, case{seed}::evaluate);\n")).collect();
     fs::write(&file, format!("{}{functions}{} {{\n{calls}}}\n", language.oracle_prelude, language.main))?;
     (language.compile_oracles)(&file, &program)?;
     let printed = run(&mut Command::new(program))?;
