@@ -2,6 +2,7 @@
 
 pub(crate) mod activity;
 pub(crate) mod addresses;
+mod arrays;
 pub(crate) mod boxes;
 pub(crate) mod carriers;
 pub(crate) mod cells;
@@ -12,6 +13,7 @@ mod digits;
 pub(crate) mod externals;
 mod files;
 pub(crate) mod graph;
+pub(crate) mod handles;
 pub(crate) mod induction;
 mod losses;
 mod messages;
@@ -31,6 +33,7 @@ use activity::{Activity, Shadowing};
 use cells::{Cells, Layout};
 pub(crate) use checks::Findings;
 use externals::External;
+use handles::Handles;
 use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};
 use threads::Threads;
@@ -40,7 +43,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::llvm::{Op, Value};
 use crate::prepare::{Prepared, is_guess};
-use crate::request::{Content, Mode, Request, TypeHint};
+use crate::request::{Mode, Request};
 use crate::rule::{Role, Rules};
 
 /// All that both modes need to know about a request.
@@ -51,6 +54,7 @@ pub(crate) struct Analysis<'r> {
     pub origins: Origins,
     pub activity: Activity,
     pub threads: Threads,
+    pub handles: Handles,
     /// What to say if an instruction that has no derivative ever runs.
     pub deferred: FxHashMap<Value, String>,
     /// Stores of pointers to active memory that must not go where there is no shadow, with their destinations.
@@ -90,6 +94,7 @@ impl<'r> Analysis<'r> {
             origins,
             activity,
             threads: Threads::default(),
+            handles: Handles::default(),
             deferred: FxHashMap::default(),
             parked: FxHashMap::default(),
             guarded_sources: FxHashSet::default(),
@@ -112,6 +117,7 @@ impl<'r> Analysis<'r> {
         analysis.differentiated =
             graph::reach(&callers, program.ids().filter(has_work).map(|id| id.0)).iter().map(Option::is_some).collect();
         analysis.follow_threads();
+        analysis.choose_handles();
         analysis
     }
 
@@ -155,7 +161,9 @@ impl<'r> Analysis<'r> {
 
     /// Whether the value has a companion of its own type in the forward sweep.
     pub fn has_shadow(&self, value: Value) -> bool {
-        self.shadowing(value) != Shadowing::Never || self.request.mode == Mode::Forward && self.is_active(value)
+        self.shadowing(value) != Shadowing::Never
+            || self.request.mode == Mode::Forward && self.is_active(value)
+            || self.handles.are_in(value)
     }
 
     /// Whether the floats behind a pointer may have derivatives.
@@ -219,19 +227,6 @@ impl<'r> Analysis<'r> {
             _ => self.program.external(instruction) == Some(External::Fill) && instruction.operand(1).is_zero(),
         };
         (pointer, if is_zeroed { layout.with_all_gaps_filled() } else { layout.with_short_gaps_filled() })
-    }
-
-    /// Whether the pointer leads only into arguments of which the request says that they hold nothing else.
-    pub fn is_array_of_floats(&self, pointer: Value) -> bool {
-        let mut objects = self.origins.of(pointer).iter().map(|&object| self.origins.objects[object]);
-        objects.all(|object| matches!(object, Object::Argument(index) if self.holds_only_floats(index)))
-    }
-
-    fn holds_only_floats(&self, argument: usize) -> bool {
-        let hints = || self.request.hints.iter().filter(move |hint| hint.argument == argument);
-        let is_floats =
-            |hint: &TypeHint| matches!(hint.content, Content::Real(precision) if precision.bytes() == hint.stride);
-        hints().any(|hint| hint.count != Some(1)) && hints().all(is_floats)
     }
 
     /// Whether a rule computes each lane of the result from that lane of its operands, and does no more.

@@ -262,6 +262,12 @@ impl Value {
         if has_flags { unsafe { (LLVMGetNSW(self.0) != 0, LLVMGetNUW(self.0) != 0) } } else { (false, false) }
     }
 
+    /// Lets a `getelementptr` leave its allocation.
+    pub fn allow_any_address(self) {
+        assert!(self.is_instruction() && self.is(Op::Gep));
+        unsafe { LLVMGEPSetNoWrapFlags(self.0, 0) }
+    }
+
     /// Whether it is an `or` whose operands have no bit in common, and so a sum.
     pub fn is_disjoint_or(self) -> bool {
         self.is_instruction() && self.is(Op::Or) && unsafe { LLVMGetIsDisjoint(self.0) != 0 }

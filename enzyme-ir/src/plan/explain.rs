@@ -47,9 +47,10 @@ pub(crate) fn activity(analysis: &Analysis<'_>) -> String {
     let (program, origins) = (&analysis.program, &analysis.origins);
     let mode = if analysis.request.mode == Mode::Forward { "forward" } else { "reverse" };
     let mut text = format!("plan for `{}`, {mode} mode\n", program.top().original.source_name());
-    let shadowed = (0..origins.objects.len()).filter(|&object| analysis.activity.shadowed_objects[object]);
-    for object in shadowed.map(|object| origins.objects[object]).filter(|object| !matches!(object, Object::Beyond(_))) {
-        _ = writeln!(text, "  shadow     {}", describe_object(object));
+    let shadowed = origins.objects.iter().enumerate().filter(|&(id, _)| analysis.activity.shadowed_objects[id]);
+    for (id, &object) in shadowed.filter(|(_, object)| !matches!(object, Object::Beyond(_))) {
+        let remark = if analysis.handles.fill(id) { ": with handles, since its types are in doubt" } else { "" };
+        _ = writeln!(text, "  shadow     {}{remark}", describe_object(object));
     }
     let is_guarded = |&access: &Value| {
         matches!(access.op(), Some(Op::Load | Op::Store))

@@ -36,7 +36,10 @@ fn is_independent(analysis: &Analysis<'_>, body: &Body, id: LoopId) -> bool {
     let (cfg, span) = (&body.cfg, &body.cfg[id]);
     let Some((_, latch)) = cfg.preheader_and_latch(id) else { return false };
     let (exiting, exit) = span.exits[0];
-    if exiting != latch || (span.header..span.end).any(|block| cfg.loop_of(block) != Some(id)) {
+    if exiting != latch
+        || analysis.handles.may_leave(analysis, body, id)
+        || (span.header..span.end).any(|block| cfg.loop_of(block) != Some(id))
+    {
         return false;
     }
     let active_phis = |block: usize| cfg.blocks[block].phis().filter(|&phi| analysis.is_active(phi));

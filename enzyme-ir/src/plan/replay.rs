@@ -108,6 +108,9 @@ impl Repeatable {
     pub fn new(analysis: &Analysis<'_>, overwrites: &Overwrites, id: LoopId) -> Result<Repeatable, Obstacle> {
         let (body, origins) = (analysis.program.top(), &analysis.origins);
         let (cfg, span) = (&body.cfg, &body.cfg[id]);
+        if analysis.handles.are_used() {
+            return Err("the function moves bytes whose type is in doubt");
+        }
         let is_counted = |&(_, latch): &(_, _)| body.evolution.trip_count(id).is_some() && span.exits[0].0 == latch;
         let (preheader, latch) =
             cfg.preheader_and_latch(id).filter(is_counted).ok_or("its trip count is not known on entry")?;

@@ -18,7 +18,8 @@ pub(crate) fn witnesses(analysis: &Analysis<'_>, body: &Body, id: LoopId) -> Opt
     let (cfg, span, request) = (&body.cfg, &body.cfg[id], analysis.request);
     let instructions = || cfg.blocks[span.header..span.end].iter().flat_map(|block| block.instructions());
     // A zero seed may have a tangent that is not zero.
-    (!request.differentiable && request.hooks.filter.is_none()).then_some(())?;
+    (!request.differentiable && request.hooks.filter.is_none() && !analysis.handles.may_leave(analysis, body, id))
+        .then_some(())?;
     let [(_, exit)] = span.exits[..] else { return None };
     let results: Vec<Value> = cfg.blocks[exit].phis().filter(|&phi| analysis.is_active(phi)).collect();
     let is_selected =

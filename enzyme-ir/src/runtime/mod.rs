@@ -4,6 +4,7 @@ pub(crate) mod checkpoints;
 mod chunks;
 pub(crate) mod device;
 pub(crate) mod footprints;
+pub(crate) mod handles;
 pub(crate) mod openmp;
 pub(crate) mod settings;
 mod snapshot;

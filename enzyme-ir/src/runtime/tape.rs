@@ -11,6 +11,7 @@ use std::cell::{Cell, RefCell};
 
 use self::threads::Task;
 use super::chunks::{self, KEPT_CHAINS, STATE_BYTES};
+use super::handles::Table;
 use super::settings::Setting;
 use super::snapshot::Snapshot;
 use super::{allocate, fail, free, free_symbol, helper, report_tape_store, zero_shadow};
@@ -63,6 +64,8 @@ pub(crate) struct Tape {
     used_regions: Cell<[bool; 2]>,
     lists: RefCell<Vec<List>>,
     teams: Option<threads::Teams>,
+    /// The first of the two words of a table of handles.
+    handles: Cell<Option<usize>>,
 }
 
 impl Tape {
@@ -73,6 +76,7 @@ impl Tape {
             used_regions: Cell::default(),
             lists: RefCell::default(),
             teams: None,
+            handles: Cell::default(),
         }
     }
 
@@ -94,6 +98,12 @@ impl Tape {
     fn add_list(&self, list: List) -> usize {
         self.lists.borrow_mut().push(list);
         self.lists.borrow().len() - 1
+    }
+
+    pub fn handles(&self, b: &Builder, state: Value) -> Table {
+        let first = self.handles.get().unwrap_or_else(|| [(); 2].map(|()| self.add_list(List::Word))[0]);
+        self.handles.set(Some(first));
+        Table(b.offset(state, b.i64(self.head_offset(first))))
     }
 
     /// Puts a new record in front of a list, and gives the place for its contents.

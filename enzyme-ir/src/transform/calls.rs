@@ -58,7 +58,7 @@ impl Sweep<'_, '_> {
             arguments.push(self.copy_of(argument));
             if self.analysis.has_shadow(parameter) {
                 let layout = self.analysis.cells.of_value(parameter);
-                arguments.extend(self.lanes(|lane| self.shadow_as(argument, lane, &layout)));
+                arguments.extend(self.passed_shadows(argument, call, parameter, &layout));
             }
         }
         let packed = match call.is(Op::Invoke) {
@@ -87,7 +87,7 @@ impl Sweep<'_, '_> {
         Operand {
             value: self.copy_of(input),
             active,
-            shadows: if active && analysis.has_shadow(input) {
+            shadows: if active && analysis.has_shadow(input) && !analysis.handles.are_in(input) {
                 self.lanes(|lane| self.pointer_shadow(input, lane))
             } else {
                 Vec::new()

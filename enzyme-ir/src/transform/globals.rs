@@ -61,7 +61,7 @@ fn translator(context: &Context<'_, '_>, globals: &[Value], lane: usize) -> Func
     let cases = tests.into_iter().flat_map(|test| globals.iter().map(move |&global| (test, global)));
     let shadow = cases.fold(ty.zero(), |otherwise, (test, global)| {
         let distance = b.sub(number(function.first_parameter()), number(global));
-        let inside = b.offset(context.global_shadows[&global][lane], distance);
+        let inside = b.offset(context.tagged(&b, global, context.global_shadows[&global][lane]), distance);
         b.select(b.icmp(test, distance, size_of(&b, global)), inside, otherwise)
     });
     b.ret(Some(shadow));

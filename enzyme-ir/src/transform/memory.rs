@@ -7,7 +7,7 @@
 use super::homes::Home;
 use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
-use super::{bits, unions};
+use super::{bits, handles, unions};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Field, Layout};
 use crate::analysis::externals::{ALLOCATOR, External};
@@ -35,10 +35,15 @@ impl Access {
 
 impl Sweep<'_, '_> {
     pub(super) fn access(&self, pointer: Value) -> Option<Access> {
+        self.reach(pointer, false)
+    }
+
+    fn reach(&self, pointer: Value, may_be_null: bool) -> Option<Access> {
         let shadowing = Some(self.analysis.shadowing(pointer)).filter(|&shadowing| shadowing != Shadowing::Never)?;
-        let shadows = self.lanes(|lane| self.shadow(pointer, lane));
+        let mut shadows = self.lanes(|lane| self.shadow(pointer, lane));
         let is_constant = (shadowing == Shadowing::Guarded).then(|| self.b.equal(shadows[0], self.copy_of(pointer)));
-        Some(Access { shadows, is_constant })
+        let has_handles = self.untag(pointer, &mut shadows, may_be_null);
+        Some(Access { shadows, is_constant, has_handles })
     }
 
     /// Finishes a load or store of shadow memory. A caller's shadow need not be as aligned as its array.
@@ -67,22 +72,29 @@ impl Sweep<'_, '_> {
         if analysis.has_shadow(load) {
             let layout = analysis.cells.of_value(load);
             // Undoing restores no shadows, and the reverse sweep adds to those of floats.
-            let is_stable = reload == Reload::Intact
-                && !analysis.cells.behind(pointer, Some(self.b.module.store_size(load.ty()))).has_float();
+            let is_stable =
+                reload == Reload::Intact && !(analysis.sides(pointer).direct && self.behind(load).has_float());
             let read = |lane| self.shadow_access(self.b.load(load.ty(), access.shadows[lane]), load, &access);
-            let loaded = self.lanes(|lane| self.context.scopes.mark_lane(read(lane), lane));
+            let mut loaded = self.lanes(|lane| self.context.scopes.mark_lane(read(lane), lane));
             loaded
                 .iter()
                 .filter(|_| is_stable)
                 .for_each(|&shadow| self.define(shadow, Source::Load { reload, pointer }));
+            if analysis.handles.are_in(load) {
+                loaded = self.loaded_handles(load, &access, loaded);
+            }
             let shadows = self.lanes(|lane| {
                 self.with_workspaces(load, self.loaded_shadow(load, loaded[lane], &access, &layout), lane)
             });
             self.set_shadows(load, shadows);
         }
-        if analysis.is_active(load) {
+        if analysis.passes_adjoint(load) {
             self.add_step(load, Step::Load(access));
         }
+    }
+
+    fn behind(&self, load: Value) -> Layout {
+        self.analysis.cells.behind(load.operand(0), Some(self.b.module.store_size(load.ty())))
     }
 
     fn loaded_shadow(&self, load: Value, mut shadow: Value, access: &Access, layout: &Layout) -> Value {
@@ -90,7 +102,11 @@ impl Sweep<'_, '_> {
         if let Some(is_constant) = access.is_constant.filter(|_| layout.has_float()) {
             shadow = b.select(is_constant, bits::resting(b, copy, layout), shadow);
         }
-        if self.context.is_reverse() && self.analysis.leads_to_caller(load.operand(0)) {
+        if load.ty().is_pointer() && self.analysis.sides(load.operand(0)).handled && self.behind(load).has_float() {
+            shadow = handles::without_handle(b, shadow);
+        }
+        let has_seeds = self.context.is_reverse() && !self.analysis.handles.are_in(load);
+        if has_seeds && self.analysis.leads_to_caller(load.operand(0)) {
             let has_only_seeds = layout.has_union() && self.analysis.is_array_of_floats(load.operand(0));
             shadow = if has_only_seeds { shadow.ty().zero() } else { unions::without_seeds(b, shadow, layout) };
         }
@@ -134,10 +150,25 @@ impl Sweep<'_, '_> {
             self.context.scopes.mark_primal(copy);
         }
         let Some(access) = self.access(pointer) else { return };
-        let (_, layout) = analysis.written_layout(store);
+        if let Some(handled) = access.handled(&self.b) {
+            self.store_handles(store, &handled);
+        }
+        if let Some(direct) = access.direct(&self.b) {
+            self.store_shadow(store, direct);
+        }
+    }
+
+    fn store_shadow(&mut self, store: Value, access: Access) {
+        let (analysis, value, pointer) = (self.analysis, store.operand(0), store.operand(1));
+        let layout = analysis.copied_layout(store);
+        let converted = analysis.handles.are_in(value).then(|| self.without_handles(store, &access));
+        if converted == Some(None) {
+            return;
+        }
+        let converted = converted.flatten();
         let is_number = layout.may_be_piece && !layout.has_float();
         let is_active =
-            analysis.leads_to_active(pointer) && (layout.has_float() || analysis.is_active(value) && !is_number);
+            analysis.leads_to_direct(pointer) && (layout.has_float() || analysis.is_active(value) && !is_number);
         // No array of floats is written in pieces beside pointers.
         let has_seeds = match layout.obscure_pieces().next() {
             Some(_) => analysis.has_callers_records(pointer) && analysis.leads_to_caller(pointer),
@@ -152,6 +183,7 @@ impl Sweep<'_, '_> {
                 new.aligned(new.alignment().min(1 << offset.trailing_zeros().min(3)));
             };
             let shadow = || match () {
+                _ if let Some(shadows) = &converted => shadows[lane],
                 _ if value.ty().has_float() => self.shadow(value, lane),
                 // A small integer would pass for part of an adjoint.
                 _ if is_number && !analysis.is_visible(pointer) => value.ty().zero(),
@@ -216,48 +248,47 @@ impl Sweep<'_, '_> {
 
     /// `memcpy`, `memmove` and `memset`.
     pub(super) fn visit_range(&mut self, call: Value) {
-        let (analysis, (pointer, layout)) = (self.analysis, self.analysis.written_layout(call));
         self.place(call);
-        let Some(to) = self.access(pointer) else { return };
+        let Some(to) = self.access(call.operand(0)) else { return };
         if !call.ty().is_void() {
-            self.set_shadows(call, to.shadows.clone());
+            self.set_shadows(call, self.lanes(|lane| self.shadow(call.operand(0), lane)));
         }
-        let is_copy = analysis.program.external(call) != Some(External::Fill);
+        let is_copy = self.analysis.program.external(call) != Some(External::Fill);
         let from = is_copy.then(|| self.access(call.operand(1))).flatten();
-        let (b, bytes) = (&self.b, self.b.resize(self.copy_of(call.operand(2)), self.b.module.int(64), false));
+        let bytes = self.b.resize(self.copy_of(call.operand(2)), self.b.module.int(64), false);
+        if let Some(to) = to.handled(&self.b) {
+            self.write_handles(call, &to, from.as_ref(), bytes);
+        }
+        let Some(to) = to.direct(&self.b) else { return };
+        self.write_shadow(call, to.clone(), from.as_ref().and_then(|from| from.direct(&self.b)), bytes);
+        if let Some(from) = from.and_then(|from| from.handled(&self.b)) {
+            self.read_handles(call, &to, &from, bytes);
+        }
+    }
+
+    fn write_shadow(&mut self, call: Value, to: Access, from: Option<Access>, bytes: Value) {
+        let (analysis, b, pointer) = (self.analysis, &self.b, call.operand(0));
+        let (layout, is_copy) = (analysis.copied_layout(call), analysis.program.external(call) != Some(External::Fill));
+        self.check_direct_copy(call, &to, from.as_ref(), bytes);
         let range = Range { layout: &layout, start: self.copy_of(pointer), bytes };
-        let is_active = analysis.leads_to_active(pointer) && (layout.has_float() || layout.is_incomplete());
+        let is_active = analysis.leads_to_direct(pointer) && (layout.has_float() || layout.is_incomplete());
         let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(call.operand(1));
         let has_seeds = self.context.is_reverse() && layout.has_float() && is_callers;
         for lane in (0..self.context.width)
             .filter(|_| self.is_mirrored(pointer, &layout) || is_active && !self.context.is_reverse())
         {
-            let shadow = to.shadows[lane];
-            to.unless_constant(b, || match &from {
-                _ if has_seeds => {
-                    // The floats may lie where a pointer was before.
-                    (layout.meets_pointer && !analysis.leads_to_caller(pointer)).then(|| range.clear_floats(b, shadow));
-                    copy_all_but_floats(
-                        b,
-                        &range,
-                        shadow,
-                        from.as_ref().map(|from| (from.shadows[lane], from.is_constant)),
-                    );
+            let (shadow, source) = (to.shadows[lane], from.as_ref().map(|from| (from.shadows[lane], from.is_constant)));
+            to.unless_constant(b, || {
+                if !has_seeds {
+                    return range.mirror(b, shadow, source);
                 }
-                Some(from) => {
-                    b.copy_bytes(shadow, from.shadows[lane], bytes);
-                    from.is_constant
-                        .into_iter()
-                        .for_each(|is_constant| b.when(is_constant, || range.clear_floats(b, shadow)));
-                }
-                None => {
-                    (!layout.has_only_floats()).then(|| b.copy_bytes(shadow, range.start, bytes));
-                    range.clear_floats(b, shadow);
-                }
+                // The floats may lie where a pointer was before.
+                (layout.meets_pointer && !analysis.leads_to_caller(pointer)).then(|| range.clear_floats(b, shadow));
+                copy_all_but_floats(b, &range, shadow, source);
             });
         }
         if is_active {
-            let from = from.filter(|_| analysis.leads_to_active(call.operand(1)));
+            let from = from.filter(|_| analysis.leads_to_direct(call.operand(1)));
             let pieces =
                 layout.obscure_pieces().filter(|_| self.context.is_reverse() && from.is_some() && layout.period == 0);
             let read = |(offset, field)| {
@@ -280,7 +311,8 @@ impl Sweep<'_, '_> {
                 _ => self.stack_shadows(copy),
             };
             shadows.iter().for_each(|&shadow| self.define(shadow, Source::Opaque));
-            self.set_shadows(instruction, shadows);
+            let tagged = self.lanes(|lane| self.context.tagged(&self.b, instruction, shadows[lane]));
+            self.set_shadows(instruction, tagged);
         }
     }
 
@@ -334,7 +366,7 @@ impl Sweep<'_, '_> {
         let (b, objects) = (&self.b, self.analysis.origins.of(pointer));
         let shadowed = objects.iter().find(|&&object| self.analysis.activity.shadowed_objects[object]);
         let home = shadowed.map_or(Home::Tape, |&object| context.homes[object]);
-        if let Some(access) = self.access(pointer).filter(|_| home != Home::Tape) {
+        if let Some(access) = self.reach(pointer, true).filter(|_| home != Home::Tape) {
             let mut arguments: Vec<Value> =
                 call.arguments().into_iter().map(|argument| self.copy_of(argument)).collect();
             let (block, null) = (arguments[0], pointer.ty().zero());
@@ -361,7 +393,12 @@ impl Sweep<'_, '_> {
 }
 
 /// Gives the shadow the source's shadow pointers, and the integers that the program has just written.
-fn copy_all_but_floats(b: &Builder, range: &Range<'_>, shadow: Value, source: Option<(Value, Option<Value>)>) {
+pub(super) fn copy_all_but_floats(
+    b: &Builder,
+    range: &Range<'_>,
+    shadow: Value,
+    source: Option<(Value, Option<Value>)>,
+) {
     let downwards = source.map_or(b.bool(false), |(source, _)| b.icmp(IntPredicate::LLVMIntUGT, shadow, source));
     let is_copied =
         |field: Field| field.real.is_none() || field.is_union_of_words() || field.pointer && field.bytes < 8;

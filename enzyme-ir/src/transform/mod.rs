@@ -10,6 +10,7 @@ mod copies;
 mod entry;
 mod estimate;
 mod globals;
+mod handles;
 mod homes;
 mod hooks;
 mod lanes;
@@ -214,11 +215,13 @@ impl<'a, 'r> Context<'a, 'r> {
         let is_top = id == FunctionId::TOP;
         let returns_shadow = body.results.iter().any(|&result| analysis.has_shadow(result));
         let may_be_seeded = self.is_reverse() && (!is_top || analysis.request.result == Activity::Active);
-        let is_seeded = may_be_seeded && body.results.iter().any(|&result| analysis.is_active(result));
+        let is_seeded = may_be_seeded
+            && analysis.is_given_adjoint(body)
+            && body.results.iter().any(|&result| analysis.is_active(result));
         let adjoints: Vec<Value> = parameters
             .iter()
             .copied()
-            .filter(|&parameter| self.is_reverse() && analysis.is_active(parameter))
+            .filter(|&parameter| self.is_reverse() && analysis.passes_adjoint(parameter))
             .collect();
 
         let mut inputs: Vec<Type> = self.has_tape().then(|| self.module.pointer()).into_iter().collect();

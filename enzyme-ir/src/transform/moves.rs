@@ -1,27 +1,63 @@
 //! Shadows of instructions that only move bits: addresses, casts, selects, members and lanes.
 
-use super::bits;
 use super::sweep::{Step, Sweep};
+use super::{bits, handles};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::carriers::moved_operands;
+use crate::analysis::cells::Layout;
 use crate::llvm::{Op, Value};
 
 impl Sweep<'_, '_> {
     pub(super) fn visit_move(&mut self, instruction: Value) {
         self.place(instruction);
+        if self.analysis.handles.are_in(instruction) {
+            return self.with_handles(instruction, |sweep| sweep.move_shadows(instruction));
+        }
         if self.analysis.has_shadow(instruction) {
-            let shadows = self.lanes(|lane| self.moved_shadow(instruction, lane));
-            self.set_shadows(instruction, shadows);
+            self.move_shadows(instruction);
         }
         if self.analysis.is_active(instruction) {
             self.add_step(instruction, Step::Move);
         }
     }
 
+    fn move_shadows(&mut self, instruction: Value) {
+        let is_scaled = self.analysis.handles.are_in(instruction) && self.changes_floats(instruction);
+        let shadows = match instruction.op().filter(|_| is_scaled) {
+            Some(op) => vec![self.scaled_handles(instruction, op); self.context.width],
+            None => self.lanes(|lane| self.moved_shadow(instruction, lane)),
+        };
+        self.set_shadows(instruction, shadows);
+    }
+
+    /// Whether it is arithmetic on bits that are taken for those of floats.
+    fn changes_floats(&self, instruction: Value) -> bool {
+        let layout = self.analysis.cells.of_value(instruction);
+        matches!(instruction.op(), Some(Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor))
+            && layout.has_float()
+            && bits::taken_pieces(instruction, &layout).is_none()
+            && !self.moves_address(instruction, &layout)
+    }
+
+    fn moves_address(&self, arithmetic: Value, layout: &Layout) -> bool {
+        // In a union that may hold either, the neighbours tell a float from a tagged pointer.
+        let is_float =
+            |value: Value| value.is(Op::BitCast) && (value.ty().has_float() || value.operand(0).ty().has_float());
+        let is_sign = |value: Value| matches!(value.as_int(), Some(i64::MIN | i64::MAX));
+        let is_number =
+            || arithmetic.operands().any(is_sign) || arithmetic.operands().chain(arithmetic.users()).any(is_float);
+        let has_only_addresses = self.context.is_reverse() && !self.analysis.handles.are_in(arithmetic);
+        self.analysis.shadowing(arithmetic) != Shadowing::Never
+            && arithmetic.ty().scalar().int_bits() >= Some(64)
+            && (has_only_addresses || !layout.has_float() || !is_number())
+    }
+
     /// The shadow of a value that is used as an address. Where an integer may be a float too, its
     /// shadow is zero when it is constant, and the shadow of a constant address is the address.
     pub(super) fn pointer_shadow(&self, value: Value, lane: usize) -> Value {
+        let may_be_handle = value.ty().int_bits() == Some(64) && self.analysis.handles.are_in(value);
         let shadow = self.shadow(value, lane);
+        let shadow = if may_be_handle { handles::without_handle(&self.b, shadow) } else { shadow };
         let may_be_zero = value.ty().int_bits().is_some() && self.analysis.shadowing(value) == Shadowing::Guarded;
         if may_be_zero {
             self.b.select(self.b.equal(shadow, shadow.ty().zero()), self.copy_of(value), shadow)
@@ -73,6 +109,9 @@ impl Sweep<'_, '_> {
             _ => {
                 let (copy, count) = (self.duplicate(instruction), moved_operands(instruction).len());
                 (0..count).for_each(|index| copy.set_operand(index, shadow(index)));
+                if instruction.is(Op::Gep) && self.analysis.sides(instruction).handled {
+                    copy.allow_any_address();
+                }
                 b.insert(copy)
             }
         }
@@ -82,19 +121,10 @@ impl Sweep<'_, '_> {
         let (b, result, layout) = (&self.b, self.copy_of(instruction), self.analysis.cells.of_value(instruction));
         let sources = moved_operands(instruction).into_iter().filter(|&operand| self.analysis.has_shadow(operand));
         let is_address = self.analysis.shadowing(instruction) != Shadowing::Never;
-        // In a union that may hold either, the neighbours tell a float from a tagged pointer.
-        let is_float =
-            |value: Value| value.is(Op::BitCast) && (value.ty().has_float() || value.operand(0).ty().has_float());
-        let is_sign = |value: Value| matches!(value.as_int(), Some(i64::MIN | i64::MAX));
-        let is_number =
-            || instruction.operands().any(is_sign) || instruction.operands().chain(instruction.users()).any(is_float);
         if is_address && instruction.ty().scalar().int_bits() < Some(64) && !layout.has_float() {
             return result;
         }
-        if is_address
-            && instruction.ty().scalar().int_bits() >= Some(64)
-            && (self.context.is_reverse() || !layout.has_float() || !is_number())
-        {
+        if self.moves_address(instruction, &layout) {
             return self.address_shadow(instruction, sources.collect(), lane);
         }
         let terms = sources.map(|operand| {

@@ -24,6 +24,16 @@ impl Range<'_> {
         b.when(b.not(downwards), || self.walk(b, &wanted, false, visit));
     }
 
+    /// Makes the shadow a copy of the source's, which comes with the condition that it is constant. Without one it is constant.
+    pub fn mirror(&self, b: &Builder, shadow: Value, source: Option<(Value, Option<Value>)>) {
+        let Some((source, is_constant)) = source else {
+            (!self.layout.has_only_floats()).then(|| b.copy_bytes(shadow, self.start, self.bytes));
+            return self.clear_floats(b, shadow);
+        };
+        b.copy_bytes(shadow, source, self.bytes);
+        is_constant.into_iter().for_each(|is_constant| b.when(is_constant, || self.clear_floats(b, shadow)));
+    }
+
     pub fn clear_floats(&self, b: &Builder, shadow: Value) {
         if self.layout.has_only_floats() || self.layout.is_collapsed && self.layout.has_float() {
             b.clear(shadow, self.bytes);

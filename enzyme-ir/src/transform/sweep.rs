@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::handles::HandleStep;
 use super::threads::{ThreadStep, Windows};
 use super::{Context, bits, pack};
 use crate::analysis::Analysis;
@@ -26,6 +27,8 @@ pub(super) struct Access {
     pub shadows: Vec<Value>,
     /// For a guarded pointer, the condition under which it leads to constant memory.
     pub is_constant: Option<Value>,
+    /// The condition under which the shadows hold handles.
+    pub has_handles: Value,
 }
 
 /// What the reverse sweep has to do for one instruction. The values are the forward sweep's.
@@ -37,6 +40,7 @@ pub(super) enum Step {
     /// An atomic addition to memory.
     Term(Access),
     Threads(ThreadStep),
+    Handles(HandleStep),
     /// Puts back what a store overwrote, if the plan wants that for its group.
     Undo {
         group: Group,
@@ -143,6 +147,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             if self.analysis.has_shadow(parameter) {
                 self.set_shadows(parameter, given.by_ref().take(self.context.width).collect());
             }
+            self.deliver_at(self.body.cfg.terminator(0), parameter);
         }
         all.into_iter().enumerate().for_each(|(index, parameter)| self.define(parameter, Source::Parameter(index)));
     }
@@ -173,9 +178,11 @@ impl<'a, 'r> Sweep<'a, 'r> {
 
     /// The layout says which bytes of an inactive value are floats.
     pub fn shadow_as(&self, value: Value, lane: usize, layout: &Layout) -> Value {
-        if let Some(shadows) = self.shadows.get(&value).or_else(|| self.context.global_shadows.get(&value.unaliased()))
-        {
+        if let Some(shadows) = self.shadows.get(&value) {
             return shadows[lane];
+        }
+        if let Some(shadows) = self.context.global_shadows.get(&value.unaliased()) {
+            return self.context.tagged(&self.b, value, shadows[lane]);
         }
         if value.is_local() || self.analysis.shadowing(value) == Shadowing::Never {
             return bits::resting(&self.b, self.copy_of(value), layout);
@@ -186,6 +193,14 @@ impl<'a, 'r> Sweep<'a, 'r> {
             Some(op @ (Op::Add | Op::Sub | Op::Xor)) => self.b.binary(op, inner(0), inner(1)),
             Some(op) => self.b.cast(op, inner(0), value.ty()),
             None => self.b.assemble(value.ty(), &(0..value.operand_count()).map(inner).collect::<Vec<_>>()),
+        }
+    }
+
+    /// The shadows of a value that `user` passes on to `target`, which has this layout.
+    pub fn passed_shadows(&mut self, value: Value, user: Value, target: Value, layout: &Layout) -> Vec<Value> {
+        match self.analysis.handles.are_in(target) {
+            true => self.handles_of(value, user, layout),
+            false => self.lanes(|lane| self.shadow_as(value, lane, layout)),
         }
     }
 
@@ -276,6 +291,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
         if !self.visit_threaded(instruction) {
             self.visit_ordinary(instruction);
         }
+        if self.is_live() {
+            self.deliver_at(instruction, instruction);
+        }
         if !is_throw(instruction) {
             self.end_threaded(instruction);
         }
@@ -343,9 +361,10 @@ impl<'a, 'r> Sweep<'a, 'r> {
                 copy.add_incoming(self.copy_of(value), source);
                 self.site = self.ends[from];
                 self.b.at_exit(source);
-                let incoming = by_edge
-                    .entry(from)
-                    .or_insert_with(|| (0..shadows.len()).map(|lane| self.shadow_as(value, lane, &layout)).collect());
+                let incoming = by_edge.entry(from).or_insert_with(|| match shadows.is_empty() {
+                    true => Vec::new(),
+                    false => self.passed_shadows(value, phi, phi, &layout),
+                });
                 shadows.iter().zip(incoming).for_each(|(shadow, value)| shadow.add_incoming(*value, source));
                 self.record();
             }

@@ -95,6 +95,42 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
+    /// An array of this many bytes, or of unknown length.
+    pub fn of_floats(element: Precision, bytes: Option<u64>) -> Layout {
+        let (field, length) = (Field::of(element), bytes.unwrap_or(element.bytes()));
+        let runs = vec![Run { offset: 0, count: length / field.bytes, field }];
+        Layout { runs, period: if bytes.is_none() { length } else { 0 }, length, ..Layout::default() }
+    }
+
+    /// Whether each byte has one type.
+    pub fn is_plain(&self) -> bool {
+        !(self.is_reused || self.is_collapsed || self.is_torn || self.may_be_piece || self.is_incomplete())
+            && self.runs.iter().all(|run| run.field.mix == Mix::None && !run.field.is_union())
+    }
+
+    /// Whether two adjoints of these bytes could not be added, or only on an assumption.
+    pub fn is_doubtful(&self) -> bool {
+        self.is_torn
+            || self.may_be_piece
+            || self.has_obscure_union()
+            || self.has_mix(&[Mix::HighHalf, Mix::BothHalves, Mix::Split, Mix::Piece]) && self.has_float()
+            || self.is_unaligned && self.has_float()
+    }
+
+    /// Whether each float that may lie here can be given a handle.
+    pub fn takes_handles(&self) -> bool {
+        let is_part = |(offset, field): (u64, Field)| {
+            field.real.is_some() && (field.mix == Mix::Piece || field.mix == Mix::HighHalf && offset == 0)
+        };
+        !self.is_torn && !self.fields().any(is_part)
+    }
+
+    /// Whether the adjoints here can be told apart, and so added to those of handles.
+    pub fn gives_adjoints(&self) -> bool {
+        let is_plain = |run: &Run| run.field.real.is_none() || matches!(run.field.mix, Mix::None | Mix::Split);
+        !self.is_torn && !self.has_obscure_union() && self.runs.iter().all(is_plain)
+    }
+
     pub fn has_float(&self) -> bool {
         self.is_torn || self.runs.iter().any(|run| run.field.real.is_some())
     }

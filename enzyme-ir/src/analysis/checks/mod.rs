@@ -337,7 +337,7 @@ impl Checker<'_, '_> {
         // An argument itself is seldom freed, but often shares a cell with blocks that are.
         let freed = analysis.origins.of(call.operand(0));
         let is_likely = |object: ObjectId| match analysis.origins.objects[object] {
-            Object::Beyond(index) => !analysis.holds_only_floats(index) && has_pointer(index),
+            Object::Beyond(index) => analysis.element_of(index).is_none() && has_pointer(index),
             _ => freed.len() == 1,
         };
         let is_input = |&object: &ObjectId| {

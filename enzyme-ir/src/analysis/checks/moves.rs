@@ -6,7 +6,7 @@ use super::Checker;
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Layout, Mix};
 use crate::analysis::externals::External;
-use crate::analysis::{pieces, tbaa};
+use crate::analysis::{Analysis, pieces, tbaa};
 use crate::error::Problem;
 use crate::llvm::{Op, Value};
 use crate::request::Mode;
@@ -54,60 +54,27 @@ impl Checker<'_, '_> {
     }
 
     fn untyped_move(&mut self, instruction: Value) {
-        let analysis = self.analysis;
-        let is_copy = matches!(analysis.program.external(instruction), Some(External::Copy { .. }));
-        let is_reverse = analysis.request.mode == Mode::Reverse;
-        if instruction.is(Op::Load)
-            && is_reverse
-            && analysis.is_active(instruction)
-            && analysis.cells.is_carrier(instruction)
-        {
-            let layout = analysis.cells.of_value(instruction);
-            self.moved_bytes(
-                instruction,
-                layout.is_torn,
-                layout.has_obscure_union()
-                    && analysis.leads_to_caller(instruction.operand(0))
-                    && !analysis.is_array_of_floats(instruction.operand(0))
-                    && (!only_pieces(&layout) || analysis.has_callers_records(instruction.operand(0)))
-                    && !tbaa::loads_floats(instruction),
-            );
-        }
-        if !is_copy && !instruction.is(Op::Store) {
-            return;
-        }
-        let (pointer, layout) = analysis.written_layout(instruction);
-        if !analysis.leads_to_active(pointer) {
-            return;
-        }
-        let source = instruction.operand(usize::from(is_copy));
-        let is_varied = if is_copy { analysis.leads_to_active(source) } else { analysis.is_active(source) };
-        // That is what clang calls a string literal.
-        let is_text = source.is_read_only_global() && source.name().starts_with(".str");
-        let is_untyped = is_copy && !is_text || source.ty().scalar().int_bits().is_some() && !source.is_zero();
-        // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
-        if is_untyped && layout.longest_gap >= 8 && analysis.is_visible(pointer) && (is_reverse || !is_varied) {
-            self.refuse_untyped(instruction);
-        } else if is_reverse && (is_copy || source.ty().has_pointer() || analysis.cells.is_carrier(source)) {
-            let places = [pointer, if is_copy { source } else { pointer }];
-            let is_callers = analysis.leads_to_caller(pointer) || is_copy && analysis.leads_to_caller(source);
-            // The padding in a caller's shadow could pass for half of a `double`.
-            let has_padding = layout.has_mix(&[Mix::LowHalf, Mix::BothHalves]) && analysis.is_visible(pointer);
-            self.moved_bytes(
-                instruction,
-                (layout.is_torn || has_padding) && is_varied && is_untyped,
-                layout.has_obscure_union()
-                    && is_callers
-                    && (!only_pieces(&layout) || places.into_iter().any(|it| analysis.has_callers_records(it))),
-            );
-        }
+        let help =
+            "copy the members one by one; with clang, try `-fno-vectorize -fno-unroll-loops`; see docs/limits.md";
+        let message = match self.analysis.doubt_about(instruction) {
+            None => return,
+            Some(Doubt::Untyped) => return self.refuse_untyped(instruction),
+            // The sweep stops the program if it finds no handles there.
+            Some(_) if self.analysis.meets_handles(instruction) => return,
+            Some(Doubt::Torn) => "bytes are moved that hold parts of floats, or floats of several widths",
+            Some(Doubt::Union) => "bytes of the caller's are moved that hold floats and pointers in turn",
+        };
+        self.refuse(Problem::UnknownType, message, instruction, help);
     }
 
     /// A piece of a float can be moved, but no more. Where integers lie too, it is taken for one of those.
     fn changed_piece(&mut self, change: Value) {
         let analysis = self.analysis;
         let is_arithmetic = matches!(change.op(), Some(Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor));
+        // A whole word from memory, such as a count of references, cannot begin inside a float.
+        let is_word = |value: Value| value.is(Op::Load) && value.ty().int_bits() == Some(64) && value.alignment() >= 8;
         if is_arithmetic
+            && !is_word(change.operand(0))
             && analysis.is_active(change)
             && pieces::joined(change).is_none()
             && !pieces::makes_room(change)
@@ -140,25 +107,55 @@ impl Checker<'_, '_> {
         let help = "copy it as what it is (`double` by `double`, say), or pass a pointer of that type in the request";
         self.refuse(Problem::UnknownType, message, write, help);
     }
+}
 
-    fn moved_bytes(&mut self, instruction: Value, is_torn: bool, is_callers_union: bool) {
-        let help =
-            "copy the members one by one; with clang, try `-fno-vectorize -fno-unroll-loops`; see docs/limits.md";
-        if is_torn {
-            self.refuse(
-                Problem::UnknownType,
-                "bytes are moved that hold parts of floats, or floats of several widths",
-                instruction,
-                help,
-            );
-        } else if is_callers_union {
-            self.refuse(
-                Problem::UnknownType,
-                "bytes of the caller's are moved that hold floats and pointers in turn",
-                instruction,
-                help,
-            );
+/// Why the adjoints of some bytes cannot follow them.
+pub(crate) enum Doubt {
+    /// The caller's memory is written, and nothing shows with what.
+    Untyped,
+    Torn,
+    /// In the caller's memory, a seed cannot be told from a pointer.
+    Union,
+}
+
+impl Analysis<'_> {
+    /// For a load, a store or a copy, where it meets [direct](crate::analysis::handles) adjoints.
+    pub fn doubt_about(&self, instruction: Value) -> Option<Doubt> {
+        let either =
+            |is_torn: bool, is_union: bool| is_torn.then_some(Doubt::Torn).or(is_union.then_some(Doubt::Union));
+        let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
+        let is_reverse = self.request.mode == Mode::Reverse;
+        if instruction.is(Op::Load) && is_reverse && self.is_active(instruction) && self.cells.is_carrier(instruction) {
+            let (layout, pointer) = (self.read_layout(instruction), instruction.operand(0));
+            let is_union = layout.has_obscure_union()
+                && self.leads_to_caller(pointer)
+                && !self.is_array_of_floats(pointer)
+                && (!only_pieces(&layout) || self.has_callers_records(pointer))
+                && !tbaa::loads_floats(instruction);
+            return either(layout.is_torn, is_union);
         }
+        (is_copy || instruction.is(Op::Store)).then_some(())?;
+        let (pointer, source) = (instruction.operand(usize::from(!is_copy)), instruction.operand(usize::from(is_copy)));
+        self.leads_to_direct(pointer).then_some(())?;
+        let layout = self.copied_layout(instruction);
+        let is_varied = if is_copy { self.leads_to_active(source) } else { self.is_active(source) };
+        // That is what clang calls a string literal.
+        let is_text = source.is_read_only_global() && source.name().starts_with(".str");
+        let is_untyped = is_copy && !is_text || source.ty().scalar().int_bits().is_some() && !source.is_zero();
+        // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
+        if is_untyped && layout.longest_gap >= 8 && self.is_visible(pointer) && (is_reverse || !is_varied) {
+            return Some(Doubt::Untyped);
+        }
+        (is_reverse && (is_copy || source.ty().has_pointer() || self.cells.is_carrier(source))).then_some(())?;
+        let places = [pointer, if is_copy { source } else { pointer }];
+        let is_callers = places.into_iter().any(|place| self.leads_to_caller(place));
+        // The padding in a caller's shadow could pass for half of a `double`.
+        let has_padding = layout.has_mix(&[Mix::LowHalf, Mix::BothHalves]) && self.is_visible(pointer);
+        let is_obscure = !only_pieces(&layout) || places.into_iter().any(|place| self.has_callers_records(place));
+        either(
+            (layout.is_torn || has_padding) && is_varied && is_untyped,
+            layout.has_obscure_union() && is_callers && is_obscure,
+        )
     }
 }
 

@@ -12,7 +12,7 @@ use crate::transform::{bits, mixes, unions};
 impl Draft<'_, '_> {
     /// Adds the destination's adjoints to the source's, and clears them.
     pub(super) fn move_back(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value, lane: usize) {
-        let (b, (_, layout)) = (&self.b, self.sweep.analysis.written_layout(call));
+        let (b, layout) = (&self.b, self.sweep.analysis.copied_layout(call));
         let (shadow, range) = (to.shadows[lane], Range { layout: &layout, start: to.shadows[lane], bytes });
         to.unless_constant(b, || {
             let Some(from) = from else { return range.clear_floats(b, shadow) };

@@ -14,6 +14,7 @@ use crate::plan::loops::{self, Shape};
 use crate::plan::masks::Masks;
 use crate::plan::routes::{Edge, Route, Routes};
 use crate::plan::{Needs, Site, Source, computing_cost, drops};
+use crate::runtime::handles::Table;
 use crate::transform::pack;
 use crate::transform::sweep::{Step, Sweep};
 
@@ -119,7 +120,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             steps.retain(|(.., step)| !matches!(step, Step::Call(callee, _) if reverses[callee.0].is_none()))
         });
         let has_active_phi: Vec<bool> = (0..cfg.blocks.len())
-            .map(|block| cfg.returns[block] && cfg.blocks[block].phis().any(|phi| analysis.is_active(phi)))
+            .map(|block| cfg.returns[block] && cfg.blocks[block].phis().any(|phi| analysis.passes_adjoint(phi)))
             .collect();
         let routes = Routes::new(cfg, |block| {
             !steps[block].is_empty() || cfg.successors[block].iter().any(|&next| has_active_phi[next])
@@ -135,6 +136,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             self.finish_leftovers(block);
             self.log(self.sweep.ends[block]);
             if block == last {
+                self.with_table(|table, b| table.open(b, analysis.request.width));
                 self.seed(cfg.terminator(last));
             }
             for (instruction, site, step) in std::mem::take(&mut steps[block]).into_iter().rev() {
@@ -242,7 +244,7 @@ impl<'a, 'r> Draft<'a, 'r> {
     fn leave(&mut self, block: BlockId, route: Route) {
         let (cfg, analysis, width) = (&self.sweep.body.cfg, self.sweep.analysis, self.sweep.context.width);
         let site = self.start_of(block);
-        let phis = cfg.blocks[block].phis().filter(|&phi| analysis.is_active(phi));
+        let phis = cfg.blocks[block].phis().filter(|&phi| analysis.passes_adjoint(phi));
         let keys = phis.flat_map(|phi| (0..width).map(move |lane| (phi, lane)));
         let arrived: Vec<_> = keys.filter_map(|key| Some((key, self.adjoints.take(&self.b, analysis, key)?))).collect();
         let entries = |&((phi, _), _): &((Value, usize), Value)| {
@@ -300,7 +302,15 @@ impl<'a, 'r> Draft<'a, 'r> {
             };
             returned.extend((0..context.width).map(take));
         }
+        self.with_table(Table::close);
         self.b.ret(pack(&self.b, &returned));
+    }
+
+    /// The table of handles lasts as long as the top function's reverse sweep.
+    fn with_table(&self, emit: impl FnOnce(Table, &Builder)) {
+        if self.sweep.id == FunctionId::TOP && self.sweep.analysis.handles.are_used() {
+            emit(self.sweep.context.table(&self.b), &self.b);
+        }
     }
 
     fn new_ways(&self, edges: impl Iterator<Item = Edge>) -> Vec<(Block, Edge)> {

@@ -6,6 +6,7 @@
 mod adjoints;
 mod copies;
 mod draft;
+mod handles;
 mod notes;
 mod replay;
 mod shortcuts;

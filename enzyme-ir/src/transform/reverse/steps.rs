@@ -3,6 +3,7 @@
 use super::draft::{Draft, ReverseCall, Undo};
 use crate::analysis::carriers::moved_operands;
 use crate::analysis::cells::{Mix, Run};
+use crate::analysis::handles::has_integers;
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Function, Op, Precision, RealPredicate, Value};
 use crate::plan::Site;
@@ -12,7 +13,7 @@ use crate::transform::sweep::{Access, Step};
 use crate::transform::{bits, unions, unpack};
 
 /// An operand, a lane, and what is added to that adjoint.
-type Term = (Value, usize, Value);
+pub(super) type Term = (Value, usize, Value);
 
 impl Draft<'_, '_> {
     pub(super) fn reverse_step(
@@ -24,8 +25,8 @@ impl Draft<'_, '_> {
         reverses: &[Option<Function>],
     ) {
         let (analysis, lanes) = (self.sweep.analysis, 0..self.sweep.context.width);
-        // A step for threads only stands beside its instruction.
-        let own_lanes = lanes.clone().filter(|_| !matches!(step, Step::Threads(_)));
+        // Some steps only stand beside their instruction.
+        let own_lanes = lanes.clone().filter(|_| !matches!(step, Step::Threads(_) | Step::Handles(_)));
         let seeds: Vec<Option<Value>> =
             own_lanes.map(|lane| self.adjoints.take(&self.b, analysis, (instruction, lane))).collect();
         let seeded = || seeds.iter().enumerate().filter_map(|(lane, seed)| Some((lane, (*seed)?)));
@@ -58,6 +59,9 @@ impl Draft<'_, '_> {
             Step::Store(access) => terms.extend(
                 lanes.map(|lane| (instruction.operand(0), lane, self.take_from_shadow(instruction, &access, lane))),
             ),
+            Step::Handles(step) => {
+                terms.extend(lanes.filter_map(|lane| self.reverse_handles(instruction, &step, lane)))
+            }
             Step::Term(access) => terms
                 .extend(lanes.map(|lane| (instruction.operand(0), lane, self.read_shadow(instruction, &access, lane)))),
             Step::Threads(step) => self.sweep.reverse_threaded(&self.b, self.function.first_parameter(), step),
@@ -84,7 +88,11 @@ impl Draft<'_, '_> {
             self.note_use(operand, instruction, has_counted);
             let term = has_counted.map_or(term, |has_counted| self.b.select(has_counted, term, term.ty().zero()));
             let term = self.sweep.context.screened_adjoint(&self.b, instruction, term);
-            self.adjoints.add_from(&self.b, analysis, instruction, (operand, lane), term);
+            if instruction.is(Op::Store) && analysis.handles.are_in(operand) && has_integers(operand.ty()) {
+                self.deliver(operand, lane, term, &analysis.stored_layout(instruction));
+            } else {
+                self.adjoints.add_from(&self.b, analysis, instruction, (operand, lane), term);
+            }
         }
     }
 
@@ -153,7 +161,7 @@ impl Draft<'_, '_> {
         operands.into_iter().zip(terms).collect()
     }
 
-    fn add_to_shadow(&self, load: Value, access: &Access, lane: usize, adjoint: Value) {
+    pub(super) fn add_to_shadow(&self, load: Value, access: &Access, lane: usize, adjoint: Value) {
         let (b, sweep, cells) = (&self.b, &self.sweep, &self.sweep.analysis.cells);
         // The load may be of a member that is not in use, and then even adding zero could change the other's bits.
         let is_shared = load.ty().precision() == Some(Precision::Single)
@@ -161,7 +169,7 @@ impl Draft<'_, '_> {
             && cells.behind(load.operand(0), Some(4)).has_mix(&[Mix::LowHalf, Mix::HighHalf, Mix::Piece]);
         sweep.add_adjoint(b, load, (access, lane), adjoint, |address| {
             let old = sweep.shadow_access(b.load(load.ty(), address), load, access);
-            let sum = bits::add(b, old, adjoint, &cells.of_value(load).with_whole_words());
+            let sum = bits::add(b, old, adjoint, &sweep.analysis.read_layout(load).with_whole_words());
             let is_idle = || b.fcmp(RealPredicate::LLVMRealOEQ, adjoint, adjoint.ty().zero());
             let sum = if is_shared { b.select(is_idle(), old, sum) } else { sum };
             sweep.shadow_access(b.store(sum, address), load, access);
@@ -179,7 +187,7 @@ impl Draft<'_, '_> {
         let (b, layout) = (&self.b, self.sweep.analysis.cells.of_value(stored));
         let (Some(shadows), zero) = (self.sweep.shadows.get(&stored), adjoint.ty().zero()) else { return adjoint };
         match layout.runs[..] {
-            _ if stored.ty().int_bits().is_none() => adjoint,
+            _ if stored.ty().int_bits().is_none() || self.sweep.analysis.handles.are_in(stored) => adjoint,
             [Run { count: 1, field, .. }]
                 if field.is_union() && field.mix == Mix::Split && stored.ty().int_bits() == Some(64) =>
             {
@@ -193,7 +201,8 @@ impl Draft<'_, '_> {
     /// Any store to a float uses its adjoint up, whether the stored value is active or not.
     fn take_from_shadow(&self, store: Value, access: &Access, lane: usize) -> Value {
         let (b, sweep, ty) = (&self.b, &self.sweep, store.operand(0).ty());
-        let ((pointer, layout), address) = (sweep.analysis.written_layout(store), access.target(b, lane, ty));
+        let (pointer, layout, address) =
+            (store.operand(1), sweep.analysis.copied_layout(store), access.target(b, lane, ty));
         let adjoint = sweep.shadow_access(b.load(ty, address), store, access);
         let left = match sweep.analysis.is_visible(pointer) && ty.precision().is_none() {
             true if ty.is_pointer() => unions::with_addresses(b, ty.zero(), adjoint, &layout),

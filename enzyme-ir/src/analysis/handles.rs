@@ -1,0 +1,279 @@
+//! Where reverse mode keeps handles in shadows, in place of adjoints.
+//!
+//! To reverse a move, an adjoint is added to its source's, and that needs a type. Where the type is in
+//! doubt, the shadow holds a handle instead: the number of an adjoint in a table. Handles move as tangents
+//! do, bit for bit and with no reverse step, and only the arithmetic that reads a float has to know its type.
+//!
+//! Memory that others read as adjoints stays *direct*: the caller's, and what a rule is given. A move
+//! between the two kinds needs the direct side's type.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::carriers::moved_operands;
+use super::cells::{Layout, Mix};
+use super::cfg::LoopId;
+use super::externals::External;
+use super::origins::{Object, ObjectId};
+use super::program::{Body, FunctionId, Operation};
+use super::{Analysis, graph};
+use crate::llvm::{Op, Precision, Type, TypeKind, Value};
+use crate::prepare::atomics::{self, Part};
+use crate::request::Mode;
+
+#[derive(Default)]
+pub(crate) struct Handles {
+    /// By object. Empty if no handles are used.
+    objects: Vec<bool>,
+    /// By set of origins.
+    sides: Vec<Sides>,
+    /// The values whose shadows hold handles.
+    values: FxHashSet<Value>,
+}
+
+/// The kinds of shadow to which a pointer may lead.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Sides {
+    pub handled: bool,
+    pub direct: bool,
+}
+
+/// A load, a store or a copy of bytes that have several types.
+struct UntypedMove {
+    pointers: Vec<Value>,
+    /// Whether it could not be reversed without handles.
+    is_doubted: bool,
+}
+
+impl Handles {
+    pub fn are_used(&self) -> bool {
+        !self.objects.is_empty()
+    }
+
+    pub fn fill(&self, object: ObjectId) -> bool {
+        self.are_used() && self.objects[object]
+    }
+
+    pub fn are_in(&self, value: Value) -> bool {
+        self.are_used() && self.values.contains(&value)
+    }
+
+    /// Whether an iteration may pass a derivative on by a handle.
+    pub fn may_leave(&self, analysis: &Analysis<'_>, body: &Body, id: LoopId) -> bool {
+        let span = &body.cfg[id];
+        let has_handles = |instruction: Value| {
+            matches!(analysis.program.operation(instruction), Some(Operation::Call(_)))
+                || instruction.operands().any(|it| self.are_in(it) || analysis.sides(it).handled)
+                || instruction.users().any(|user| self.are_in(user))
+        };
+        self.are_used()
+            && body.cfg.blocks[span.header..span.end].iter().flat_map(|it| it.instructions()).any(has_handles)
+    }
+}
+
+pub(crate) fn has_integers(ty: Type) -> bool {
+    ty.contains(&|kind| matches!(kind, TypeKind::Int(8..)))
+}
+
+impl Analysis<'_> {
+    pub fn sides(&self, pointer: Value) -> Sides {
+        match self.origins.set_of(pointer).filter(|_| self.handles.are_used()) {
+            Some(set) => self.handles.sides[set],
+            None => Sides { handled: false, direct: true },
+        }
+    }
+
+    /// Whether the pointer may lead to floats with direct adjoints.
+    pub fn leads_to_direct(&self, pointer: Value) -> bool {
+        self.origins.of(pointer).iter().any(|&it| self.activity.active_objects[it] && !self.handles.fill(it))
+    }
+
+    /// Whether a load, a store or a copy may move handles.
+    pub fn meets_handles(&self, access: Value) -> bool {
+        let has_handles =
+            |value: Value| self.handles.are_in(value) || value.ty().is_pointer() && self.sides(value).handled;
+        match access.op() {
+            Some(Op::Store) => self.handles.are_in(access.operand(0)) || self.sides(access.operand(1)).handled,
+            _ => self.handles.are_in(access) || access.inputs().into_iter().any(has_handles),
+        }
+    }
+
+    /// Whether the reverse sweep of the function is given its result's adjoint, if that has one.
+    pub fn is_given_adjoint(&self, body: &Body) -> bool {
+        body.callers.is_empty() || body.callers.iter().any(|&call| !self.handles.are_in(call))
+    }
+
+    /// Whether the value's adjoint goes to its operands by a reverse step.
+    pub fn passes_adjoint(&self, value: Value) -> bool {
+        self.is_active(value) && !self.handles.are_in(value)
+    }
+
+    pub(super) fn choose_handles(&mut self) {
+        if self.request.mode != Mode::Reverse {
+            return;
+        }
+        let moves: Vec<UntypedMove> = self.program.instructions().filter_map(|it| self.untyped_move(it)).collect();
+        let casts: Vec<Value> = self.program.instructions().filter(|&cast| self.is_doubted_cast(cast)).collect();
+        if !moves.iter().any(|it| it.is_doubted) && casts.is_empty() || !self.allows_handles() {
+            return;
+        }
+        // Handles go as far as any mix of types does, so that few of them have to be converted there.
+        let doubted = moves.into_iter().flat_map(|it| it.pointers);
+        let (is_pinned, mut objects) = (self.pinned(), vec![false; self.origins.objects.len()]);
+        let sets: FxHashSet<usize> = doubted.filter_map(|pointer| self.origins.set_of(pointer)).collect();
+        for &object in sets.into_iter().flat_map(|set| &self.origins.sets[set]) {
+            objects[object] = self.activity.shadowed_objects[object] && !is_pinned[object];
+        }
+        let sides = |set: &Vec<ObjectId>| {
+            let handled = set.iter().any(|&object| objects[object]);
+            let direct = set.iter().any(|&object| !objects[object] && self.activity.shadowed_objects[object]);
+            Sides { handled, direct: direct || !handled }
+        };
+        let sides = self.origins.sets.iter().map(sides).collect();
+        self.handles = Handles { objects, sides, values: FxHashSet::default() };
+        self.handles.values = self.values_with_handles(casts);
+        let is_idle = self.handles.values.is_empty() && !self.handles.objects.contains(&true);
+        if is_idle || self.program.instructions().any(|instruction| self.cannot_convert(instruction)) {
+            self.handles = Handles::default();
+        }
+    }
+
+    /// Threads would race for the table, and a second derivative could not type it.
+    fn allows_handles(&self) -> bool {
+        let is_odd = |kind| matches!(kind, TypeKind::Float(it) if !matches!(it, Precision::Single | Precision::Double));
+        !self.request.differentiable
+            && !self.request.shares_tape
+            && !self.threads.is_device
+            && !self.threads.has_orphans
+            && !self.program.ids().any(|id| self.threads.is_parallel(id))
+            && !self.program.instructions().any(|value| value.ty().contains(&is_odd) && self.is_active(value))
+    }
+
+    fn is_doubted_cast(&self, cast: Value) -> bool {
+        self.cells.has_cuts
+            && cast.is(Op::BitCast)
+            && cast.operand(0).ty().has_float()
+            && self.is_active(cast)
+            && self.cells.of_value(cast).is_doubtful()
+    }
+
+    fn untyped_move(&self, instruction: Value) -> Option<UntypedMove> {
+        let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
+        if instruction.is(Op::Load) && self.is_active(instruction) && self.cells.is_carrier(instruction) {
+            let is_doubted = self.cells.of_value(instruction).is_doubtful();
+            return is_doubted.then(|| UntypedMove { pointers: vec![instruction.operand(0)], is_doubted });
+        }
+        (is_copy || instruction.is(Op::Store) && self.cells.is_carrier(instruction.operand(0))).then_some(())?;
+        let (pointer, layout) = self.written_layout(instruction);
+        // Padding in the caller's shadow could pass for the rest of a `double`.
+        let is_doubtful = layout.is_doubtful() || layout.has_mix(&[Mix::LowHalf]) && self.is_visible(pointer);
+        (is_doubtful || layout.has_union() || layout.has_mix(&[Mix::LowHalf])).then(|| UntypedMove {
+            pointers: [pointer].into_iter().chain(is_copy.then(|| instruction.operand(1))).collect(),
+            is_doubted: is_doubtful && self.leads_to_active(pointer),
+        })
+    }
+
+    /// By object: whether its shadow must hold adjoints.
+    fn pinned(&self) -> Vec<bool> {
+        let is_foreign = |object: ObjectId| match self.origins.objects[object] {
+            Object::Global(global) => global.is_thread_local(),
+            other => !other.is_own(),
+        };
+        let objects = 0..self.origins.objects.len();
+        let mut pinned: Vec<bool> = objects.map(|it| is_foreign(it) || self.origins.is_published[it]).collect();
+        let mut seen = FxHashSet::default();
+        for instruction in self.program.instructions() {
+            let is_term = atomics::part(instruction) == Some(Part::Term);
+            let given = if is_term || self.applies_rule(instruction) { instruction.inputs() } else { Vec::new() };
+            for input in given.into_iter().filter(|&it| self.origins.set_of(it).is_some_and(|set| seen.insert(set))) {
+                self.origins.reachable(&self.cells, input).into_iter().for_each(|object| pinned[object] = true);
+            }
+        }
+        pinned
+    }
+
+    /// Handles start at `casts` and at loads. They go on through integers, and through floats that are moved on.
+    fn values_with_handles(&self, casts: Vec<Value>) -> FxHashSet<Value> {
+        // The top function of a split derivative only passes its callee's result on.
+        let is_outside = |value: Value| self.request.split && self.program.owner(value) == FunctionId::TOP;
+        let may_hold = |value: Value| {
+            (self.is_active(value) || self.cells.is_carrier(value)) && value.is_local() && !is_outside(value)
+        };
+        let (mut ids, mut values, mut flows) = (FxHashMap::default(), Vec::new(), Vec::new());
+        let mut id = |value: Value, flows: &mut Vec<Vec<usize>>| {
+            *ids.entry(value).or_insert_with(|| {
+                values.push(value);
+                flows.push(Vec::new());
+                flows.len() - 1
+            })
+        };
+        let mut sources: Vec<usize> = casts.into_iter().map(|cast| id(cast, &mut flows)).collect();
+        let (mut sinks, mut unpacked) = (Vec::new(), Vec::new());
+        for instruction in self.program.instructions() {
+            let moves: Vec<(Value, Value)> = match self.program.operation(instruction) {
+                Some(Operation::Call(callee)) => self.program.passed(instruction, *callee).collect(),
+                Some(_) => Vec::new(),
+                None => moved_operands(instruction).into_iter().map(|operand| (operand, instruction)).collect(),
+            };
+            for (from, to) in moves.into_iter().filter(|&(from, to)| may_hold(from) && may_hold(to)) {
+                let (source, target) = (id(from, &mut flows), id(to, &mut flows));
+                flows[source].push(target);
+                unpacked.extend(has_integers(from.ty()).then_some((source, target)));
+            }
+            if instruction.is(Op::Load) && may_hold(instruction) && self.loads_handles(instruction) {
+                sources.push(id(instruction, &mut flows));
+            } else if instruction.is(Op::Store) && may_hold(instruction.operand(0)) {
+                let is_handled = self.sides(instruction.operand(1)).handled;
+                sinks.extend(is_handled.then(|| id(instruction.operand(0), &mut flows)));
+            }
+        }
+        let reached = graph::reach(&flows, sources.iter().copied());
+        sinks.extend((0..values.len()).filter(|&it| reached[it].is_some() && has_integers(values[it].ty())));
+        let wanted = graph::reach(&graph::reversed(&flows), sinks);
+        let unpacked = unpacked.into_iter().filter(|&(from, _)| reached[from].is_some()).map(|(_, to)| to);
+        let passing = (0..values.len()).filter(|&it| reached[it].is_some() && wanted[it].is_some());
+        passing.chain(unpacked).chain(sources).map(|it| values[it]).collect()
+    }
+
+    /// An array of floats tells the type of what is read from it, where the value alone does not.
+    fn loads_handles(&self, load: Value) -> bool {
+        self.sides(load.operand(0)).handled
+            || self.is_active(load) && self.cells.of_value(load).is_doubtful() && !self.read_layout(load).is_doubtful()
+    }
+
+    /// Whether the instruction is sure to need a type that is not known. If that shows only at run time, the program stops.
+    fn cannot_convert(&self, instruction: Value) -> bool {
+        let is_direct = |pointer: Value| !self.sides(pointer).handled && self.leads_to_direct(pointer);
+        let takes = |layout: Layout| layout.takes_handles() && !layout.is_unaligned;
+        let cannot_take = |value: Value| self.passes_adjoint(value) && !takes(self.cells.of_value(value));
+        let cannot_give = |value: Value| self.handles.are_in(value) && !self.cells.of_value(value).gives_adjoints();
+        match (instruction.op(), self.program.operation(instruction)) {
+            (Some(Op::Store), _) => {
+                let (value, pointer) = (instruction.operand(0), instruction.operand(1));
+                self.sides(pointer).handled && cannot_take(value)
+                    || is_direct(pointer)
+                        && self.handles.are_in(value)
+                        && self.is_active(value)
+                        && !self.stored_layout(instruction).gives_adjoints()
+            }
+            (_, Some(Operation::External(External::Copy { .. }))) => {
+                let (to, from) = (instruction.operand(0), instruction.operand(1));
+                self.sides(to).handled && is_direct(from) && !takes(self.direct_layout(instruction, from))
+                    || is_direct(to) && self.sides(from).handled && {
+                        let layout = self.direct_layout(instruction, to);
+                        !layout.gives_adjoints() || layout.is_unaligned
+                    }
+            }
+            (_, Some(Operation::Call(callee))) => {
+                self.program.passed(instruction, *callee).any(|(from, to)| self.handles.are_in(to) && cannot_take(from))
+            }
+            (_, Some(Operation::Rule(_))) => {
+                self.applies_rule(instruction) && instruction.inputs().into_iter().any(cannot_give)
+            }
+            (Some(Op::Ret), _) => {
+                self.is_given_adjoint(&self.program[self.program.owner(instruction)])
+                    && instruction.operands().any(|result| self.is_active(result) && cannot_give(result))
+            }
+            _ => self.handles.are_in(instruction) && moved_operands(instruction).into_iter().any(cannot_take),
+        }
+    }
+}

@@ -1,0 +1,335 @@
+//! What the forward sweep does where shadows hold [handles](crate::analysis::handles).
+//!
+//! One pointer may lead to handles on one run and to adjoints on another. So the shadow address of
+//! memory with handles has a tag, which every access takes off.
+
+use super::memory::copy_all_but_floats;
+use super::ranges::Range;
+use super::sweep::{Access, Step, Sweep};
+use super::{Context, bits, unions};
+use crate::analysis::activity::Shadowing;
+use crate::analysis::carriers::moved_operands;
+use crate::analysis::cells::{Field, Layout};
+use crate::analysis::externals::External;
+use crate::analysis::handles::has_integers;
+use crate::analysis::program::Operation;
+use crate::llvm::{Builder, Op, Value};
+use crate::plan::Source;
+use crate::runtime;
+use crate::runtime::handles::{SLOT_BYTES, Table, UNKNOWN_TYPE, handle_at, handle_type, is_handle};
+
+/// No address of a user's process has this bit, and a `double` that has no higher one is still a subnormal.
+const TAG: i64 = 1 << 50;
+
+/// The new slots for the floats of a value. Each float has those at its own offset.
+pub(super) struct Issue {
+    pub first: Value,
+    pub layout: Layout,
+}
+
+/// A reverse step that has to do with the table. Its values are the forward sweep's.
+pub(super) enum HandleStep {
+    /// The issue's adjoint is that of this value of the prepared function.
+    Pass(Issue, Value),
+    /// The issue's adjoint is that of a load from direct memory.
+    Load(Issue, Access),
+    /// What arithmetic has added to the adjoint of this value goes to its handles.
+    Deliver(Value),
+    /// A handle, what bit arithmetic has made of it, and by what factor.
+    Scale(Vec<([Value; 2], Value)>),
+    /// The slots from `first` on belong to a copy of direct memory.
+    CopyIn { first: Value, from: Access, bytes: Value },
+    /// A copy into direct memory, with the handles that its source had.
+    CopyOut { to: Access, saved: Value, bytes: Value },
+}
+
+/// The number of the slot for the float at `offset`.
+pub(super) fn slot_at(b: &Builder, first: Value, offset: Value) -> Value {
+    b.add(first, b.binary(Op::UDiv, offset, b.i64(SLOT_BYTES as i64)))
+}
+
+/// A direct shadow's field, with a handle in its place unless it holds an address.
+fn replaced(b: &Builder, old: Value, field: Field, slot: Value) -> Value {
+    let handle = handle_at(b, slot, old.ty());
+    let address = if field.is_union_of_words() { unions::address_in(b, old) } else { old };
+    if field.pointer { b.select(b.equal(address, old.ty().zero()), handle, old) } else { handle }
+}
+
+fn as_bits(b: &Builder, field: Field) -> crate::llvm::Type {
+    b.module.int(8 * field.bytes as u32)
+}
+
+/// Zero for a handle, which a union may hold in place of a null pointer.
+pub(super) fn without_handle(b: &Builder, shadow: Value) -> Value {
+    b.select(is_handle(b, bits::part(b, shadow, 0, b.module.int(64))), shadow.ty().zero(), shadow)
+}
+
+impl Context<'_, '_> {
+    pub(super) fn table(&self, b: &Builder) -> Table {
+        self.tape.handles(b, b.function().first_parameter())
+    }
+
+    /// The address by which the shadow of this allocation or global is known.
+    pub(super) fn tagged(&self, b: &Builder, object: Value, shadow: Value) -> Value {
+        if self.analysis.sides(object).handled { b.offset(shadow, b.i64(TAG)) } else { shadow }
+    }
+}
+
+impl Access {
+    /// The access, with memory of the other kind counting as constant.
+    fn only_if(&self, b: &Builder, is_other: Value) -> Option<Access> {
+        let is_constant = match is_other.as_int() {
+            Some(0) => self.is_constant,
+            Some(_) => return None,
+            None => Some(self.is_constant.map_or(is_other, |is_constant| b.binary(Op::Or, is_constant, is_other))),
+        };
+        Some(Access { is_constant, ..self.clone() })
+    }
+
+    pub fn direct(&self, b: &Builder) -> Option<Access> {
+        self.only_if(b, self.has_handles)
+    }
+
+    pub fn handled(&self, b: &Builder) -> Option<Access> {
+        self.only_if(b, b.not(self.has_handles))
+    }
+
+    fn is_meant(&self, b: &Builder) -> Value {
+        self.is_constant.map_or(b.bool(true), |is_constant| b.not(is_constant))
+    }
+}
+
+impl Sweep<'_, '_> {
+    /// Takes the tags off a pointer's shadows, and says whether they had any. `is_checked` allows for null.
+    pub(super) fn untag(&self, pointer: Value, shadows: &mut [Value], is_checked: bool) -> Value {
+        let (b, sides) = (&self.b, self.analysis.sides(pointer));
+        if !sides.handled {
+            return b.bool(false);
+        }
+        let tag = match sides.direct || is_checked || self.analysis.shadowing(pointer) == Shadowing::Guarded {
+            true => b.binary(Op::And, b.cast(Op::PtrToInt, shadows[0], b.module.int(64)), b.i64(TAG)),
+            false => b.i64(TAG),
+        };
+        let back = b.sub(b.i64(0), tag);
+        shadows.iter_mut().for_each(|shadow| *shadow = b.offset(*shadow, back));
+        if sides.direct { b.unequal(tag, b.i64(0)) } else { b.bool(true) }
+    }
+
+    fn take_slots(&mut self, bytes: Value) -> Value {
+        let b = &self.b;
+        let first = self.context.table(b).issue(b, b.binary(Op::UDiv, bytes, b.i64(SLOT_BYTES as i64)));
+        self.define(first, Source::Opaque);
+        first
+    }
+
+    /// Gives the floats in direct shadows new handles.
+    fn issue(&mut self, shadows: &[Value], layout: Layout) -> (Vec<Value>, Issue) {
+        let first = self.take_slots(self.b.i64(self.b.module.size_of(shadows[0].ty()) as i64));
+        let (b, floats) = (&self.b, || layout.fields().filter(|(_, field)| field.real.is_some()));
+        let with_handles = |&shadow: &Value| {
+            floats().fold(shadow, |shadow, (offset, field)| {
+                let old = bits::part(b, shadow, offset, as_bits(b, field));
+                bits::with_part(b, shadow, offset, replaced(b, old, field, slot_at(b, first, b.i64(offset as i64))))
+            })
+        };
+        (shadows.iter().map(with_handles).collect(), Issue { first, layout })
+    }
+
+    /// The shadows, with handles, of a value that `user` moves. The layout says which bytes of a constant are floats.
+    pub(super) fn handles_of(&mut self, value: Value, user: Value, layout: &Layout) -> Vec<Value> {
+        let shadows = self.lanes(|lane| self.shadow_as(value, lane, layout));
+        if !self.analysis.passes_adjoint(value) {
+            return shadows;
+        }
+        let (shadows, issue) = self.issue(&shadows, self.analysis.cells.of_value(value));
+        self.add_step(user, Step::Handles(HandleStep::Pass(issue, value)));
+        shadows
+    }
+
+    /// Runs `emit` with handles for shadows of the operands that have none of their own.
+    pub(super) fn with_handles(&mut self, user: Value, emit: impl FnOnce(&mut Self)) {
+        let mut operands = moved_operands(user);
+        operands.retain(|&operand| self.analysis.passes_adjoint(operand));
+        operands.dedup();
+        let mut lend = |operand: Value| {
+            let handles = self.handles_of(operand, user, &self.analysis.cells.of_value(operand));
+            (operand, self.shadows.insert(operand, handles))
+        };
+        let own: Vec<_> = operands.into_iter().map(&mut lend).collect();
+        emit(self);
+        for (operand, shadows) in own {
+            _ = match shadows {
+                Some(shadows) => self.shadows.insert(operand, shadows),
+                None => self.shadows.remove(&operand),
+            };
+        }
+    }
+
+    /// What is read of a value goes to its handles, when the reverse sweep is back at `place`.
+    pub(super) fn deliver_at(&mut self, place: Value, value: Value) {
+        let analysis = self.analysis;
+        let reads = |user: Value| match (user.op(), analysis.program.operation(user)) {
+            (Some(Op::Store), _) => !has_integers(value.ty()) && analysis.sides(user.operand(1)).direct,
+            (Some(Op::Ret), _) => self.context.signature(self.id).is_seeded,
+            (_, Some(Operation::Call(callee))) => {
+                analysis.program.passed(user, *callee).any(|(from, to)| from == value && analysis.passes_adjoint(to))
+            }
+            (_, Some(_)) => analysis.applies_rule(user),
+            _ => analysis.passes_adjoint(user),
+        };
+        let is_reached = |user: &Value| self.body.cfg.find(user.block()).is_some();
+        if analysis.handles.are_in(value) && analysis.is_active(value) && value.users().filter(is_reached).any(reads) {
+            self.add_step(place, Step::Handles(HandleStep::Deliver(value)));
+        }
+    }
+
+    fn stop_for_doubt(&self, condition: Value) {
+        self.b.when(condition, || runtime::fail(&self.b, UNKNOWN_TYPE));
+    }
+
+    /// Makes handles of what a load has found in direct memory.
+    pub(super) fn loaded_handles(&mut self, load: Value, access: &Access, loaded: Vec<Value>) -> Vec<Value> {
+        let layout = self.analysis.read_layout(load);
+        let is_read = self.analysis.is_active(load) && self.analysis.leads_to_direct(load.operand(0));
+        let Some(direct) = access.direct(&self.b).filter(|_| is_read) else { return loaded };
+        if !layout.takes_handles() {
+            self.stop_for_doubt(direct.is_meant(&self.b));
+            return loaded;
+        }
+        let (issued, issue) = self.issue(&loaded, layout);
+        self.add_step(load, Step::Handles(HandleStep::Load(issue, direct)));
+        loaded.into_iter().zip(issued).map(|(old, new)| self.b.select(access.has_handles, old, new)).collect()
+    }
+
+    pub(super) fn store_handles(&mut self, store: Value, access: &Access) {
+        let (analysis, value) = (self.analysis, store.operand(0));
+        let (_, layout) = analysis.written_layout(store);
+        let has_bits = analysis.handles.are_in(value) || analysis.is_active(value);
+        if !(has_bits || layout.has_float() || layout.meets_pointer || layout.may_be_piece) {
+            return;
+        }
+        let own = if value.ty().has_float() { analysis.cells.of_value(value) } else { layout };
+        let shadows = match !has_bits && own.may_be_piece && !own.has_float() && !own.meets_pointer {
+            true => self.lanes(|_| value.ty().zero()),
+            false => self.handles_of(value, store, &own),
+        };
+        for (lane, shadow) in shadows.into_iter().enumerate() {
+            self.shadow_access(self.b.store(shadow, access.target(&self.b, lane, value.ty())), store, access);
+        }
+    }
+
+    /// What a value with handles leaves in a direct shadow. None if that cannot be told, and the program stops.
+    pub(super) fn without_handles(&self, store: Value, access: &Access) -> Option<Vec<Value>> {
+        let (b, value, layout) = (&self.b, store.operand(0), self.analysis.stored_layout(store));
+        if self.analysis.is_active(value) && self.analysis.leads_to_direct(store.operand(1)) && !layout.gives_adjoints()
+        {
+            self.stop_for_doubt(access.is_meant(b));
+            return None;
+        }
+        let rested = bits::resting(b, self.copy_of(value), &layout);
+        Some(self.lanes(|lane| {
+            layout.fields().filter(|(_, field)| field.pointer).fold(rested, |shadow, (offset, field)| {
+                let own = bits::part(b, self.shadow(value, lane), offset, bits::field_type(b, field));
+                bits::with_part(b, shadow, offset, if field.is_union_of_words() { without_handle(b, own) } else { own })
+            })
+        }))
+    }
+
+    /// The shadow of `and`, `or`, `xor`, `add` or `sub` on the bits of floats.
+    pub(super) fn scaled_handles(&mut self, instruction: Value, op: Op) -> Value {
+        let (b, layout, zero) = (&self.b, self.analysis.cells.of_value(instruction), instruction.ty().zero());
+        let one = |all, (offset, precision)| bits::with_part(b, all, offset, b.module.float(precision).real(1.0));
+        let (ones, mut shadow, mut links) = (layout.floats().fold(zero, one), zero, Vec::new());
+        for operand in moved_operands(instruction).into_iter().filter(|it| self.shadows.contains_key(it)) {
+            let pair = self.operand_pair(instruction, operand);
+            let factors = bits::through_arithmetic(b, self.copy_of(instruction), pair, ones, op, &layout);
+            for (offset, precision) in layout.floats() {
+                let (ty, factor) =
+                    (handle_type(b, precision), bits::part(b, factors, offset, b.module.float(precision)));
+                let [old, known] = [self.shadow(operand, 0), shadow].map(|whole| bits::part(b, whole, offset, ty));
+                let new = self.context.table(b).scale(b, old, factor);
+                shadow = bits::with_part(b, shadow, offset, b.select(b.equal(new, ty.zero()), known, new));
+                links.push(([old, new], factor));
+            }
+        }
+        links.iter().for_each(|&([_, new], _)| self.define(new, Source::Opaque));
+        self.add_step(instruction, Step::Handles(HandleStep::Scale(links)));
+        shadow
+    }
+
+    /// A copy or a fill whose destination has handles.
+    pub(super) fn write_handles(&mut self, call: Value, to: &Access, from: Option<&Access>, bytes: Value) {
+        let (b, (pointer, layout)) = (&self.b, self.analysis.written_layout(call));
+        let range = Range { layout: &layout, start: self.copy_of(pointer), bytes };
+        for (lane, &shadow) in to.shadows.iter().enumerate() {
+            to.unless_constant(b, || range.mirror(b, shadow, from.map(|from| (from.shadows[lane], from.is_constant))));
+        }
+        let is_read = |_: &Access| self.analysis.leads_to_direct(call.operand(1));
+        let Some(from) = from.and_then(|from| from.direct(b)).filter(is_read) else { return };
+        let from = from.only_if(b, b.not(to.is_meant(b))).expect("the destination may have handles");
+        let layout = self.analysis.direct_layout(call, call.operand(1));
+        if !self.is_convertible(&from, &layout, Layout::takes_handles, bytes) {
+            return;
+        }
+        let first = self.take_slots(self.b.select(from.is_meant(&self.b), bytes, self.b.i64(0)));
+        let (b, range) = (&self.b, Range { layout: &layout, start: from.shadows[0], bytes });
+        for &shadow in &to.shadows {
+            let replace = |offset: Value, field: Field| {
+                let place = b.offset(shadow, offset);
+                let old = b.load(as_bits(b, field), place).aligned(1);
+                b.store(replaced(b, old, field, slot_at(b, first, offset)), place).aligned(1);
+            };
+            from.unless_constant(b, || range.for_each(b, b.bool(false), |field| field.real.is_some(), &replace));
+        }
+        self.add_step(call, Step::Handles(HandleStep::CopyIn { first, from, bytes }));
+    }
+
+    /// The rest of a copy from memory with handles into direct memory, which has been treated as one of constants.
+    pub(super) fn read_handles(&mut self, call: Value, to: &Access, from: &Access, bytes: Value) {
+        let (b, pointer) = (&self.b, call.operand(0));
+        let to = to.only_if(b, b.not(from.is_meant(b))).expect("the source may have handles");
+        let layout = self.analysis.direct_layout(call, pointer);
+        let range = Range { layout: &layout, start: self.copy_of(pointer), bytes };
+        let has_adjoints = self.analysis.leads_to_direct(pointer);
+        for (&shadow, &source) in to.shadows.iter().zip(&from.shadows).filter(|_| layout.meets_pointer) {
+            to.unless_constant(b, || match has_adjoints {
+                true => copy_all_but_floats(b, &range, shadow, Some((source, None))),
+                false => _ = b.copy_bytes(shadow, source, bytes),
+            });
+        }
+        if has_adjoints && self.is_convertible(&to, &layout, Layout::gives_adjoints, bytes) {
+            let kept = b.select(to.is_meant(b), bytes, b.i64(0));
+            let saved = self.context.tape.reserve(b, self.tape(), kept);
+            b.copy_bytes(saved, from.shadows[0], kept);
+            self.define(saved, Source::Opaque);
+            self.add_step(call, Step::Handles(HandleStep::CopyOut { to, saved, bytes }));
+        }
+    }
+
+    /// Whether a copy has floats to convert on its direct side. The program stops if it gets there and their places are in doubt.
+    fn is_convertible(&self, direct: &Access, layout: &Layout, suits: fn(&Layout) -> bool, bytes: Value) -> bool {
+        let b = &self.b;
+        let is_ragged = || {
+            let start = b.cast(Op::PtrToInt, direct.shadows[0], bytes.ty());
+            let ends = if layout.is_unaligned { b.binary(Op::Or, start, bytes) } else { bytes };
+            b.unequal(b.binary(Op::URem, ends, b.i64(layout.runs[0].field.bytes as i64)), b.i64(0))
+        };
+        if layout.has_float() && (!suits(layout) || layout.is_collapsed) {
+            let is_doubtful = if suits(layout) { is_ragged() } else { b.bool(true) };
+            let has_bytes = b.unequal(bytes, b.i64(0));
+            self.stop_for_doubt(b.binary(Op::And, b.binary(Op::And, direct.is_meant(b), has_bytes), is_doubtful));
+        }
+        layout.has_float() && suits(layout)
+    }
+
+    /// Stops a copy between direct shadows that has been let pass since it may meet handles instead.
+    pub(super) fn check_direct_copy(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value) {
+        let (analysis, b) = (self.analysis, &self.b);
+        let is_copy = analysis.program.external(call) != Some(External::Fill);
+        if is_copy && analysis.meets_handles(call) && analysis.doubt_about(call).is_some() {
+            let conditions = [Some(to), from].into_iter().flatten().map(|access| access.is_meant(b));
+            let is_direct = conditions.fold(b.unequal(bytes, b.i64(0)), |all, one| b.binary(Op::And, all, one));
+            self.stop_for_doubt(b.binary(Op::And, is_direct, b.bool(from.is_some())));
+        }
+    }
+}
