@@ -1,4 +1,4 @@
-//! Pointers that may hold a float, and `double`s that may hold an address or `float`s.
+//! Pointers that may hold a float, `double`s that may hold an address or `float`s, and `float`s that may hold half an address.
 //!
 //! LLVM may keep a union of the two in a value of either type. Only integers carry both kinds of
 //! shadow, so such values are found here and then [retyped](crate::prepare::Prepared::unbox).
@@ -36,8 +36,8 @@ const SEARCHED_USERS: usize = 16;
 impl Analysis<'_> {
     /// The parameters and instructions to retype, stores among them, in the order of the program.
     pub fn boxes(&self) -> Vec<Value> {
-        let double = TypeKind::Float(Precision::Double);
-        let searches = [(TypeKind::Pointer, false), (double, false), (double, true)];
+        let [single, double] = [Precision::Single, Precision::Double].map(TypeKind::Float);
+        let searches = [(TypeKind::Pointer, false), (single, false), (double, false), (double, true)];
         let run = |(kind, is_for_widths)| Search { analysis: self, kind, is_for_widths }.run();
         let found: FxHashSet<Value> = searches.into_iter().flat_map(run).collect();
         if found.is_empty() {
@@ -52,8 +52,11 @@ impl Analysis<'_> {
 impl Search<'_, '_> {
     fn run(&self) -> Vec<Value> {
         let cells = &self.analysis.cells;
-        let unions: Vec<CellId> =
-            if self.is_for_widths { cells.mixed_widths().collect() } else { cells.unions().collect() };
+        let unions: Vec<CellId> = match self.kind {
+            _ if self.is_for_widths => cells.mixed_widths().collect(),
+            TypeKind::Float(Precision::Single) => cells.singles_in_addresses().collect(),
+            _ => cells.unions().collect(),
+        };
         if unions.is_empty() {
             return Vec::new();
         }
@@ -148,7 +151,10 @@ impl Search<'_, '_> {
             && match value.op() {
                 None => program.owner(value) != FunctionId::TOP,
                 Some(Load) => !is_typed(value),
-                Some(IntToPtr | BitCast) => value.operand(0).ty().scalar().int_bits() == Some(64),
+                Some(IntToPtr | BitCast) => {
+                    let bits = value.operand(0).ty().scalar().int_bits();
+                    bits == Some(64) || bits == Some(32) && self.kind == TypeKind::Float(Precision::Single)
+                }
                 Some(Phi | Select | Freeze | ExtractValue | InsertValue | ExtractElement | InsertElement | Shuffle) => {
                     true
                 }

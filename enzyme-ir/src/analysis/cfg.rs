@@ -46,11 +46,13 @@ pub(crate) struct Cfg {
 impl Cfg {
     pub fn new(function: Function) -> Cfg {
         let all: Vec<Block> = function.blocks().collect();
-        let mut blocks: Vec<Block> = graph::postorder(&edges(&all).1, 0).into_iter().rev().map(|at| all[at]).collect();
-        let (_, header_of) = structure(&graph::reversed(&edges(&blocks).1));
-        blocks = nested_order(&header_of).into_iter().map(|at| blocks[at]).collect();
+        let given = edges(&all);
+        let reached: Vec<usize> = graph::postorder(&given, 0).into_iter().rev().collect();
+        let (_, header_of) = structure(&graph::reversed(&renumbered(&given, &reached)));
+        let order: Vec<usize> = nested_order(&header_of).into_iter().map(|at| reached[at]).collect();
 
-        let (ids, successors) = edges(&blocks);
+        let blocks: Vec<Block> = order.iter().map(|&at| all[at]).collect();
+        let (ids, successors) = (blocks.iter().copied().zip(0..).collect(), renumbered(&given, &order));
         let predecessors = graph::reversed(&successors);
         let (dominators, nesting) = structure(&predecessors);
         let is_return = |&at: &usize| blocks[at].terminator().is_some_and(|last| last.is(Op::Ret));
@@ -179,16 +181,23 @@ impl std::ops::Index<LoopId> for Cfg {
     }
 }
 
-fn edges(blocks: &[Block]) -> (FxHashMap<Block, BlockId>, Vec<Vec<BlockId>>) {
+fn edges(blocks: &[Block]) -> Vec<Vec<BlockId>> {
     let ids: FxHashMap<Block, BlockId> = blocks.iter().copied().zip(0..).collect();
-    let targets = |block: &Block| {
-        let mut targets: Vec<BlockId> = block.successors().iter().map(|next| ids[next]).collect();
-        targets.sort_unstable_by(|first, second| second.cmp(first));
-        targets.dedup();
-        targets
-    };
-    let successors = blocks.iter().map(targets).collect();
-    (ids, successors)
+    blocks.iter().map(|block| descending(block.successors().iter().map(|next| ids[next]))).collect()
+}
+
+/// The edges among the blocks in `order`, by their places there.
+fn renumbered(edges: &[Vec<BlockId>], order: &[BlockId]) -> Vec<Vec<BlockId>> {
+    let mut places = vec![0; edges.len()];
+    order.iter().enumerate().for_each(|(place, &block)| places[block] = place);
+    order.iter().map(|&block| descending(edges[block].iter().map(|&next| places[next]))).collect()
+}
+
+fn descending(targets: impl Iterator<Item = BlockId>) -> Vec<BlockId> {
+    let mut targets: Vec<BlockId> = targets.collect();
+    targets.sort_unstable_by(|first, second| second.cmp(first));
+    targets.dedup();
+    targets
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -10,6 +10,7 @@ use super::Analysis;
 use super::carriers::moved_operands;
 use super::externals::External;
 use super::origins::ObjectId;
+use super::pieces;
 use super::program::Operation;
 use crate::llvm::{Function, Op, Value};
 use crate::prepare::atomics::{self, Part};
@@ -190,7 +191,9 @@ fn mixes_floats(analysis: &Analysis<'_>, instruction: Value) -> bool {
     let is_whole = |operand: Value| {
         analysis.is_active(operand) && !matches!(operand.op(), Some(Op::And | Op::Shl | Op::LShr | Op::ZExt))
     };
-    instruction.operands().all(is_whole) && analysis.cells.of_value(instruction).has_float()
+    instruction.operands().all(is_whole)
+        && pieces::joined(instruction).is_none()
+        && analysis.cells.of_value(instruction).has_float()
 }
 
 /// Whether the last digits are lost, so that what is left is constant near any point.

@@ -4,15 +4,17 @@
 //! doubt, the shadow holds a handle instead: the number of an adjoint in a table. Handles move as tangents
 //! do, bit for bit and with no reverse step, and only the arithmetic that reads a float has to know its type.
 //!
-//! Memory that others read as adjoints stays *direct*: the caller's, and what a rule is given. A move
-//! between the two kinds needs the direct side's type.
+//! Memory that others read as adjoints stays *direct*: the caller's, and what a rule is given. Only a move
+//! into such memory needs a type.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::carriers::moved_operands;
 use super::cells::{Layout, Mix};
 use super::cfg::LoopId;
+use super::counters::is_step;
 use super::externals::External;
+use super::graph::Classes;
 use super::origins::{Object, ObjectId};
 use super::program::{Body, FunctionId, Operation};
 use super::{Analysis, graph};
@@ -207,7 +209,7 @@ impl Analysis<'_> {
             })
         };
         let mut sources: Vec<usize> = casts.into_iter().map(|cast| id(cast, &mut flows)).collect();
-        let (mut sinks, mut unpacked) = (Vec::new(), Vec::new());
+        let (mut sinks, mut unpacked, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
         for instruction in self.program.instructions() {
             let moves: Vec<(Value, Value)> = match self.program.operation(instruction) {
                 Some(Operation::Call(callee)) => self.program.passed(instruction, *callee).collect(),
@@ -221,11 +223,18 @@ impl Analysis<'_> {
             }
             if instruction.is(Op::Load) && may_hold(instruction) && self.loads_handles(instruction) {
                 sources.push(id(instruction, &mut flows));
+            } else if instruction.is(Op::Load) && may_hold(instruction) && self.is_doubtful_read(instruction) {
+                doubtful.push(id(instruction, &mut flows));
             } else if instruction.is(Op::Store) && may_hold(instruction.operand(0)) {
                 let is_handled = self.sides(instruction.operand(1)).handled;
                 sinks.extend(is_handled.then(|| id(instruction.operand(0), &mut flows)));
             }
         }
+        // Bytes that never meet handles can do without, and may then go back into direct memory.
+        let mut classes = Classes::new(values.len());
+        unpacked.iter().for_each(|&(from, to)| classes.join(from, to));
+        let meeting: FxHashSet<usize> = sources.iter().chain(&sinks).map(|&it| classes.find(it)).collect();
+        sources.extend(doubtful.into_iter().filter(|&load| meeting.contains(&classes.find(load))));
         let reached = graph::reach(&flows, sources.iter().copied());
         sinks.extend((0..values.len()).filter(|&it| reached[it].is_some() && has_integers(values[it].ty())));
         let wanted = graph::reach(&graph::reversed(&flows), sinks);
@@ -236,8 +245,11 @@ impl Analysis<'_> {
 
     /// An array of floats tells the type of what is read from it, where the value alone does not.
     fn loads_handles(&self, load: Value) -> bool {
-        self.sides(load.operand(0)).handled
-            || self.is_active(load) && self.cells.of_value(load).is_doubtful() && !self.read_layout(load).is_doubtful()
+        self.sides(load.operand(0)).handled || self.is_doubtful_read(load) && !self.read_layout(load).is_doubtful()
+    }
+
+    fn is_doubtful_read(&self, load: Value) -> bool {
+        self.is_active(load) && self.cells.of_value(load).is_doubtful()
     }
 
     /// Whether the instruction is sure to need a type that is not known. If that shows only at run time, the program stops.
@@ -254,14 +266,14 @@ impl Analysis<'_> {
                         && self.handles.are_in(value)
                         && self.is_active(value)
                         && !self.stored_layout(instruction).gives_adjoints()
+                        && !is_step(value)
             }
             (_, Some(Operation::External(External::Copy { .. }))) => {
                 let (to, from) = (instruction.operand(0), instruction.operand(1));
-                self.sides(to).handled && is_direct(from) && !takes(self.direct_layout(instruction, from))
-                    || is_direct(to) && self.sides(from).handled && {
-                        let layout = self.direct_layout(instruction, to);
-                        !layout.gives_adjoints() || layout.is_unaligned
-                    }
+                is_direct(to) && self.sides(from).handled && {
+                    let layout = self.direct_layout(instruction, to);
+                    !layout.gives_adjoints() || layout.is_unaligned && self.doubt_about(instruction).is_none()
+                }
             }
             (_, Some(Operation::Call(callee))) => {
                 self.program.passed(instruction, *callee).any(|(from, to)| self.handles.are_in(to) && cannot_take(from))

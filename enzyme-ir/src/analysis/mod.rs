@@ -8,7 +8,7 @@ pub(crate) mod carriers;
 pub(crate) mod cells;
 pub(crate) mod cfg;
 mod checks;
-mod counters;
+pub(crate) mod counters;
 mod digits;
 pub(crate) mod externals;
 mod files;

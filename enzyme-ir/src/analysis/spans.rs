@@ -37,8 +37,10 @@ impl Analysis<'_> {
     /// Each list is in the order of the program, and leaves no gap.
     pub fn spans(&self) -> Vec<Vec<Read>> {
         let (mut spans, mut taken): (Vec<Vec<Read>>, _) = (Vec::new(), rustc_hash::FxHashSet::default());
-        let is_needed = self.request.mode == Mode::Reverse && self.cells.has_cuts && !self.handles.are_used();
-        for first in self.program.instructions().filter(|_| is_needed) {
+        if self.request.mode != Mode::Reverse || !self.cells.has_cuts || self.handles.are_used() {
+            return spans;
+        }
+        for first in self.program.instructions() {
             let span = self.piece_read(first).filter(|_| !taken.contains(&first)).map(|read| self.span_from(read));
             let mut span = span.unwrap_or_default();
             span.retain(|read| !taken.contains(&read.instruction));

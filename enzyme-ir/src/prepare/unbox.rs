@@ -48,15 +48,20 @@ impl Prepared {
     }
 }
 
-/// The type with integers for its pointers and doubles.
+/// The type with integers for its pointers, `float`s and `double`s.
 fn words(module: Module, ty: Type) -> Type {
     match ty.kind() {
-        _ if !ty.contains(&|kind| matches!(kind, TypeKind::Pointer | TypeKind::Float(Precision::Double))) => ty,
+        _ if !ty.contains(&|kind| {
+            matches!(kind, TypeKind::Pointer | TypeKind::Float(Precision::Single | Precision::Double))
+        }) =>
+        {
+            ty
+        }
         TypeKind::Struct => {
             ty.with_members(&(0..ty.count()).map(|index| words(module, ty.member(index))).collect::<Vec<_>>())
         }
         TypeKind::Array => words(module, ty.member(0)).array(ty.count()),
-        _ => ty.with_scalar(module.int(64)),
+        _ => ty.with_scalar(module.int(8 * module.store_size(ty.scalar()) as u32)),
     }
 }
 

@@ -64,7 +64,7 @@ pub(crate) struct Tape {
     used_regions: Cell<[bool; 2]>,
     lists: RefCell<Vec<List>>,
     teams: Option<threads::Teams>,
-    /// The first of the two words of a table of handles.
+    /// The first of the words of a table of handles.
     handles: Cell<Option<usize>>,
 }
 
@@ -100,10 +100,10 @@ impl Tape {
         self.lists.borrow().len() - 1
     }
 
-    pub fn handles(&self, b: &Builder, state: Value) -> Table {
-        let first = self.handles.get().unwrap_or_else(|| [(); 2].map(|()| self.add_list(List::Word))[0]);
+    pub fn handles(&self, b: &Builder, state: Value, width: usize) -> Table {
+        let first = self.handles.get().unwrap_or_else(|| [(); Table::WORDS].map(|()| self.add_list(List::Word))[0]);
         self.handles.set(Some(first));
-        Table(b.offset(state, b.i64(self.head_offset(first))))
+        Table { state: b.offset(state, b.i64(self.head_offset(first))), width }
     }
 
     /// Puts a new record in front of a list, and gives the place for its contents.

@@ -116,11 +116,6 @@ pub(super) fn add_field(b: &Builder, first: Value, second: Value, field: Field) 
     if field.is_union_of_words() { b.select(unions::is_left_alone(b, first, second), first, sum) } else { sum }
 }
 
-/// As [`add_field`], for a field that may also be an integer, which must not change.
-pub(super) fn add_exactly(b: &Builder, first: Value, second: Value, field: Field) -> Value {
-    mixes::exactly(b, first, second, add_field(b, first, second, field))
-}
-
 /// Whether these bytes of an integer are zero by the way in which it was put together.
 fn is_blank(value: Value, offset: u64, bytes: u64) -> bool {
     let size = |value: Value| u64::from(value.ty().int_bits().unwrap_or(u32::MAX)) / 8;

@@ -10,13 +10,14 @@ use super::{Context, bits, unions};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::carriers::moved_operands;
 use crate::analysis::cells::{Field, Layout};
+use crate::analysis::counters::is_step;
 use crate::analysis::externals::External;
 use crate::analysis::handles::has_integers;
 use crate::analysis::program::Operation;
-use crate::llvm::{Builder, Op, Value};
-use crate::plan::Source;
+use crate::llvm::{Builder, IntPredicate::LLVMIntUGE, Op, Value};
 use crate::runtime;
-use crate::runtime::handles::{SLOT_BYTES, Table, UNKNOWN_TYPE, handle_at, handle_type, is_handle};
+use crate::runtime::handles::{SLOT_BYTES, Table, handle_at, handle_type};
+use crate::runtime::imports::Import;
 
 /// No address of a user's process has this bit, and a `double` that has no higher one is still a subnormal.
 const TAG: i64 = 1 << 50;
@@ -37,8 +38,8 @@ pub(super) enum HandleStep {
     Deliver(Value),
     /// A handle, what bit arithmetic has made of it, and by what factor.
     Scale(Vec<([Value; 2], Value)>),
-    /// The slots from `first` on belong to a copy of direct memory.
-    CopyIn { first: Value, from: Access, bytes: Value },
+    /// Bytes of direct memory have been given handles: one import for each lane.
+    Import(Vec<Import>),
     /// A copy into direct memory, with the handles that its source had.
     CopyOut { to: Access, saved: Value, bytes: Value },
 }
@@ -59,14 +60,9 @@ fn as_bits(b: &Builder, field: Field) -> crate::llvm::Type {
     b.module.int(8 * field.bytes as u32)
 }
 
-/// Zero for a handle, which a union may hold in place of a null pointer.
-pub(super) fn without_handle(b: &Builder, shadow: Value) -> Value {
-    b.select(is_handle(b, bits::part(b, shadow, 0, b.module.int(64))), shadow.ty().zero(), shadow)
-}
-
 impl Context<'_, '_> {
     pub(super) fn table(&self, b: &Builder) -> Table {
-        self.tape.handles(b, b.function().first_parameter())
+        self.tape.handles(b, b.function().first_parameter(), self.width)
     }
 
     /// The address by which the shadow of this allocation or global is known.
@@ -115,17 +111,30 @@ impl Sweep<'_, '_> {
         if sides.direct { b.unequal(tag, b.i64(0)) } else { b.bool(true) }
     }
 
-    fn take_slots(&mut self, bytes: Value) -> Value {
+    /// A shadow with addresses in place of the handles in these words.
+    pub(super) fn with_addresses(&self, shadow: Value, lane: usize, words: impl IntoIterator<Item = u64>) -> Value {
         let b = &self.b;
-        let first = self.context.table(b).issue(b, b.binary(Op::UDiv, bytes, b.i64(SLOT_BYTES as i64)));
-        self.define(first, Source::Opaque);
-        first
+        words.into_iter().fold(shadow, |shadow, offset| {
+            let word = bits::part(b, shadow, offset, b.module.int(64));
+            bits::with_part(b, shadow, offset, self.context.table(b).address(b, b.i64(lane as i64), word))
+        })
+    }
+
+    /// Writes handles for bytes of direct memory, if that is what the access leads to.
+    fn import(&mut self, instruction: Value, from: &Access, targets: &[Value], bytes: Value) {
+        let (b, table) = (&self.b, self.context.table(&self.b));
+        let bytes = b.select(from.is_meant(b), bytes, b.i64(0));
+        let first = table.prepare_import(b, (&self.context.tape, self.tape()), from.shadows[0], bytes);
+        let import = |(&source, lane)| Import { first, lane: b.i64(lane), source, bytes };
+        let imports: Vec<Import> = from.shadows.iter().zip(0..).map(import).collect();
+        imports.iter().zip(targets).for_each(|(&import, &target)| table.import(b, import, target));
+        self.add_step(instruction, Step::Handles(HandleStep::Import(imports)));
     }
 
     /// Gives the floats in direct shadows new handles.
-    fn issue(&mut self, shadows: &[Value], layout: Layout) -> (Vec<Value>, Issue) {
-        let first = self.take_slots(self.b.i64(self.b.module.size_of(shadows[0].ty()) as i64));
+    fn issue(&self, shadows: &[Value], layout: Layout) -> (Vec<Value>, Issue) {
         let (b, floats) = (&self.b, || layout.fields().filter(|(_, field)| field.real.is_some()));
+        let first = self.context.table(b).issue(b, b.i64((b.module.size_of(shadows[0].ty()) / SLOT_BYTES) as i64));
         let with_handles = |&shadow: &Value| {
             floats().fold(shadow, |shadow, (offset, field)| {
                 let old = bits::part(b, shadow, offset, as_bits(b, field));
@@ -184,7 +193,12 @@ impl Sweep<'_, '_> {
     }
 
     fn stop_for_doubt(&self, condition: Value) {
-        self.b.when(condition, || runtime::fail(&self.b, UNKNOWN_TYPE));
+        let message = format!(
+            "`{}` writes bytes whose type is in doubt to memory that the caller or a rule can see; \
+            copy the members one by one, or use forward mode",
+            self.body.original.source_name()
+        );
+        self.b.when(condition, || runtime::fail(&self.b, &message));
     }
 
     /// Makes handles of what a load has found in direct memory.
@@ -192,9 +206,10 @@ impl Sweep<'_, '_> {
         let layout = self.analysis.read_layout(load);
         let is_read = self.analysis.is_active(load) && self.analysis.leads_to_direct(load.operand(0));
         let Some(direct) = access.direct(&self.b).filter(|_| is_read) else { return loaded };
-        if !layout.takes_handles() {
-            self.stop_for_doubt(direct.is_meant(&self.b));
-            return loaded;
+        if !layout.is_plain() {
+            let places = self.lanes(|lane| self.b.store(loaded[lane], self.b.slot(load.ty())).operand(1));
+            self.import(load, &direct, &places, self.b.i64(self.b.module.store_size(load.ty()) as i64));
+            return self.lanes(|lane| self.b.load(load.ty(), places[lane]));
         }
         let (issued, issue) = self.issue(&loaded, layout);
         self.add_step(load, Step::Handles(HandleStep::Load(issue, direct)));
@@ -218,19 +233,23 @@ impl Sweep<'_, '_> {
         }
     }
 
-    /// What a value with handles leaves in a direct shadow. None if that cannot be told, and the program stops.
+    /// What a value with handles leaves in a direct shadow. None if it is nothing new, or if the program stops.
     pub(super) fn without_handles(&self, store: Value, access: &Access) -> Option<Vec<Value>> {
         let (b, value, layout) = (&self.b, store.operand(0), self.analysis.stored_layout(store));
         if self.analysis.is_active(value) && self.analysis.leads_to_direct(store.operand(1)) && !layout.gives_adjoints()
         {
-            self.stop_for_doubt(access.is_meant(b));
+            // As a float, a count would be a subnormal. It needs no reverse step, and has no seed.
+            let is_large =
+                || b.icmp(LLVMIntUGE, b.resize(self.copy_of(value), b.module.int(64), false), b.i64(1 << 23));
+            let may_be_float = if is_step(value) { is_large() } else { b.bool(true) };
+            self.stop_for_doubt(b.binary(Op::And, access.is_meant(b), may_be_float));
             return None;
         }
         let rested = bits::resting(b, self.copy_of(value), &layout);
         Some(self.lanes(|lane| {
             layout.fields().filter(|(_, field)| field.pointer).fold(rested, |shadow, (offset, field)| {
                 let own = bits::part(b, self.shadow(value, lane), offset, bits::field_type(b, field));
-                bits::with_part(b, shadow, offset, if field.is_union_of_words() { without_handle(b, own) } else { own })
+                bits::with_part(b, shadow, offset, self.with_addresses(own, lane, (field.bytes == 8).then_some(0)))
             })
         }))
     }
@@ -252,7 +271,6 @@ impl Sweep<'_, '_> {
                 links.push(([old, new], factor));
             }
         }
-        links.iter().for_each(|&([_, new], _)| self.define(new, Source::Opaque));
         self.add_step(instruction, Step::Handles(HandleStep::Scale(links)));
         shadow
     }
@@ -267,21 +285,7 @@ impl Sweep<'_, '_> {
         let is_read = |_: &Access| self.analysis.leads_to_direct(call.operand(1));
         let Some(from) = from.and_then(|from| from.direct(b)).filter(is_read) else { return };
         let from = from.only_if(b, b.not(to.is_meant(b))).expect("the destination may have handles");
-        let layout = self.analysis.direct_layout(call, call.operand(1));
-        if !self.is_convertible(&from, &layout, Layout::takes_handles, bytes) {
-            return;
-        }
-        let first = self.take_slots(self.b.select(from.is_meant(&self.b), bytes, self.b.i64(0)));
-        let (b, range) = (&self.b, Range { layout: &layout, start: from.shadows[0], bytes });
-        for &shadow in &to.shadows {
-            let replace = |offset: Value, field: Field| {
-                let place = b.offset(shadow, offset);
-                let old = b.load(as_bits(b, field), place).aligned(1);
-                b.store(replaced(b, old, field, slot_at(b, first, offset)), place).aligned(1);
-            };
-            from.unless_constant(b, || range.for_each(b, b.bool(false), |field| field.real.is_some(), &replace));
-        }
-        self.add_step(call, Step::Handles(HandleStep::CopyIn { first, from, bytes }));
+        self.import(call, &from, &to.shadows, bytes);
     }
 
     /// The rest of a copy from memory with handles into direct memory, which has been treated as one of constants.
@@ -291,35 +295,43 @@ impl Sweep<'_, '_> {
         let layout = self.analysis.direct_layout(call, pointer);
         let range = Range { layout: &layout, start: self.copy_of(pointer), bytes };
         let has_adjoints = self.analysis.leads_to_direct(pointer);
-        for (&shadow, &source) in to.shadows.iter().zip(&from.shadows).filter(|_| layout.meets_pointer) {
-            to.unless_constant(b, || match has_adjoints {
-                true => copy_all_but_floats(b, &range, shadow, Some((source, None))),
-                false => _ = b.copy_bytes(shadow, source, bytes),
+        for lane in (0..self.context.width).filter(|_| layout.meets_pointer) {
+            let (shadow, source) = (to.shadows[lane], from.shadows[lane]);
+            let address =
+                |word: Value| self.with_addresses(word, lane, (b.module.store_size(word.ty()) == 8).then_some(0));
+            to.unless_constant(b, || {
+                if has_adjoints {
+                    return copy_all_but_floats(b, &range, shadow, Some((source, None)), &address);
+                }
+                b.copy_bytes(shadow, source, bytes);
+                range.for_each(b, b.bool(false), |field| field.pointer, &|offset, field| {
+                    let place = b.offset(shadow, offset);
+                    b.store(address(b.load(bits::field_type(b, field), place).aligned(1)), place).aligned(1);
+                });
             });
         }
-        if has_adjoints && self.is_convertible(&to, &layout, Layout::gives_adjoints, bytes) {
+        if has_adjoints && self.is_convertible(&to, &layout, bytes) {
             let kept = b.select(to.is_meant(b), bytes, b.i64(0));
             let saved = self.context.tape.reserve(b, self.tape(), kept);
             b.copy_bytes(saved, from.shadows[0], kept);
-            self.define(saved, Source::Opaque);
             self.add_step(call, Step::Handles(HandleStep::CopyOut { to, saved, bytes }));
         }
     }
 
-    /// Whether a copy has floats to convert on its direct side. The program stops if it gets there and their places are in doubt.
-    fn is_convertible(&self, direct: &Access, layout: &Layout, suits: fn(&Layout) -> bool, bytes: Value) -> bool {
+    /// Whether a copy has floats to convert in its direct destination. The program stops if it gets there and their places are in doubt.
+    fn is_convertible(&self, direct: &Access, layout: &Layout, bytes: Value) -> bool {
         let b = &self.b;
         let is_ragged = || {
             let start = b.cast(Op::PtrToInt, direct.shadows[0], bytes.ty());
             let ends = if layout.is_unaligned { b.binary(Op::Or, start, bytes) } else { bytes };
             b.unequal(b.binary(Op::URem, ends, b.i64(layout.runs[0].field.bytes as i64)), b.i64(0))
         };
-        if layout.has_float() && (!suits(layout) || layout.is_collapsed) {
-            let is_doubtful = if suits(layout) { is_ragged() } else { b.bool(true) };
+        if layout.has_float() && (!layout.gives_adjoints() || layout.is_collapsed) {
+            let is_doubtful = if layout.gives_adjoints() { is_ragged() } else { b.bool(true) };
             let has_bytes = b.unequal(bytes, b.i64(0));
             self.stop_for_doubt(b.binary(Op::And, b.binary(Op::And, direct.is_meant(b), has_bytes), is_doubtful));
         }
-        layout.has_float() && suits(layout)
+        layout.has_float() && layout.gives_adjoints()
     }
 
     /// Stops a copy between direct shadows that has been let pass since it may meet handles instead.

@@ -35,15 +35,20 @@ pub(crate) fn misfitting_hook(module: Module, request: &Request) -> Option<&str>
 /// The last touches to a function of a derivative, after it has been tidied.
 pub(crate) fn finish(function: Function, request: &Request) {
     settings::detach(function);
-    for instruction in function.instructions().filter(|_| request.hooks.zero_undefined) {
+    if !request.hooks.zero_undefined {
+        return;
+    }
+    for instruction in function.instructions() {
         let undefined = instruction.operands().enumerate().filter(|(_, each)| each.kind() == ValueKind::Undefined);
         undefined.for_each(|(index, operand)| instruction.set_operand(index, operand.ty().zero()));
     }
 }
 
 pub(super) fn report_tape_stores(context: &Context<'_, '_>, body: Function) {
-    let b = Builder::new(context.module);
-    let all = body.instructions().filter(|_| context.analysis.request.hooks.after_tape_store.is_some());
+    if context.analysis.request.hooks.after_tape_store.is_none() {
+        return;
+    }
+    let (b, all) = (Builder::new(context.module), body.instructions());
     for store in all.filter(|&each| each.is(Op::Store) && context.scopes.is_on_tape(each)).collect::<Vec<_>>() {
         runtime::report_tape_store(b.before(store.next().expect("a block ends in a terminator")), store);
     }

@@ -4,21 +4,16 @@
 //! the sweep writes only the shadow's pointers, and the integers where a caller may look. Its floats
 //! hold the caller's seeds, or in the function's own memory are zero until the reverse sweep.
 
-use super::homes::Home;
 use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
-use super::{bits, handles, unions};
+use super::{bits, unions};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Field, Layout};
-use crate::analysis::externals::{ALLOCATOR, External};
+use crate::analysis::externals::External;
 use crate::analysis::overwrites::Reload;
-use crate::analysis::program::FunctionId;
-use crate::llvm::{Builder, IntPredicate, Op, Place, Type, Value};
+use crate::llvm::{Builder, IntPredicate, Op, Type, Value};
 use crate::plan::Source;
 use crate::runtime;
-
-/// Larger shadows of stack slots go on the tape, so that a gradient needs little more stack than its function.
-const LARGEST_STACK_SHADOW: u64 = 16 << 10;
 
 impl Access {
     /// Where to read or write a value of this type: for constant memory, a place that nobody reads.
@@ -38,7 +33,7 @@ impl Sweep<'_, '_> {
         self.reach(pointer, false)
     }
 
-    fn reach(&self, pointer: Value, may_be_null: bool) -> Option<Access> {
+    pub(super) fn reach(&self, pointer: Value, may_be_null: bool) -> Option<Access> {
         let shadowing = Some(self.analysis.shadowing(pointer)).filter(|&shadowing| shadowing != Shadowing::Never)?;
         let mut shadows = self.lanes(|lane| self.shadow(pointer, lane));
         let is_constant = (shadowing == Shadowing::Guarded).then(|| self.b.equal(shadows[0], self.copy_of(pointer)));
@@ -83,6 +78,11 @@ impl Sweep<'_, '_> {
             if analysis.handles.are_in(load) {
                 loaded = self.loaded_handles(load, &access, loaded);
             }
+            if analysis.handles.are_in(load) || analysis.sides(pointer).handled {
+                let typed = analysis.cells.typed(load.ty());
+                let pointers = || typed.fields().filter(|(_, field)| field.pointer).map(|(offset, _)| offset);
+                loaded = self.lanes(|lane| self.with_addresses(loaded[lane], lane, pointers()));
+            }
             let shadows = self.lanes(|lane| {
                 self.with_workspaces(load, self.loaded_shadow(load, loaded[lane], &access, &layout), lane)
             });
@@ -101,9 +101,6 @@ impl Sweep<'_, '_> {
         let (b, copy) = (&self.b, self.copy_of(load));
         if let Some(is_constant) = access.is_constant.filter(|_| layout.has_float()) {
             shadow = b.select(is_constant, bits::resting(b, copy, layout), shadow);
-        }
-        if load.ty().is_pointer() && self.analysis.sides(load.operand(0)).handled && self.behind(load).has_float() {
-            shadow = handles::without_handle(b, shadow);
         }
         let has_seeds = self.context.is_reverse() && !self.analysis.handles.are_in(load);
         if has_seeds && self.analysis.leads_to_caller(load.operand(0)) {
@@ -284,7 +281,7 @@ impl Sweep<'_, '_> {
                 }
                 // The floats may lie where a pointer was before.
                 (layout.meets_pointer && !analysis.leads_to_caller(pointer)).then(|| range.clear_floats(b, shadow));
-                copy_all_but_floats(b, &range, shadow, source);
+                copy_all_but_floats(b, &range, shadow, source, &|address| address);
             });
         }
         if is_active {
@@ -300,96 +297,6 @@ impl Sweep<'_, '_> {
             self.add_step(call, Step::Copy { to, from, bytes, addresses });
         }
     }
-
-    /// A stack slot or a heap block. Its shadow starts out as zeros.
-    pub(super) fn visit_allocation(&mut self, instruction: Value) {
-        let copy = self.place(instruction);
-        self.define(copy, Source::Opaque);
-        if self.analysis.has_shadow(instruction) {
-            let shadows = match self.analysis.program.external(instruction) {
-                Some(External::Allocate { size, .. }) => self.heap_shadows(instruction, size),
-                _ => self.stack_shadows(copy),
-            };
-            shadows.iter().for_each(|&shadow| self.define(shadow, Source::Opaque));
-            let tagged = self.lanes(|lane| self.context.tagged(&self.b, instruction, shadows[lane]));
-            self.set_shadows(instruction, tagged);
-        }
-    }
-
-    fn stack_shadows(&self, slot: Value) -> Vec<Value> {
-        let (b, context) = (&self.b, self.context);
-        let bytes = b.mul(
-            b.resize(slot.operand(0), b.module.int(64), false),
-            b.i64(b.module.size_of(slot.allocated_type()) as i64),
-        );
-        let is_small = bytes.as_int().is_some_and(|bytes| bytes as u64 <= LARGEST_STACK_SHADOW / context.width as u64);
-        if context.is_reverse() && !(is_small && self.id == FunctionId::TOP && self.site.block == 0) {
-            return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes));
-        }
-        self.lanes(|_| b.clear(b.insert(slot.duplicate()), bytes).operand(0))
-    }
-
-    fn heap_shadows(&self, call: Value, factors: &[usize]) -> Vec<Value> {
-        let (b, context, block) = (&self.b, self.context, self.copy_of(call));
-        let mut arguments = block.arguments();
-        // The C library's blocks may be used to their full size, as `realloc` does.
-        if self.analysis.program.asks_block_sizes
-            && call.called_function().is_some_and(|callee| !callee.name().starts_with('_'))
-            && call.string_attribute(Place::Function, ALLOCATOR).is_none()
-        {
-            factors.iter().for_each(|&index| arguments[index] = arguments[index].ty().int(1));
-            arguments[factors[0]] = b.call_symbol("malloc_usable_size", arguments[factors[0]].ty(), &[block]);
-        }
-        let asked = factors
-            .iter()
-            .map(|&index| b.resize(arguments[index], b.module.int(64), false))
-            .reduce(|product, factor| b.mul(product, factor));
-        let bytes = b.select(b.equal(block, block.ty().zero()), b.i64(0), asked.unwrap_or(b.i64(0)));
-        match (context.homes[self.analysis.origins.of(call)[0]], context.workspaces) {
-            (Home::Tape, _) => return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes)),
-            (Home::Listed, Some(workspaces)) => return self.lanes(|_| workspaces.allocate(b, bytes)),
-            _ => {}
-        }
-        self.lanes(|_| {
-            let shadow = b.call_as(block.call_type(), block.callee(), &arguments);
-            let has_failed = b.binary(Op::And, b.equal(shadow, shadow.ty().zero()), b.unequal(bytes, b.i64(0)));
-            b.when(has_failed, || runtime::fail(b, runtime::OUT_OF_MEMORY));
-            if context.is_reverse() && self.analysis.request.split && !self.analysis.is_visible(call) {
-                context.tape.note_shadow(b, self.tape(), shadow, bytes);
-            }
-            runtime::zero_shadow(b, shadow, bytes)
-        })
-    }
-
-    pub(super) fn visit_free(&mut self, call: Value) {
-        let (pointer, context) = (call.operand(0), self.context);
-        let (b, objects) = (&self.b, self.analysis.origins.of(pointer));
-        let shadowed = objects.iter().find(|&&object| self.analysis.activity.shadowed_objects[object]);
-        let home = shadowed.map_or(Home::Tape, |&object| context.homes[object]);
-        if let Some(access) = self.reach(pointer, true).filter(|_| home != Home::Tape) {
-            let mut arguments: Vec<Value> =
-                call.arguments().into_iter().map(|argument| self.copy_of(argument)).collect();
-            let (block, null) = (arguments[0], pointer.ty().zero());
-            let is_block = |shadow: Value| b.binary(Op::And, b.unequal(block, null), b.unequal(shadow, null));
-            let mut free = |shadow: Value| {
-                arguments[0] = shadow;
-                match context.workspaces.filter(|_| home == Home::Listed) {
-                    Some(workspaces) => b.when(is_block(shadow), || workspaces.free(b, shadow)),
-                    None if context.is_reverse() => {
-                        context.tape.defer(b, self.tape(), call.callee(), call.call_type(), &arguments)
-                    }
-                    None => _ = b.call_as(call.call_type(), call.callee(), &arguments),
-                }
-            };
-            access.unless_constant(b, || {
-                let workspaces = context.workspaces.filter(|_| self.analysis.has_workspace(objects));
-                let is_allocated = workspaces.map_or(b.bool(true), |it| b.not(it.is_mapped(b, access.shadows[0])));
-                b.when(is_allocated, || access.shadows.iter().for_each(|&shadow| free(shadow)));
-            });
-        }
-        let copy = self.place(call);
-        self.frees.push((copy, pointer));
-    }
 }
 
 /// Gives the shadow the source's shadow pointers, and the integers that the program has just written.
@@ -398,6 +305,7 @@ pub(super) fn copy_all_but_floats(
     range: &Range<'_>,
     shadow: Value,
     source: Option<(Value, Option<Value>)>,
+    as_address: &dyn Fn(Value) -> Value,
 ) {
     let downwards = source.map_or(b.bool(false), |(source, _)| b.icmp(IntPredicate::LLVMIntUGT, shadow, source));
     let is_copied =
@@ -405,7 +313,7 @@ pub(super) fn copy_all_but_floats(
     range.for_each(b, downwards, is_copied, &|offset, field| {
         let load = |base: Value| b.load(bits::field_type(b, field), b.offset(base, offset)).aligned(1);
         let (place, source) = (b.offset(shadow, offset), source.filter(|_| field.pointer));
-        let value = load(source.map_or(range.start, |(source, _)| source));
+        let value = source.map_or_else(|| load(range.start), |(source, _)| as_address(load(source)));
         let is_constant = source.map_or(b.bool(true), |(_, is_constant)| is_constant.unwrap_or(b.bool(false)));
         if field.is_union() && field.bytes < 8 {
             b.store(b.select(is_constant, value.ty().zero(), value), place).aligned(1);

@@ -53,14 +53,16 @@ pub(super) fn add_split(b: &Builder, first: Value, second: Value, sum: Value) ->
     exactly(b, first, second, complete(b, first, second, sum))
 }
 
-/// Whether only the first bytes of a `double` are there.
+/// Whether only the first bytes of a float are there.
 fn lacks_exponent(b: &Builder, word: Value) -> Value {
-    b.icmp(IntPredicate::LLVMIntULT, b.sub(word, b.i64(1)), b.i64((1 << 56) - 1))
+    let (ty, bits) = (word.ty(), 8 * b.module.store_size(word.ty()));
+    b.icmp(IntPredicate::LLVMIntULT, b.sub(word, ty.int(1)), ty.int((1 << (bits - 8)) - 1))
 }
 
 /// The sum, unless one term is just the first bytes of the other, which came another way.
 pub(super) fn complete(b: &Builder, first: Value, second: Value, sum: Value) -> Value {
-    let [first, second] = [first, second].map(|term| part(b, term, 0, b.module.int(64)));
+    let [first, second] =
+        [first, second].map(|term| part(b, term, 0, b.module.int(8 * b.module.store_size(sum.ty()) as u32)));
     let is_rest = b.binary(Op::Xor, lacks_exponent(b, first), lacks_exponent(b, second));
     stop_if(b, b.binary(Op::And, is_rest, share_bytes(b, first, second)));
     b.select(is_rest, part(b, b.binary(Op::Or, first, second), 0, sum.ty()), sum)
@@ -80,9 +82,10 @@ pub(super) fn join(b: &Builder, first: Value, second: Value) -> Value {
 }
 
 fn share_bytes(b: &Builder, first: Value, second: Value) -> Value {
-    let bytes = b.module.int(8).vector(8);
+    let count = b.module.store_size(first.ty()) as u32;
+    let bytes = b.module.int(8).vector(count);
     let [left, right] = [first, second].map(|word| b.unequal(b.cast(Op::BitCast, word, bytes), bytes.zero()));
-    let shared = b.cast(Op::BitCast, b.binary(Op::And, left, right), b.module.int(8));
+    let shared = b.cast(Op::BitCast, b.binary(Op::And, left, right), b.module.int(count));
     b.unequal(shared, shared.ty().zero())
 }
 

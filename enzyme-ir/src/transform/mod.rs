@@ -4,6 +4,7 @@
 //! values that have them. In forward mode that is all. In reverse mode the sweep also notes a step
 //! for each active instruction, from which `reverse` makes the way back.
 
+mod allocations;
 pub(crate) mod bits;
 mod calls;
 mod copies;

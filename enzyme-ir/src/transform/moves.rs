@@ -1,7 +1,7 @@
 //! Shadows of instructions that only move bits: addresses, casts, selects, members and lanes.
 
+use super::bits;
 use super::sweep::{Step, Sweep};
-use super::{bits, handles};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::carriers::moved_operands;
 use crate::analysis::cells::Layout;
@@ -55,9 +55,9 @@ impl Sweep<'_, '_> {
     /// The shadow of a value that is used as an address. Where an integer may be a float too, its
     /// shadow is zero when it is constant, and the shadow of a constant address is the address.
     pub(super) fn pointer_shadow(&self, value: Value, lane: usize) -> Value {
-        let may_be_handle = value.ty().int_bits() == Some(64) && self.analysis.handles.are_in(value);
-        let shadow = self.shadow(value, lane);
-        let shadow = if may_be_handle { handles::without_handle(&self.b, shadow) } else { shadow };
+        let has_handles = value.ty().scalar().int_bits() == Some(64) && self.analysis.handles.are_in(value);
+        let words = (0..value.ty().count().max(1)).filter(|_| has_handles).map(|index| 8 * index);
+        let shadow = self.with_addresses(self.shadow(value, lane), lane, words);
         let may_be_zero = value.ty().int_bits().is_some() && self.analysis.shadowing(value) == Shadowing::Guarded;
         if may_be_zero {
             self.b.select(self.b.equal(shadow, shadow.ty().zero()), self.copy_of(value), shadow)
@@ -125,7 +125,9 @@ impl Sweep<'_, '_> {
             return result;
         }
         if self.moves_address(instruction, &layout) {
-            return self.address_shadow(instruction, sources.collect(), lane);
+            let is_offset =
+                |it: Value| self.analysis.handles.are_in(it) && self.analysis.shadowing(it) == Shadowing::Never;
+            return self.address_shadow(instruction, sources.filter(|&it| !is_offset(it)).collect(), lane);
         }
         let terms = sources.map(|operand| {
             bits::through_arithmetic(

@@ -125,11 +125,12 @@ fn describe_bytes(graph: &Graph, spot: Spot, bytes: Option<u64>, is_value: bool)
             layout.is_torn |= part.mix == Mix::Piece && bytes.is_none();
             (offset, field) = (offset.max(0), part);
         } else {
-            if is_value
-                && uses.meets(Uses::CUT | Uses::SPLIT)
-                && field.real == Some(Precision::Double)
-                && field.mix == Mix::None
-            {
+            let is_split = match field.real {
+                Some(Precision::Double) => uses.meets(Uses::CUT | Uses::SPLIT),
+                Some(Precision::Single) => uses.meets(Uses::CUT) && !field.pointer,
+                _ => false,
+            };
+            if is_value && is_split && field.mix == Mix::None {
                 field.mix = Mix::Split;
             }
             layout.is_torn |= uses.precisions().count() > 1 && field.mix == Mix::None && !is_displaced;

@@ -13,7 +13,7 @@ pub(crate) enum Mix {
     HighHalf,
     /// A union of a `double` with something else in each half.
     BothHalves,
-    /// A `double` in a value that is taken apart or put together.
+    /// A float in a value that is taken apart or put together.
     Split,
     /// Some of the bytes of a float or of a pointer.
     Piece,

@@ -226,6 +226,15 @@ impl Cells {
         (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_union(self.graph.uses(cell)))
     }
 
+    /// The cells that are used as both a `float` and part of a pointer.
+    pub fn singles_in_addresses(&self) -> impl Iterator<Item = CellId> {
+        let is_both = |uses: Uses| {
+            uses.meets(Uses::real(Precision::Single))
+                && uses.meets(Uses::POINTER | Uses::HIGH_POINTER | Uses::IN_POINTER)
+        };
+        (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_both(self.graph.uses(cell)))
+    }
+
     /// The cells that are used as both a `float` and a `double`.
     pub fn mixed_widths(&self) -> impl Iterator<Item = CellId> {
         let both = Uses::real(Precision::Single) | Uses::real(Precision::Double);

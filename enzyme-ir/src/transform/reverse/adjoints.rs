@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::cells::Mix;
+use crate::analysis::cells::{Field, Mix};
 use crate::analysis::{Analysis, pieces};
 use crate::llvm::{Builder, Op, Precision, TypeKind, Value};
 use crate::transform::{bits, mixes};
@@ -26,16 +26,20 @@ fn sum(b: &Builder, analysis: &Analysis<'_>, (value, lane): Key, first: Value, s
     }
 }
 
-/// Whether it is a word that is taken apart, or a `double` whose bits are. The rest of that may go through memory.
+/// Whether it is a word that is taken apart, or a float whose bits are. The rest of that may go through memory.
 fn comes_in_pieces(analysis: &Analysis<'_>, value: Value) -> bool {
     const SEARCHED_USERS: usize = 8;
     let mut users = value.users().take(SEARCHED_USERS).filter(|_| analysis.cells.has_cuts);
-    if value.ty().kind() == TypeKind::Float(Precision::Double) {
+    if matches!(value.ty().kind(), TypeKind::Float(Precision::Single | Precision::Double)) {
         return users.any(|cast| cast.is(Op::BitCast) && comes_in_pieces(analysis, cast));
     }
-    value.ty().int_bits() == Some(64)
+    let is_cut = |field: Field| match value.ty().int_bits() {
+        Some(64) => field.bytes == 8 && field.mix != Mix::None,
+        _ => field.mix == Mix::Split,
+    };
+    matches!(value.ty().int_bits(), Some(32 | 64))
         && users.any(|user| takes_piece(user, value))
-        && analysis.cells.of_value(value).runs.iter().any(|run| run.field.bytes == 8 && run.field.mix != Mix::None)
+        && analysis.cells.of_value(value).runs.iter().any(|run| is_cut(run.field))
 }
 
 fn takes_piece(user: Value, value: Value) -> bool {

@@ -136,7 +136,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             self.finish_leftovers(block);
             self.log(self.sweep.ends[block]);
             if block == last {
-                self.with_table(|table, b| table.open(b, analysis.request.width));
+                self.with_table(Table::open);
                 self.seed(cfg.terminator(last));
             }
             for (instruction, site, step) in std::mem::take(&mut steps[block]).into_iter().rev() {

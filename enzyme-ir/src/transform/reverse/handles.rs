@@ -23,17 +23,7 @@ impl Draft<'_, '_> {
                 self.deliver(*value, lane, adjoint, &analysis.cells.of_value(*value));
             }
             HandleStep::Scale(links) => links.iter().for_each(|&(pair, factor)| table.unscale(b, number, pair, factor)),
-            HandleStep::CopyIn { first, from, bytes } => {
-                let (layout, shadow) =
-                    (analysis.direct_layout(instruction, instruction.operand(1)), from.shadows[lane]);
-                let add = |offset: Value, field: Field| {
-                    let places = [b.offset(shadow, offset), table.slot(b, number, slot_at(b, *first, offset))];
-                    let [old, term] = places.map(|place| b.load(bits::field_type(b, field), place).aligned(1));
-                    b.store(bits::add_exactly(b, old, term, field), places[0]).aligned(1);
-                };
-                let range = Range { layout: &layout, start: shadow, bytes: *bytes };
-                from.unless_constant(b, || range.for_each(b, b.bool(false), is_float, &add));
-            }
+            HandleStep::Import(imports) => table.export(b, imports[lane]),
             HandleStep::CopyOut { to, saved, bytes } => {
                 let (layout, shadow) = (analysis.direct_layout(instruction, instruction.operand(0)), to.shadows[lane]);
                 let give = |offset: Value, field: Field| {

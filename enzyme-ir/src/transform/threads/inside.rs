@@ -34,7 +34,8 @@ struct InnerLoop {
 }
 
 pub(in crate::transform) fn copy_loops(function: Function) {
-    if !function.instructions().any(|call| call.called_function().is_some_and(|callee| callee.name() == OPEN)) {
+    let Some(open) = function.module().function(OPEN) else { return };
+    if !function.instructions().any(|call| call.called_function() == Some(open)) {
         return;
     }
     function.run_passes("loop-mssa(licm),loop-simplify,lcssa");

@@ -1,0 +1,145 @@
+//! Where in the graph a pointer leads.
+
+use super::Constraints;
+use crate::analysis::cells::graph::{Spot, Uses};
+use crate::analysis::externals::External;
+use crate::analysis::induction::{gcd, gep_offset};
+use crate::analysis::program::Body;
+use crate::llvm::{Op, Type, Value, ValueKind};
+
+/// An index that is not a constant: it moves an address by multiples of `stride`.
+#[derive(Clone, Copy)]
+pub(super) struct Term {
+    pub stride: u64,
+    pub reach: (Option<u64>, Option<u64>),
+}
+
+/// A spot, moved by indices. Only a typed load or store keeps those apart from the node's period.
+#[derive(Clone)]
+pub(crate) struct Address {
+    pub spot: Spot,
+    pub(super) terms: Vec<Term>,
+}
+
+impl Constraints<'_, '_> {
+    /// Instructions are declared in order, so this recurses only through constant expressions.
+    pub(super) fn address(&mut self, pointer: Value) -> Address {
+        let pointer = pointer.unaliased();
+        if let Some(known) = self.addresses.get(&pointer) {
+            return known.clone();
+        }
+        let at = |spot| Address { spot, terms: Vec::new() };
+        let address = match (pointer.kind(), pointer.op()) {
+            (_, Some(Op::Gep)) => self.index(pointer),
+            (_, Some(Op::AddrSpaceCast | Op::BitCast | Op::Freeze)) => self.address(pointer.operand(0)),
+            (_, Some(Op::Alloca)) => at(self.graph.object(true)),
+            (ValueKind::Global, _) => {
+                self.globals.push(pointer);
+                at(self.graph.object(false))
+            }
+            (ValueKind::Argument, _) if pointer.function() == self.program.top().function => {
+                at(self.graph.object(false))
+            }
+            _ if matches!(self.program.external(pointer), Some(External::Allocate { .. })) => {
+                at(self.graph.object(true))
+            }
+            // What is thrown may be what is caught.
+            _ if is_exception(pointer) => at(self.exception),
+            _ if pointer.is_local() => at(self.graph.fresh()),
+            // Null would otherwise tie together all the pointers that can be null.
+            _ => return at(self.graph.fresh()),
+        };
+        self.addresses.insert(pointer, address.clone());
+        address
+    }
+
+    fn index(&mut self, gep: Value) -> Address {
+        let (constant, indices) = gep_offset(self.module, gep);
+        let mut address = self.address(gep.operand(0));
+        // `new + (end - old)` is to `new` what `end` is to `old`; as an index it would fold the node to one byte.
+        if let [(index, 1)] = indices[..]
+            && index.is(Op::Sub)
+            && index.operands().all(|side| side.is(Op::PtrToInt))
+        {
+            let [base, end, old] = [gep.operand(0), index.operand(0).operand(0), index.operand(1).operand(0)]
+                .map(|pointer| self.spot(pointer));
+            self.graph.unify(base, old);
+            return Address { spot: end.plus(constant), terms: Vec::new() };
+        }
+        address.spot = address.spot.plus(constant);
+        // To choose between two members, as a search in a tree does, makes no array of the record.
+        if let [(index, size)] = indices[..]
+            && index.is(Op::Select)
+            && address.terms.is_empty()
+            && is_only_word(gep)
+            && let [Some(first), Some(second)] = [1, 2].map(|arm| index.operand(arm).as_int())
+        {
+            let [first, second] = [first, second].map(|place| address.spot.plus(place.wrapping_mul(size as i64)));
+            self.graph.window(first, second, 8);
+            return Address { spot: first, terms: Vec::new() };
+        }
+        for (index, size) in indices.into_iter().filter(|&(_, size)| size > 0) {
+            let body = gep.is_instruction().then(|| &self.program[self.program.owner(gep)]);
+            let (divisor, (low, high)) = body.map_or((1, (None, None)), |Body { cfg, evolution, .. }| {
+                (evolution.divisor(index), evolution.range_in(cfg, index, cfg.block_of(gep)))
+            });
+            // A power of two survives wrapping and signs; other divisors matter only for records in bytes.
+            let divisor = if size == 1 && divisor < 1 << 20 { divisor } else { 1 };
+            let first =
+                low.or(high).filter(|first| first % divisor as i64 == 0 && first.unsigned_abs() < 1 << 20).unwrap_or(0);
+            address.spot = address.spot.plus(first.wrapping_mul(size as i64));
+            let steps = |distance: Option<i64>| distance.map(|distance| distance.max(0) as u64 / divisor);
+            let reach = (
+                steps(low.and_then(|low| first.checked_sub(low))),
+                steps(high.and_then(|high| high.checked_sub(first))),
+            );
+            address.terms.push(Term { stride: size.saturating_mul(divisor), reach });
+        }
+        address.terms.sort_by_key(|term| term.stride);
+        if address.terms.len() > 1 {
+            let outer = address.terms.drain(1..).fold(0, |stride, term| gcd(stride, term.stride));
+            self.graph.fold(address.spot, outer);
+        }
+        address
+    }
+
+    /// Where a pointer leads when it is passed on.
+    pub(super) fn spot(&mut self, pointer: Value) -> Spot {
+        if !pointer.ty().is_pointer() {
+            let (target, own) = (self.graph.fresh(), self.content(pointer));
+            self.graph.mark(own, Uses::POINTER | Uses::CAST);
+            self.graph.point(own, target);
+            return target;
+        }
+        let Address { spot, terms } = self.address(pointer);
+        terms.iter().for_each(|term| self.graph.fold(spot, term.stride));
+        spot
+    }
+}
+
+/// Whether all that is done with an address is to load or store a pointer there, or its bits.
+pub(super) fn is_only_word(address: Value) -> bool {
+    let is_word = |ty: Type| ty.is_pointer() || ty.int_bits() == Some(64);
+    let is_access = |user: Value| match user.op() {
+        Some(Op::Load) => is_word(user.ty()),
+        Some(Op::Store) => user.operand(0) != address && is_word(user.operand(0).ty()),
+        _ => false,
+    };
+    address.is_instruction() && address.ty().is_pointer() && address.users().all(is_access)
+}
+
+/// Whether it chooses between addresses of which only one value is used, so that it has no node in common with them.
+pub(crate) fn is_narrow_choice(pointer: Value) -> bool {
+    is_only_read_as_float(pointer) || (pointer.is(Op::Select) || pointer.is(Op::Phi)) && is_only_word(pointer)
+}
+
+pub(super) fn is_only_read_as_float(pointer: Value) -> bool {
+    let is_choice =
+        pointer.is_instruction() && pointer.ty().is_pointer() && (pointer.is(Op::Select) || pointer.is(Op::Phi));
+    is_choice && pointer.users().all(|user| user.is(Op::Load) && user.ty().precision().is_some())
+}
+
+fn is_exception(pointer: Value) -> bool {
+    let name = pointer.called_function().map(|callee| callee.name());
+    matches!(name.as_deref(), Some("__cxa_allocate_exception" | "__cxa_begin_catch" | "__cxa_get_exception_ptr"))
+}

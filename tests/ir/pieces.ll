@@ -1,0 +1,120 @@
+; The shapes in which LLVM leaves enums whose members overlap.
+
+; A `float` goes on whole and as its last two bytes. Its first two come back from the whole.
+; request: halves_of_float reverse (dup, const) -> out
+; call: [3] [0] 1 1.00390625
+; leaves: [3] [6.0234375]
+; request: halves_of_float reverse (dup, const) -> out, differentiable
+; call: [3] [0] 1 1.00390625
+; leaves: [3] [6.0234375]
+define double @halves_of_float(ptr %x, i64 %kind) {
+entry:
+  %wide = load double, ptr %x
+  %narrow = fptrunc double %wide to float
+  %bits = bitcast float %narrow to i32
+  %shifted = lshr i32 %bits, 16
+  %last = trunc i32 %shifted to i16
+  %is_float = icmp eq i64 %kind, 1
+  %tag = trunc i64 %kind to i32
+  %small = trunc i64 %kind to i16
+  %whole = select i1 %is_float, i32 %bits, i32 %tag
+  %end = select i1 %is_float, i16 %last, i16 %small
+  %first = and i32 %whole, 65535
+  %extended = zext i16 %end to i32
+  %second = shl i32 %extended, 16
+  %joined = or disjoint i32 %second, %first
+  %again = bitcast i32 %joined to float
+  %result = fpext float %again to double
+  %square = fmul double %result, %result
+  ret double %square
+}
+
+; The first half of an address travels in a `float`.
+; request: address_in_float forward (dup, const) -> dup
+; call: [3, 5] [0, 1] 0
+; returns: 10
+; call: [3, 5] [1, 0] 1
+; returns: 6
+; request: address_in_float reverse (dup, const) -> out
+; call: [3, 5] [0, 0] 0 1
+; leaves: [3, 5] [0, 10]
+; call: [3, 5] [0, 0] 1 1
+; leaves: [3, 5] [6, 0]
+define double @address_in_float(ptr %x, i64 %kind) {
+entry:
+  %place = alloca i64
+  %is_float = icmp eq i64 %kind, 1
+  br i1 %is_float, label %near, label %far
+near:
+  %wide = load double, ptr %x
+  %narrow = fptrunc double %wide to float
+  br label %join
+far:
+  %second = getelementptr double, ptr %x, i64 1
+  %address = ptrtoint ptr %second to i64
+  %low = trunc i64 %address to i32
+  %boxed = bitcast i32 %low to float
+  %shifted = lshr i64 %address, 32
+  %high = trunc i64 %shifted to i32
+  br label %join
+join:
+  %first = phi float [ %narrow, %near ], [ %boxed, %far ]
+  %last = phi i32 [ 0, %near ], [ %high, %far ]
+  %bits = bitcast float %first to i32
+  %start = zext i32 %bits to i64
+  %extended = zext i32 %last to i64
+  %end = shl i64 %extended, 32
+  %word = or disjoint i64 %end, %start
+  store volatile i64 %word, ptr %place
+  %kept = load volatile i64, ptr %place
+  br i1 %is_float, label %read_near, label %read_far
+read_near:
+  %half = trunc i64 %kept to i32
+  %number = bitcast i32 %half to float
+  %own = fpext float %number to double
+  br label %done
+read_far:
+  %pointer = inttoptr i64 %kept to ptr
+  %other = load double, ptr %pointer
+  br label %done
+done:
+  %result = phi double [ %own, %read_near ], [ %other, %read_far ]
+  %square = fmul double %result, %result
+  ret double %square
+}
+
+; Two words that have each been put together are joined. One byte is a truth value too.
+; request: four_pieces forward (dup) -> dup
+; call: [3] [1]
+; returns: 6
+; request: four_pieces reverse (dup) -> out
+; call: [3] [0] 1
+; leaves: [3] [6]
+define double @four_pieces(ptr %x) {
+  %place = alloca double
+  %flag = alloca i8
+  %value = load double, ptr %x
+  store volatile double %value, ptr %place
+  %at1 = getelementptr i8, ptr %place, i64 1
+  %at4 = getelementptr i8, ptr %place, i64 4
+  %at5 = getelementptr i8, ptr %place, i64 5
+  %a = load volatile i8, ptr %place
+  %b = load volatile i24, ptr %at1, align 1
+  %c = load volatile i8, ptr %at4
+  %d = load volatile i24, ptr %at5, align 1
+  %truth = and i8 %c, 1
+  store volatile i8 %truth, ptr %flag
+  %a.wide = zext i8 %a to i64
+  %b.wide = zext i24 %b to i64
+  %c.wide = zext i8 %c to i64
+  %d.wide = zext i24 %d to i64
+  %b.placed = shl i64 %b.wide, 8
+  %c.placed = shl i64 %c.wide, 32
+  %d.placed = shl i64 %d.wide, 40
+  %first = or disjoint i64 %b.placed, %a.wide
+  %last = or disjoint i64 %d.placed, %c.placed
+  %word = or disjoint i64 %last, %first
+  %again = bitcast i64 %word to double
+  %square = fmul double %again, %value
+  ret double %square
+}
