@@ -54,3 +54,35 @@ failed:
 ; request: two_entries reverse (out) -> out
 ; call: 2 1
 ; returns: 288
+
+; The result of an `invoke` is loaded from as a vector, and its edge leads straight into a loop.
+; request: lanes_after_invoke forward (dup) -> dup
+; call: [3, 5] [1, 0]
+; returns: 5
+; request: lanes_after_invoke reverse (dup) -> out
+; call: [3, 5] [0, 0] 1
+; leaves: [3, 5] [5, 3]
+define double @lanes_after_invoke(ptr %x) personality ptr @personality {
+entry:
+  %block = invoke ptr @malloc(i64 16) to label %copy unwind label %failed
+copy:
+  %index = phi i64 [ 0, %entry ], [ %next, %copy ]
+  %from = getelementptr double, ptr %x, i64 %index
+  %to = getelementptr double, ptr %block, i64 %index
+  %element = load volatile double, ptr %from
+  store volatile double %element, ptr %to
+  %next = add i64 %index, 1
+  %more = fcmp olt double %element, 4.0
+  br i1 %more, label %copy, label %done
+done:
+  %both = load <2 x double>, ptr %block, align 8
+  %squares = fmul <2 x double> %both, %both
+  %swapped = shufflevector <2 x double> %both, <2 x double> %squares, <2 x i32> <i32 1, i32 2>
+  %products = fmul <2 x double> %both, %swapped
+  %result = extractelement <2 x double> %products, i32 0
+  call void @free(ptr %block)
+  ret double %result
+failed:
+  %exception = landingpad { ptr, i32 } cleanup
+  unreachable
+}

@@ -118,3 +118,56 @@ define double @four_pieces(ptr %x) {
   %square = fmul double %again, %value
   ret double %square
 }
+
+; A vectoriser reads an `int` and a `float` as one `double`, twice.
+; request: lanes_of_double reverse (dup) -> out
+; call: [3] [0] 1
+; leaves: [3] [7]
+define double @lanes_of_double(ptr %x) {
+  %record = alloca { i32, float }, align 8
+  %wide = load double, ptr %x
+  %narrow = fptrunc double %wide to float
+  %member = getelementptr i8, ptr %record, i64 4
+  store volatile i32 9, ptr %record
+  store volatile float %narrow, ptr %member
+  %first = call float @last_lane(ptr %record)
+  %second = call float @last_lane(ptr %record)
+  %square = fmul float %first, %second
+  %sum = fadd float %square, %first
+  %result = fpext float %sum to double
+  ret double %result
+}
+
+define float @last_lane(ptr %record) noinline {
+  %word = load double, ptr %record
+  %lanes = bitcast double %word to <2 x float>
+  %last = extractelement <2 x float> %lanes, i64 1
+  store volatile i8 9, ptr %record
+  ret float %last
+}
+
+; A union is read as a `double` before its tag shows that it names a function.
+; request: function_in_double reverse (out, const) -> out
+; call: 3 0 1
+; returns: 6
+define double @function_in_double(double %x, i64 %kind) {
+entry:
+  %place = alloca ptr
+  store volatile ptr @squared, ptr %place
+  %number = load double, ptr %place
+  %is_number = icmp eq i64 %kind, 1
+  br i1 %is_number, label %plain, label %call
+plain:
+  %product = fmul double %number, %x
+  ret double %product
+call:
+  %bits = bitcast double %number to i64
+  %function = inttoptr i64 %bits to ptr
+  %result = call double %function(double %x)
+  ret double %result
+}
+
+define double @squared(double %x) {
+  %square = fmul double %x, %x
+  ret double %square
+}

@@ -11,7 +11,7 @@ use super::cells::CellId;
 use super::graph;
 use super::program::{FunctionId, Operation};
 use super::tbaa;
-use crate::llvm::{Op, Precision, TypeKind, Value};
+use crate::llvm::{Op, Precision, Type, TypeKind, Value};
 use crate::request::Activity;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -57,7 +57,11 @@ impl Search<'_, '_> {
             TypeKind::Float(Precision::Single) => cells.singles_in_addresses().collect(),
             _ => cells.unions().collect(),
         };
-        if unions.is_empty() {
+        let casts: Vec<Value> = match self.is_for_widths {
+            true => self.analysis.program.instructions().filter(|&cast| changes_lanes(cast)).collect(),
+            false => Vec::new(),
+        };
+        if unions.is_empty() && casts.is_empty() {
             return Vec::new();
         }
         let (mut ids, mut nodes, mut flows) = (FxHashMap::default(), Vec::new(), Vec::new());
@@ -80,15 +84,19 @@ impl Search<'_, '_> {
             (is_value(id) || self.is_for_widths) && (self.kind == TypeKind::Pointer || from_union[id].is_some())
         };
         let mut sources = graph::reversed(&flows);
+        // A vectoriser moves the small members of a record along with its `double`s, and only such casts show that.
+        let id = |value: Value| ids.get(&Node::Value(value)).copied();
+        let packed = graph::reach(&flows, casts.iter().filter_map(|&cast| id(cast)));
+        let unpacked = graph::reach(&sources, casts.iter().filter_map(|cast| id(cast.operand(0))));
         sources.iter_mut().for_each(|sources| sources.retain(|&id| follows(id)));
         // A `double` holds a `float` only on the way from one union to another, which may lead through any memory.
         let places = (0..nodes.len()).filter(|&id| !is_value(id) && from_union[id].is_some());
         let boxed = graph::reach(&sources, if self.is_for_widths { unions } else { places.collect() });
-        let value = |(node, boxed): (Node, Option<usize>)| match node {
-            Node::Value(value) => boxed.map(|_| value),
+        let value = |(id, &node): (usize, &Node)| match node {
+            Node::Value(value) => boxed[id].or(packed[id]).or(unpacked[id]).map(|_| value),
             _ => None,
         };
-        nodes.iter().copied().zip(boxed).filter_map(value).collect()
+        nodes.iter().enumerate().filter_map(value).collect()
     }
 
     /// How an instruction moves words that need not be what their type says. Only cells that may hold what is looked for count.
@@ -151,6 +159,7 @@ impl Search<'_, '_> {
             && match value.op() {
                 None => program.owner(value) != FunctionId::TOP,
                 Some(Load) => !is_typed(value),
+                Some(BitCast) if self.is_for_widths && changes_lanes(value) => true,
                 Some(IntToPtr | BitCast) => {
                     let bits = value.operand(0).ty().scalar().int_bits();
                     bits == Some(64) || bits == Some(32) && self.kind == TypeKind::Float(Precision::Single)
@@ -182,4 +191,13 @@ impl Search<'_, '_> {
 /// Whether the compiler vouches for the type of a load or store.
 fn is_typed(access: Value) -> bool {
     tbaa::scalar(access).is_some() || access.metadata("nonnull").is_some() || !access.is_plain_access()
+}
+
+/// Whether it casts `double`s to or from a vector of narrower lanes.
+fn changes_lanes(cast: Value) -> bool {
+    let is_narrow =
+        |ty: Type| ty.precision() == Some(Precision::Single) || matches!(ty.scalar().int_bits(), Some(..=32));
+    let is_pair =
+        |wide: Value, narrow: Value| wide.ty().precision() == Some(Precision::Double) && is_narrow(narrow.ty());
+    cast.is(Op::BitCast) && (is_pair(cast, cast.operand(0)) || is_pair(cast.operand(0), cast))
 }

@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::carriers::moved_operands;
 use super::cells::{Layout, Mix};
 use super::cfg::LoopId;
+use super::checks::Doubt;
 use super::counters::is_step;
 use super::externals::External;
 use super::graph::Classes;
@@ -30,6 +31,8 @@ pub(crate) struct Handles {
     sides: Vec<Sides>,
     /// The values whose shadows hold handles.
     values: FxHashSet<Value>,
+    /// Whether the caller may get hold of an object with handles. The program stops if it does.
+    pub may_be_handed_out: bool,
 }
 
 /// The kinds of shadow to which a pointer may lead.
@@ -119,19 +122,34 @@ impl Analysis<'_> {
             return;
         }
         // Handles go as far as any mix of types does, so that few of them have to be converted there.
-        let doubted = moves.into_iter().flat_map(|it| it.pointers);
-        let (is_pinned, mut objects) = (self.pinned(), vec![false; self.origins.objects.len()]);
-        let sets: FxHashSet<usize> = doubted.filter_map(|pointer| self.origins.set_of(pointer)).collect();
+        let pointers = moves.into_iter().flat_map(|it| it.pointers);
+        let sets: FxHashSet<usize> = pointers.filter_map(|pointer| self.origins.set_of(pointer)).collect();
+        let mut wanted = vec![false; self.origins.objects.len()];
+        let (is_pinned, shadowed) = (self.pinned(), &self.activity.shadowed_objects);
         for &object in sets.into_iter().flat_map(|set| &self.origins.sets[set]) {
-            objects[object] = self.activity.shadowed_objects[object] && !is_pinned[object];
+            wanted[object] = shadowed[object] && !is_pinned[object];
         }
+        let private = wanted.iter().zip(&self.origins.is_published).map(|(&is_wanted, &is_out)| is_wanted && !is_out);
+        let private: Vec<bool> = private.collect();
+        self.use_handles(private.clone(), &casts);
+        // A copy of the caller's container shares cells with it, and so only seems to be handed out.
+        let is_doubted = |it: Value| matches!(self.doubt_about(it), Some(Doubt::Torn | Doubt::Union));
+        let is_refused = self.program.instructions().any(|it| is_doubted(it) && !self.meets_handles(it));
+        if is_refused && wanted != private && !self.request.result.has_shadow() {
+            self.use_handles(wanted, &casts);
+            self.handles.may_be_handed_out = self.handles.are_used();
+        }
+    }
+
+    /// Gives these objects handles, unless that cannot work.
+    fn use_handles(&mut self, objects: Vec<bool>, casts: &[Value]) {
         let sides = |set: &Vec<ObjectId>| {
             let handled = set.iter().any(|&object| objects[object]);
             let direct = set.iter().any(|&object| !objects[object] && self.activity.shadowed_objects[object]);
             Sides { handled, direct: direct || !handled }
         };
         let sides = self.origins.sets.iter().map(sides).collect();
-        self.handles = Handles { objects, sides, values: FxHashSet::default() };
+        self.handles = Handles { objects, sides, ..Handles::default() };
         self.handles.values = self.values_with_handles(casts);
         let is_idle = self.handles.values.is_empty() && !self.handles.objects.contains(&true);
         if is_idle || self.program.instructions().any(|instruction| self.cannot_convert(instruction)) {
@@ -174,14 +192,13 @@ impl Analysis<'_> {
         })
     }
 
-    /// By object: whether its shadow must hold adjoints.
+    /// By object: whether its shadow is sure to be read as adjoints.
     fn pinned(&self) -> Vec<bool> {
         let is_foreign = |object: ObjectId| match self.origins.objects[object] {
             Object::Global(global) => global.is_thread_local(),
             other => !other.is_own(),
         };
-        let objects = 0..self.origins.objects.len();
-        let mut pinned: Vec<bool> = objects.map(|it| is_foreign(it) || self.origins.is_published[it]).collect();
+        let mut pinned: Vec<bool> = (0..self.origins.objects.len()).map(is_foreign).collect();
         let mut seen = FxHashSet::default();
         for instruction in self.program.instructions() {
             let is_term = atomics::part(instruction) == Some(Part::Term);
@@ -194,7 +211,7 @@ impl Analysis<'_> {
     }
 
     /// Handles start at `casts` and at loads. They go on through integers, and through floats that are moved on.
-    fn values_with_handles(&self, casts: Vec<Value>) -> FxHashSet<Value> {
+    fn values_with_handles(&self, casts: &[Value]) -> FxHashSet<Value> {
         // The top function of a split derivative only passes its callee's result on.
         let is_outside = |value: Value| self.request.split && self.program.owner(value) == FunctionId::TOP;
         let may_hold = |value: Value| {
@@ -208,7 +225,7 @@ impl Analysis<'_> {
                 flows.len() - 1
             })
         };
-        let mut sources: Vec<usize> = casts.into_iter().map(|cast| id(cast, &mut flows)).collect();
+        let mut sources: Vec<usize> = casts.iter().map(|&cast| id(cast, &mut flows)).collect();
         let (mut sinks, mut unpacked, mut doubtful) = (Vec::new(), Vec::new(), Vec::new());
         for instruction in self.program.instructions() {
             let moves: Vec<(Value, Value)> = match self.program.operation(instruction) {

@@ -172,6 +172,8 @@ impl Prepared {
                     .iter()
                     .flat_map(|&global| origins.of(global))
                     .any(|&object| activity.is_varied(object));
+            let beyond_unions: FxHashSet<_> = cells.unions().filter_map(|cell| cells.target(cell)).collect();
+            let from_union = |pointer: Value| cells.nodes_behind(pointer).iter().any(|it| beyond_unions.contains(it));
             // Guessing brings in much code, and is of no use for a call that can see nothing varied.
             let extend = |dispatcher: &mut Dispatcher| {
                 dispatcher.extend(
@@ -182,6 +184,7 @@ impl Prepared {
                             .parameters()
                             .split_last()
                             .is_some_and(|(_, arguments)| arguments.iter().copied().any(is_varied)),
+                    &from_union,
                 )
             };
             let needs_bodies = self.library.crates.demand(&program, &cells, &activity);

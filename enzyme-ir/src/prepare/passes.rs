@@ -57,11 +57,15 @@ pub(super) fn canonicalise(function: Function) {
 
 /// LLVM puts the parts of a value right after it, even after an `invoke`, so such results first go through phis.
 pub(super) fn scalarise(function: Function) {
-    let (cfg, b) = (Cfg::new(function), Builder::new(function.module()));
-    for call in (0..cfg.blocks.len()).map(|block| cfg.terminator(block)).filter(|it| it.is(Op::Invoke) && it.is_used())
-    {
+    let b = Builder::new(function.module());
+    let ends = function.blocks().filter_map(Block::terminator);
+    let calls: Vec<Value> = ends.filter(|last| last.is(Op::Invoke) && last.is_used()).collect();
+    if !calls.is_empty() {
+        function.run_passes("break-crit-edges");
+    }
+    for call in calls {
         let next = call.successors()[0];
-        let Some(first) = next.first().filter(|_| next.value().users().count() == 1) else { continue };
+        let first = next.first().expect("a block has a terminator");
         let merging: Vec<Value> = next.phis().filter(|phi| phi.operand(0) == call).collect();
         let result = b.before(first).phi(call.ty());
         call.replace_uses(result);

@@ -42,8 +42,22 @@ impl Prepared {
             self.originals.insert(new, self.originals[&old]);
         }
         for copy in self.reachable().into_iter().filter(|copy| changed.contains(copy)) {
+            skip_casts(copy);
             copy.run_passes("instsimplify,dce,loop-simplify,lcssa");
             rewrite::define_lanes(copy);
+        }
+    }
+}
+
+/// A `double` between two casts would still give its type to the bytes.
+fn skip_casts(function: Function) {
+    let is_cast = |value: &Value| value.is_instruction() && value.is(Op::BitCast);
+    for cast in function.instructions().filter(is_cast) {
+        let inner = cast.operand(0);
+        let has_other_lanes =
+            || inner.operand(0).ty().count() > inner.ty().count() || cast.ty().count() > inner.ty().count();
+        if is_cast(&inner) && inner.ty().precision() == Some(Precision::Double) && has_other_lanes() {
+            cast.set_operand(0, inner.operand(0));
         }
     }
 }

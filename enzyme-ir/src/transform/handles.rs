@@ -60,6 +60,21 @@ fn as_bits(b: &Builder, field: Field) -> crate::llvm::Type {
     b.module.int(8 * field.bytes as u32)
 }
 
+/// Whether a tagged address ends in the range. It may have been written in pieces, of which the last has the tag.
+fn has_tagged_word(b: &Builder, start: Value, bytes: Value) -> Value {
+    let ty = b.module.int(1).function(&[start.ty(), bytes.ty()]);
+    let search = runtime::helper(b.module, "enzyme.handles.find_tag", ty, |b, given| {
+        let before = b.binary(Op::And, b.cast(Op::PtrToInt, given[0], b.module.int(64)), b.i64(7));
+        let words = b.binary(Op::LShr, b.add(before, given[1]), b.i64(3));
+        b.repeat(words, |index| {
+            let word = b.load(b.module.int(64), b.offset(given[0], b.sub(b.mul(index, b.i64(8)), before)));
+            b.when(b.equal(b.binary(Op::And, word, b.i64(-1 << 47)), b.i64(TAG)), || _ = b.ret(Some(b.bool(true))));
+        });
+        b.ret(Some(b.bool(false)));
+    });
+    b.call(search, &[start, bytes])
+}
+
 impl Context<'_, '_> {
     pub(super) fn table(&self, b: &Builder) -> Table {
         self.tape.handles(b, b.function().first_parameter(), self.width)
@@ -201,6 +216,25 @@ impl Sweep<'_, '_> {
         self.b.when(condition, || runtime::fail(&self.b, &message));
     }
 
+    /// After a write to direct memory: the caller could do nothing with the address of handles.
+    pub(super) fn check_not_handed_out(&self, write: Value, to: &Access, bytes: Value) {
+        let (b, (pointer, layout)) = (&self.b, self.analysis.written_layout(write));
+        let is_number = write.is(Op::Store) && write.operand(0).ty().precision().is_some();
+        if !self.analysis.handles.may_be_handed_out
+            || is_number
+            || !layout.meets_pointer
+            || !self.analysis.is_visible(pointer)
+        {
+            return;
+        }
+        let message = format!(
+            "`{}` gives the caller memory whose types are in doubt; copy the members one by one, or use forward mode",
+            self.body.original.source_name()
+        );
+        let has_tag = has_tagged_word(b, to.shadows[0], b.select(to.is_meant(b), bytes, b.i64(0)));
+        b.when(has_tag, || runtime::fail(b, &message));
+    }
+
     /// Makes handles of what a load has found in direct memory.
     pub(super) fn loaded_handles(&mut self, load: Value, access: &Access, loaded: Vec<Value>) -> Vec<Value> {
         let layout = self.analysis.read_layout(load);
@@ -334,7 +368,17 @@ impl Sweep<'_, '_> {
         layout.has_float() && layout.gives_adjoints()
     }
 
-    /// Stops a copy between direct shadows that has been let pass since it may meet handles instead.
+    /// Stops a store to a direct shadow that has been let pass since it may meet handles instead.
+    pub(super) fn check_direct_store(&self, store: Value, to: &Access) {
+        if self.analysis.meets_handles(store)
+            && !is_step(store.operand(0))
+            && self.analysis.doubt_about(store).is_some()
+        {
+            self.stop_for_doubt(to.is_meant(&self.b));
+        }
+    }
+
+    /// The same for a copy between direct shadows.
     pub(super) fn check_direct_copy(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value) {
         let (analysis, b) = (self.analysis, &self.b);
         let is_copy = analysis.program.external(call) != Some(External::Fill);

@@ -151,7 +151,9 @@ impl Sweep<'_, '_> {
             self.store_handles(store, &handled);
         }
         if let Some(direct) = access.direct(&self.b) {
-            self.store_shadow(store, direct);
+            self.check_direct_store(store, &direct);
+            self.store_shadow(store, direct.clone());
+            self.check_not_handed_out(store, &direct, self.b.i64(self.b.module.store_size(value.ty()) as i64));
         }
     }
 
@@ -261,6 +263,7 @@ impl Sweep<'_, '_> {
         if let Some(from) = from.and_then(|from| from.handled(&self.b)) {
             self.read_handles(call, &to, &from, bytes);
         }
+        self.check_not_handed_out(call, &to, bytes);
     }
 
     fn write_shadow(&mut self, call: Value, to: Access, from: Option<Access>, bytes: Value) {

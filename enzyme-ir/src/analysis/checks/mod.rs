@@ -4,6 +4,7 @@ mod moves;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(super) use self::moves::Doubt;
 use super::Analysis;
 use super::activity::Shadowing;
 use super::digits;

@@ -6,9 +6,10 @@ use super::Checker;
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Layout, Mix};
 use crate::analysis::externals::External;
+use crate::analysis::origins::FOREIGN;
 use crate::analysis::{Analysis, pieces, tbaa};
 use crate::error::Problem;
-use crate::llvm::{Op, Value};
+use crate::llvm::{Op, Place, Value};
 use crate::request::Mode;
 
 impl Checker<'_, '_> {
@@ -121,6 +122,12 @@ pub(crate) enum Doubt {
 }
 
 impl Analysis<'_> {
+    /// Whether a copy goes to bytes that are the function's own or else a library's, as those of a `std::string` are.
+    fn is_string_buffer(&self, pointer: Value, copy: Value) -> bool {
+        let alignment = copy.attribute(Place::Parameter(0), "align").and_then(|it| it.int());
+        alignment == Some(1) && self.origins.of(pointer).contains(&FOREIGN) && !self.leads_to_caller(pointer)
+    }
+
     /// For a load, a store or a copy, where it meets [direct](crate::analysis::handles) adjoints.
     pub fn doubt_about(&self, instruction: Value) -> Option<Doubt> {
         let either =
@@ -142,7 +149,8 @@ impl Analysis<'_> {
         let layout = self.copied_layout(instruction);
         let is_varied = if is_copy { self.leads_to_active(source) } else { self.is_active(source) };
         // That is what clang calls a string literal.
-        let is_text = source.is_read_only_global() && source.name().starts_with(".str");
+        let is_text = source.is_read_only_global() && source.name().starts_with(".str")
+            || is_copy && !is_varied && self.is_string_buffer(pointer, instruction);
         let is_untyped = is_copy && !is_text || source.ty().scalar().int_bits().is_some() && !source.is_zero();
         // Forward mode can copy shadows blindly. A seed has to be added, and so needs its type.
         if is_untyped && layout.longest_gap >= 8 && self.is_visible(pointer) && (is_reverse || !is_varied) {
