@@ -1,5 +1,7 @@
 // Copies of the caller's containers share all their types with them, and so seem to be handed out.
+// valgrind
 // may warn: may be freed
+#include <any>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -35,7 +37,29 @@ static Table table_of(const double *x) {
             {2, {"plain", x[2], 3}}};
 }
 
+// The counts of references share their cells with floats of both widths.
+struct Shared {
+    std::shared_ptr<double> wide;
+    std::any other;
+    std::shared_ptr<float> narrow;
+};
+
+static double product(const Shared &given) {
+    Shared copy = given;
+    return *copy.wide * *given.narrow * *copy.narrow * std::any_cast<double>(copy.other);
+}
+
+static Shared shared_of(double wide, double other, float narrow) {
+    return {std::make_shared<double>(wide), other, std::make_shared<float>(narrow)};
+}
+
 int main() {
+    Shared shared = shared_of(2, 3, 5), d_shared = shared_of(0, 0, 0);
+    __enzyme_autodiff((void *)product, &shared, &d_shared);
+    EXPECT(*d_shared.wide, 75);
+    EXPECT(std::any_cast<double>(d_shared.other), 50);
+    EXPECT(*d_shared.narrow, 60);
+
     double x[3] = {1, 2, 3}, dx[3] = {0, 0, 0}, direction[3] = {1, 10, 100};
     Table table = table_of(x), shadow = table_of(dx), tangent = table_of(direction);
     __enzyme_autodiff((void *)squared_total, &table, &shadow);

@@ -133,8 +133,7 @@ impl Analysis<'_> {
         let private: Vec<bool> = private.collect();
         self.use_handles(private.clone(), &casts);
         // A copy of the caller's container shares cells with it, and so only seems to be handed out.
-        let is_doubted = |it: Value| matches!(self.doubt_about(it), Some(Doubt::Torn | Doubt::Union));
-        let is_refused = self.program.instructions().any(|it| is_doubted(it) && !self.meets_handles(it));
+        let is_refused = self.program.instructions().any(|it| self.is_refused(it) && !self.meets_handles(it));
         if is_refused && wanted != private && !self.request.result.has_shadow() {
             self.use_handles(wanted, &casts);
             self.handles.may_be_handed_out = self.handles.are_used();
@@ -155,6 +154,11 @@ impl Analysis<'_> {
         if is_idle || self.program.instructions().any(|instruction| self.cannot_convert(instruction)) {
             self.handles = Handles::default();
         }
+    }
+
+    /// Whether the move cannot be made between direct shadows.
+    fn is_refused(&self, instruction: Value) -> bool {
+        matches!(self.doubt_about(instruction), Some(Doubt::Torn | Doubt::Union))
     }
 
     /// Threads would race for the table, and a second derivative could not type it.
@@ -182,7 +186,8 @@ impl Analysis<'_> {
             let is_doubted = self.cells.of_value(instruction).is_doubtful();
             return is_doubted.then(|| UntypedMove { pointers: vec![instruction.operand(0)], is_doubted });
         }
-        (is_copy || instruction.is(Op::Store) && self.cells.is_carrier(instruction.operand(0))).then_some(())?;
+        let is_untyped = |value: Value| self.cells.is_carrier(value) || self.is_refused(instruction);
+        (is_copy || instruction.is(Op::Store) && is_untyped(instruction.operand(0))).then_some(())?;
         let (pointer, layout) = self.written_layout(instruction);
         // Padding in the caller's shadow could pass for the rest of a `double`.
         let is_doubtful = layout.is_doubtful() || layout.has_mix(&[Mix::LowHalf]) && self.is_visible(pointer);
@@ -243,8 +248,10 @@ impl Analysis<'_> {
             } else if instruction.is(Op::Load) && may_hold(instruction) && self.is_doubtful_read(instruction) {
                 doubtful.push(id(instruction, &mut flows));
             } else if instruction.is(Op::Store) && may_hold(instruction.operand(0)) {
-                let is_handled = self.sides(instruction.operand(1)).handled;
-                sinks.extend(is_handled.then(|| id(instruction.operand(0), &mut flows)));
+                let (value, is_handled) = (instruction.operand(0), self.sides(instruction.operand(1)).handled);
+                sinks.extend(is_handled.then(|| id(value, &mut flows)));
+                // Only with handles can a count be told from a float at run time.
+                sources.extend((is_step(value) && self.is_refused(instruction)).then(|| id(value, &mut flows)));
             }
         }
         // Bytes that never meet handles can do without, and may then go back into direct memory.
@@ -262,7 +269,8 @@ impl Analysis<'_> {
 
     /// An array of floats tells the type of what is read from it, where the value alone does not.
     fn loads_handles(&self, load: Value) -> bool {
-        self.sides(load.operand(0)).handled || self.is_doubtful_read(load) && !self.read_layout(load).is_doubtful()
+        self.sides(load.operand(0)).handled
+            || self.is_doubtful_read(load) && (!self.read_layout(load).is_doubtful() || self.is_refused(load))
     }
 
     fn is_doubtful_read(&self, load: Value) -> bool {

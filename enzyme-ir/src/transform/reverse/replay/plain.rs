@@ -24,7 +24,7 @@ pub(super) fn taped(sweep: &Sweep<'_, '_>, (value, lane): Version) -> Value {
 pub(super) fn dead_end(sweep: &Sweep<'_, '_>, target: BlockId) -> Block {
     let (b, block) = (Builder::new(sweep.b.module), sweep.function.add_block("impossible"));
     b.at_end(block);
-    match sweep.body.cfg.blocks[target].first_ordinary().is_some_and(|first| first.is(Op::LandingPad)) {
+    match sweep.body.cfg.blocks[target].instructions().any(|it| it.is(Op::LandingPad)) {
         true => b.clean_up(|| {}),
         false => {
             crate::runtime::fail(&b, "an iteration failed when it was run again");
