@@ -1,5 +1,4 @@
 // Copies of the caller's containers share all their types with them, and so seem to be handed out.
-// valgrind
 // may warn: may be freed
 #include <any>
 #include <memory>
@@ -53,7 +52,23 @@ static Shared shared_of(double wide, double other, float narrow) {
     return {std::make_shared<double>(wide), other, std::make_shared<float>(narrow)};
 }
 
+static float kept_in_table(const std::shared_ptr<float> &given) {
+    std::unordered_map<int, std::shared_ptr<float>> table;
+    for (int i = 0; i < 3; i++) table[i] = i % 2 ? given : std::make_shared<float>(*given * i);
+    auto copy = table;
+    copy[0] = given;
+    return *copy[0] * *copy[2] * *table[1];
+}
+
+extern "C" float __enzyme_fwddiff_single(void *, ...);
+
 int main() {
+    auto single = std::make_shared<float>(3), d_single = std::make_shared<float>(0);
+    __enzyme_autodiff((void *)kept_in_table, &single, &d_single);
+    EXPECT(*d_single, 54);
+    EXPECT(__enzyme_fwddiff_single((void *)kept_in_table, &single, &d_single), 54 * 54);
+    EXPECT(d_single.use_count(), 1);
+
     Shared shared = shared_of(2, 3, 5), d_shared = shared_of(0, 0, 0);
     __enzyme_autodiff((void *)product, &shared, &d_shared);
     EXPECT(*d_shared.wide, 75);

@@ -3,6 +3,7 @@
 //! One pointer may lead to handles on one run and to adjoints on another. So the shadow address of
 //! memory with handles has a tag, which every access takes off.
 
+use super::counts::is_count;
 use super::memory::copy_all_but_floats;
 use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
@@ -14,7 +15,7 @@ use crate::analysis::counters::is_step;
 use crate::analysis::externals::External;
 use crate::analysis::handles::has_integers;
 use crate::analysis::program::Operation;
-use crate::llvm::{Builder, IntPredicate::LLVMIntUGE, Op, Value};
+use crate::llvm::{Builder, Op, Value};
 use crate::runtime;
 use crate::runtime::handles::{SLOT_BYTES, Table, handle_at, handle_type};
 use crate::runtime::imports::Import;
@@ -88,7 +89,7 @@ impl Context<'_, '_> {
 
 impl Access {
     /// The access, with memory of the other kind counting as constant.
-    fn only_if(&self, b: &Builder, is_other: Value) -> Option<Access> {
+    pub fn only_if(&self, b: &Builder, is_other: Value) -> Option<Access> {
         let is_constant = match is_other.as_int() {
             Some(0) => self.is_constant,
             Some(_) => return None,
@@ -272,10 +273,8 @@ impl Sweep<'_, '_> {
         let (b, value, layout) = (&self.b, store.operand(0), self.analysis.stored_layout(store));
         if self.analysis.is_active(value) && self.analysis.leads_to_direct(store.operand(1)) && !layout.gives_adjoints()
         {
-            // As a float, a count would be a subnormal. It needs no reverse step, and has no seed.
-            let is_large =
-                || b.icmp(LLVMIntUGE, b.resize(self.copy_of(value), b.module.int(64), false), b.i64(1 << 23));
-            let may_be_float = if is_step(value) { is_large() } else { b.bool(true) };
+            // A count needs no reverse step.
+            let may_be_float = if is_step(value) { b.not(is_count(b, self.copy_of(value))) } else { b.bool(true) };
             self.stop_for_doubt(b.binary(Op::And, access.is_meant(b), may_be_float));
             return None;
         }

@@ -150,7 +150,7 @@ impl Sweep<'_, '_> {
         if let Some(handled) = access.handled(&self.b) {
             self.store_handles(store, &handled);
         }
-        if let Some(direct) = access.direct(&self.b) {
+        if let Some(direct) = access.direct(&self.b).and_then(|direct| self.mirror_count(store, direct)) {
             self.check_direct_store(store, &direct);
             self.store_shadow(store, direct.clone());
             self.check_not_handed_out(store, &direct, self.b.i64(self.b.module.store_size(value.ty()) as i64));

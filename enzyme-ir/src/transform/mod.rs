@@ -8,6 +8,7 @@ mod allocations;
 pub(crate) mod bits;
 mod calls;
 mod copies;
+mod counts;
 mod entry;
 mod estimate;
 mod globals;

@@ -21,6 +21,16 @@ static struct {
     double value, slope, tolerance;
 } expected[INPUTS][RESULTS];
 
+// glibc lets a program replace its allocator, and so count the blocks that are in use.
+static long blocks;
+void *__libc_memalign(size_t, size_t), *__libc_calloc(size_t, size_t), *__libc_realloc(void *, size_t), __libc_free(void *);
+void *aligned_alloc(size_t alignment, size_t bytes) { return blocks++, __libc_memalign(alignment, bytes); }
+void *malloc(size_t bytes) { return aligned_alloc(16, bytes); }
+void *calloc(size_t count, size_t bytes) { return blocks++, __libc_calloc(count, bytes); }
+void *realloc(void *block, size_t bytes) { return blocks += !block, __libc_realloc(block, bytes); }
+int posix_memalign(void **block, size_t alignment, size_t bytes) { return !(*block = aligned_alloc(alignment, bytes)); }
+void free(void *block) { blocks -= !!block, __libc_free(block); }
+
 static void compare(const char *what, int result, int input, double found, double wanted, double tolerance) {
     // Reverse mode may take an adjoint that is this small for zero.
     if (fabs(found - wanted) <= tolerance + 1e-300) return;
@@ -77,6 +87,10 @@ int main(int count, char **arguments) {
                 return 2;
             }
         }
+    // The first round leaves what is kept from call to call.
     forward ? check_forward() : check_reverse();
+    long kept = blocks;
+    forward ? check_forward() : check_reverse();
+    if (blocks > kept) return printf("WRONG memory: %ld blocks have leaked\n", blocks - kept), 1;
     puts("right");
 }
