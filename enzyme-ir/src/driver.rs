@@ -114,11 +114,17 @@ pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> 
     })
 }
 
+const UNBOXING_ROUNDS: usize = 16;
+
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
     let mut prepared = Prepared::new(function, request, rules);
     let mut analysis = Analysis::new(&prepared, request, rules);
-    let boxes = analysis.boxes();
-    if !boxes.is_empty() {
+    // A retyped move joins the cells at its ends, which may show more unions.
+    for _ in 0..UNBOXING_ROUNDS {
+        let boxes = analysis.boxes();
+        if boxes.is_empty() {
+            break;
+        }
         prepared.unbox(&boxes);
         analysis = Analysis::new(&prepared, request, rules);
     }

@@ -171,3 +171,53 @@ define double @squared(double %x) {
   %square = fmul double %x, %x
   ret double %square
 }
+
+; An address goes as a `double` through memory that is used for nothing else.
+; request: address_by_two_copies forward (dup) -> dup
+; call: [3] [1]
+; returns: 6
+; request: address_by_two_copies reverse (dup) -> out
+; call: [3] [0] 1
+; leaves: [3] [6]
+define double @address_by_two_copies(ptr %x) {
+  %first = alloca double
+  %second = alloca double
+  %third = alloca double
+  store volatile ptr %x, ptr %first
+  call void @copy_as_double(ptr %second, ptr %first)
+  call void @copy_as_double(ptr %third, ptr %second)
+  %pointer = load volatile ptr, ptr %third
+  %value = load double, ptr %pointer
+  %square = fmul double %value, %value
+  ret double %square
+}
+
+define void @copy_as_double(ptr %to, ptr %from) {
+  call void asm sideeffect "", "~{memory}"()
+  %word = load double, ptr %from
+  store double %word, ptr %to
+  ret void
+}
+
+; The caller's union is read only as a `double`, of which half is then used as a `float`.
+; The arguments are 3 and its gradient as `float`s, in the last bytes of `double`s.
+; request: single_in_double reverse (dup) -> out
+; call: [32] [0] 1
+; leaves: [32] [8192]
+define double @single_in_double(ptr %union) {
+  %first = call double @last_half(ptr %union)
+  call void asm sideeffect "", "~{memory}"()
+  %second = call double @last_half(ptr %union)
+  %square = fmul double %first, %second
+  ret double %square
+}
+
+define double @last_half(ptr %union) {
+  %word = load double, ptr %union
+  %bits = bitcast double %word to i64
+  %shifted = lshr i64 %bits, 32
+  %half = trunc i64 %shifted to i32
+  %narrow = bitcast i32 %half to float
+  %wide = fpext float %narrow to double
+  ret double %wide
+}

@@ -1,6 +1,8 @@
 // Memory that an earlier call, or the program's start, has left behind a global pointer.
 // valgrind
+#include <string>
 #include <thread>
+#include <unordered_map>
 #include <vector>
 
 #include "check.h"
@@ -33,6 +35,17 @@ static double in_vectors(double *x, int n) {
     return rows[0][1] * rows[1].back();
 }
 
+// All words of a hash table look alike, and some are the library's.
+std::unordered_map<std::string, double> named;
+
+static double in_table(double *x, int n) {
+    named["product"] = x[0] * x[1];
+    named["a name that is too long for the string itself"] = sin(x[2]);
+    double product = n;
+    for (auto &[name, value] : named) product *= value;
+    return product;
+}
+
 // Two names for the same memory, and a pointer to a global array.
 double *cells, **rows, *view, field[SIZE];
 
@@ -58,6 +71,7 @@ int main() {
     CHECK_SPLIT_FORWARD(made_once);
     CHECK(made_each_time);
     CHECK(in_vectors);
+    CHECK(in_table);
     CHECK(by_two_names);
     CHECK(parked);
 

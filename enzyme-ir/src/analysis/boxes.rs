@@ -26,40 +26,41 @@ enum Node {
 struct Search<'a, 'r> {
     analysis: &'a Analysis<'r>,
     kind: TypeKind,
-    /// Whether it looks for `float`s in `double`s, rather than for unions with pointers.
-    is_for_widths: bool,
 }
 
-/// How many of a pointer's users are searched for one that reads or writes through it.
+/// How many of a value's users are searched for a certain kind.
 const SEARCHED_USERS: usize = 16;
 
 impl Analysis<'_> {
     /// The parameters and instructions to retype, stores among them, in the order of the program.
     pub fn boxes(&self) -> Vec<Value> {
         let [single, double] = [Precision::Single, Precision::Double].map(TypeKind::Float);
-        let searches = [(TypeKind::Pointer, false), (single, false), (double, false), (double, true)];
-        let run = |(kind, is_for_widths)| Search { analysis: self, kind, is_for_widths }.run();
-        let found: FxHashSet<Value> = searches.into_iter().flat_map(run).collect();
+        let run = |kind| Search { analysis: self, kind }.run();
+        let found: FxHashSet<Value> = [TypeKind::Pointer, single, double].into_iter().flat_map(run).collect();
         if found.is_empty() {
             return Vec::new();
         }
         let bodies = self.program.bodies.iter();
         let values = bodies.flat_map(|body| body.function.parameters().into_iter().chain(body.cfg.instructions()));
-        values.filter(|value| found.contains(value)).collect()
+        values.filter(|value| found.contains(value) && !value.is(Op::BitCast) && !value.is(Op::IntToPtr)).collect()
     }
 }
 
 impl Search<'_, '_> {
+    /// None in the search for pointers.
+    fn precision(&self) -> Option<Precision> {
+        if let TypeKind::Float(precision) = self.kind { Some(precision) } else { None }
+    }
+
     fn run(&self) -> Vec<Value> {
-        let cells = &self.analysis.cells;
-        let unions: Vec<CellId> = match self.kind {
-            _ if self.is_for_widths => cells.mixed_widths().collect(),
-            TypeKind::Float(Precision::Single) => cells.singles_in_addresses().collect(),
-            _ => cells.unions().collect(),
-        };
-        let casts: Vec<Value> = match self.is_for_widths {
-            true => self.analysis.program.instructions().filter(|&cast| changes_lanes(cast)).collect(),
-            false => Vec::new(),
+        let (Analysis { program, cells, .. }, is_float) = (self.analysis, self.precision().is_some());
+        let (unions, casts): (Vec<CellId>, Vec<Value>) = match self.precision() {
+            None => (cells.unions().collect(), Vec::new()),
+            Some(Precision::Single) => (cells.singles_in_addresses().collect(), Vec::new()),
+            Some(_) => {
+                let casts = program.instructions().filter(|&it| changes_lanes(it) || finds_single(it));
+                (cells.unions().chain(cells.mixed_widths()).collect(), casts.collect())
+            }
         };
         if unions.is_empty() && casts.is_empty() {
             return Vec::new();
@@ -80,18 +81,17 @@ impl Search<'_, '_> {
 
         // Other pointers that go to such a place follow suit, so that a constant there has a zero shadow.
         let is_value = |id: usize| matches!(nodes[id], Node::Value(_));
-        let follows = |id: usize| {
-            (is_value(id) || self.is_for_widths) && (self.kind == TypeKind::Pointer || from_union[id].is_some())
-        };
+        let follows = |id: usize| if is_float { from_union[id].is_some() } else { is_value(id) };
         let mut sources = graph::reversed(&flows);
-        // A vectoriser moves the small members of a record along with its `double`s, and only such casts show that.
+        // A vectoriser moves the small members of a record along with its `double`s, and a union may be read as a
+        // `double` whatever it holds. Only casts show that.
         let id = |value: Value| ids.get(&Node::Value(value)).copied();
         let packed = graph::reach(&flows, casts.iter().filter_map(|&cast| id(cast)));
         let unpacked = graph::reach(&sources, casts.iter().filter_map(|cast| id(cast.operand(0))));
         sources.iter_mut().for_each(|sources| sources.retain(|&id| follows(id)));
-        // A `double` holds a `float` only on the way from one union to another, which may lead through any memory.
+        // A float holds something else only on the way from one union to another, which may lead through any memory.
         let places = (0..nodes.len()).filter(|&id| !is_value(id) && from_union[id].is_some());
-        let boxed = graph::reach(&sources, if self.is_for_widths { unions } else { places.collect() });
+        let boxed = graph::reach(&sources, if is_float { unions } else { places.collect() });
         let value = |(id, &node): (usize, &Node)| match node {
             Node::Value(value) => boxed[id].or(packed[id]).or(unpacked[id]).map(|_| value),
             _ => None,
@@ -105,10 +105,12 @@ impl Search<'_, '_> {
         let (own, first) = (Node::Value(instruction), || instruction.operand(0));
         let behind = |pointer: Value, of: Value| {
             let bytes = Some(program.module.store_size(of.ty()));
-            if self.is_for_widths { cells.double_cells(pointer, bytes) } else { cells.pointer_cells(pointer, bytes) }
+            self.precision()
+                .map_or_else(|| cells.pointer_cells(pointer, bytes), |it| cells.float_cells(pointer, bytes, it))
         };
         let within = |value: Value| {
-            if self.is_for_widths { cells.double_cells(value, None) } else { cells.pointer_cells_of_value(value) }
+            self.precision()
+                .map_or_else(|| cells.pointer_cells_of_value(value), |it| cells.float_cells(value, None, it))
         };
         let is_moved = |value: Value, user: Value| self.is_opaque(value) && !self.is_followed(value, user);
         let out_of = |cells: Vec<CellId>| cells.into_iter().map(|cell| (Node::Cell(cell), own)).collect();
@@ -159,7 +161,7 @@ impl Search<'_, '_> {
             && match value.op() {
                 None => program.owner(value) != FunctionId::TOP,
                 Some(Load) => !is_typed(value),
-                Some(BitCast) if self.is_for_widths && changes_lanes(value) => true,
+                Some(BitCast) if self.precision() == Some(Precision::Double) && changes_lanes(value) => true,
                 Some(IntToPtr | BitCast) => {
                     let bits = value.operand(0).ty().scalar().int_bits();
                     bits == Some(64) || bits == Some(32) && self.kind == TypeKind::Float(Precision::Single)
@@ -200,4 +202,18 @@ fn changes_lanes(cast: Value) -> bool {
     let is_pair =
         |wide: Value, narrow: Value| wide.ty().precision() == Some(Precision::Double) && is_narrow(narrow.ty());
     cast.is(Op::BitCast) && (is_pair(cast, cast.operand(0)) || is_pair(cast.operand(0), cast))
+}
+
+/// Whether it casts a `double` to an integer, half of which is then taken for a `float`.
+fn finds_single(cast: Value) -> bool {
+    fn leads_to_single(bits: Value, depth: u32) -> bool {
+        bits.users().take(SEARCHED_USERS).any(|user| match user.op() {
+            Some(Op::BitCast) => user.ty().precision() == Some(Precision::Single),
+            Some(Op::Trunc | Op::LShr) => depth > 0 && leads_to_single(user, depth - 1),
+            _ => false,
+        })
+    }
+    cast.is(Op::BitCast)
+        && cast.operand(0).ty().kind() == TypeKind::Float(Precision::Double)
+        && leads_to_single(cast, 2)
 }

@@ -31,6 +31,7 @@ pub(crate) struct Handles {
     sides: Vec<Sides>,
     /// The values whose shadows hold handles.
     values: FxHashSet<Value>,
+    pub fill_workspaces: bool,
     /// Whether the caller may get hold of an object with handles. The program stops if it does.
     pub may_be_handed_out: bool,
 }
@@ -129,6 +130,11 @@ impl Analysis<'_> {
         for &object in sets.into_iter().flat_map(|set| &self.origins.sets[set]) {
             wanted[object] = shadowed[object] && !is_pinned[object];
         }
+        // Two workspaces may be the same memory.
+        let workspaces = (0..wanted.len()).filter(|&it| self.has_workspace(&[it]));
+        let is_free = |it: ObjectId| !is_pinned[it] && !self.origins.is_published[it];
+        let are_wanted = workspaces.clone().any(|it| wanted[it]) && workspaces.clone().all(is_free);
+        workspaces.for_each(|it| wanted[it] = are_wanted);
         let private = wanted.iter().zip(&self.origins.is_published).map(|(&is_wanted, &is_out)| is_wanted && !is_out);
         let private: Vec<bool> = private.collect();
         self.use_handles(private.clone(), &casts);
@@ -148,7 +154,8 @@ impl Analysis<'_> {
             Sides { handled, direct: direct || !handled }
         };
         let sides = self.origins.sets.iter().map(sides).collect();
-        self.handles = Handles { objects, sides, ..Handles::default() };
+        let fill_workspaces = (0..objects.len()).any(|it| objects[it] && self.has_workspace(&[it]));
+        self.handles = Handles { objects, sides, fill_workspaces, ..Handles::default() };
         self.handles.values = self.values_with_handles(casts);
         let is_idle = self.handles.values.is_empty() && !self.handles.objects.contains(&true);
         if is_idle || self.program.instructions().any(|instruction| self.cannot_convert(instruction)) {
@@ -201,6 +208,7 @@ impl Analysis<'_> {
     fn pinned(&self) -> Vec<bool> {
         let is_foreign = |object: ObjectId| match self.origins.objects[object] {
             Object::Global(global) => global.is_thread_local(),
+            Object::Workspace(_) => false,
             other => !other.is_own(),
         };
         let mut pinned: Vec<bool> = (0..self.origins.objects.len()).map(is_foreign).collect();

@@ -69,6 +69,8 @@ struct Flows<'a, 'r> {
     reads: Vec<(SetId, SetId)>,
     /// Addresses that are written, each with the set of pointers that are put there.
     writes: Vec<(SetId, SetId)>,
+    /// Calls that [manage](External::Manage) objects, each with the number of open ones.
+    managed: Vec<(Value, usize)>,
 }
 
 impl Origins {
@@ -90,6 +92,7 @@ impl Origins {
             exposed: Vec::new(),
             reads: Vec::new(),
             writes: Vec::new(),
+            managed: Vec::new(),
         };
         flows.object(Object::Foreign);
         flows.enter(request);
@@ -103,6 +106,12 @@ impl Origins {
         unseen.extend(others.into_iter().flat_map(|global| cells.nodes_behind(global)));
         flows.expose(unseen);
         flows.add_workspaces(holders.into_iter().flat_map(|global| cells.nodes_behind(global)).collect());
+        // What a library hands out for its own objects holds no floats, and so does not rule a workspace out.
+        let mut unseen = Vec::new();
+        for (call, open) in std::mem::take(&mut flows.managed) {
+            flows.visit_managed(call, open, &mut unseen);
+        }
+        flows.expose(unseen);
         cells.initial_pointers().for_each(|(cell, address)| flows.connect_to(address, cell));
         cells.links.iter().for_each(|link| _ = flows.set(link.holder));
         flows.solve(request);
@@ -238,8 +247,7 @@ impl Flows<'_, '_> {
         }
         let is_foreign = |set: SetId| sets[set].first() == Some(&FOREIGN);
         let handed = self.origins.set_ids.iter().filter(|(_, set)| is_foreign(**set));
-        // In a union, a shadow of zero may be a tangent.
-        let obscure = (0..cells.counts().1).filter(|&cell| is_foreign(cell)).chain(cells.unions());
+        let obscure = (0..cells.counts().1).filter(|&cell| is_foreign(cell));
         let foreign: FxHashSet<NodeId> = handed
             .flat_map(|(&value, _)| cells.nodes_behind(value))
             .chain(obscure.filter_map(|cell| cells.target(cell)))
@@ -307,9 +315,10 @@ impl Flows<'_, '_> {
             (_, Some(Operation::External(External::Forward | External::Fill))) => {
                 self.connect(instruction.operand(0), instruction);
             }
-            (_, Some(Operation::External(External::Manage { open, .. }))) => {
-                self.visit_managed(instruction, *open, unseen)
-            }
+            (_, Some(Operation::External(External::Manage { open, .. }))) => self.managed.push((instruction, *open)),
+            // A count is no address, even if it goes where one may lie.
+            (_, Some(Operation::External(External::Count { .. })))
+                if instruction.is_call() && !instruction.ty().has_pointer() => {}
             (_, Some(Operation::Unknown(_))) => self.visit_unknown(instruction, unseen),
             (Some(Op::IntToPtr), _) if self.set(instruction.operand(0)).is_none() => {
                 self.visit_unknown(instruction, unseen)

@@ -61,6 +61,10 @@ fn as_bits(b: &Builder, field: Field) -> crate::llvm::Type {
     b.module.int(8 * field.bytes as u32)
 }
 
+pub(super) fn with_tag(b: &Builder, shadow: Value) -> Value {
+    b.offset(shadow, b.i64(TAG))
+}
+
 /// Whether a tagged address ends in the range. It may have been written in pieces, of which the last has the tag.
 fn has_tagged_word(b: &Builder, start: Value, bytes: Value) -> Value {
     let ty = b.module.int(1).function(&[start.ty(), bytes.ty()]);
@@ -83,7 +87,7 @@ impl Context<'_, '_> {
 
     /// The address by which the shadow of this allocation or global is known.
     pub(super) fn tagged(&self, b: &Builder, object: Value, shadow: Value) -> Value {
-        if self.analysis.sides(object).handled { b.offset(shadow, b.i64(TAG)) } else { shadow }
+        if self.analysis.sides(object).handled { with_tag(b, shadow) } else { shadow }
     }
 }
 

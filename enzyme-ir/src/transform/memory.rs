@@ -6,7 +6,7 @@
 
 use super::ranges::Range;
 use super::sweep::{Access, Step, Sweep};
-use super::{bits, unions};
+use super::{bits, handles, unions};
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Field, Layout};
 use crate::analysis::externals::External;
@@ -118,15 +118,26 @@ impl Sweep<'_, '_> {
 
     /// Completes a loaded shadow, in which a pointer from before the request has none yet.
     fn with_workspaces(&self, load: Value, shadow: Value, lane: usize) -> Value {
-        let (analysis, b) = (self.analysis, &self.b);
-        let Some(workspaces) = self.context.workspaces else { return shadow };
+        let analysis = self.analysis;
+        if self.context.workspaces.is_none() {
+            return shadow;
+        }
         let layout = analysis.cells.of_value(load);
         let pointers =
             layout.fields().filter(|&(offset, field)| field.is_address() && analysis.loads_workspace(load, offset));
-        pointers.fold(shadow, |shadow, (offset, _)| {
-            let [known, pointer] = [shadow, self.copy_of(load)].map(|it| bits::part(b, it, offset, b.module.pointer()));
-            bits::with_part(b, shadow, offset, workspaces.shadow(b, pointer, known, lane, self.context.width))
-        })
+        pointers.fold(shadow, |shadow, (offset, _)| self.with_workspace(load, shadow, offset, lane))
+    }
+
+    /// The same for the word at `offset` in a value, which is known to be an address.
+    pub(super) fn with_workspace(&self, value: Value, shadow: Value, offset: u64, lane: usize) -> Value {
+        let (b, Some(workspaces)) = (&self.b, self.context.workspaces) else { return shadow };
+        let [known, pointer] = [shadow, self.copy_of(value)].map(|it| bits::part(b, it, offset, b.module.pointer()));
+        let mut found = workspaces.shadow(b, pointer, known, lane, self.context.width);
+        if self.analysis.handles.fill_workspaces {
+            let is_new = b.binary(Op::And, b.unequal(found, known), b.unequal(found, pointer));
+            found = b.select(is_new, handles::with_tag(b, found), found);
+        }
+        bits::with_part(b, shadow, offset, found)
     }
 
     /// Whether the shadow of written memory needs more than derivatives.

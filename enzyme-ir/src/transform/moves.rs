@@ -58,6 +58,10 @@ impl Sweep<'_, '_> {
         let has_handles = value.ty().scalar().int_bits() == Some(64) && self.analysis.handles.are_in(value);
         let words = (0..value.ty().count().max(1)).filter(|_| has_handles).map(|index| 8 * index);
         let shadow = self.with_addresses(self.shadow(value, lane), lane, words);
+        // In a union a shadow of zero may be a tangent, so a workspace gets its own only here.
+        if value.ty().int_bits() == Some(64) && self.analysis.has_workspace(self.analysis.origins.of(value)) {
+            return self.with_workspace(value, shadow, 0, lane);
+        }
         let may_be_zero = value.ty().int_bits().is_some() && self.analysis.shadowing(value) == Shadowing::Guarded;
         if may_be_zero {
             self.b.select(self.b.equal(shadow, shadow.ty().zero()), self.copy_of(value), shadow)

@@ -247,11 +247,11 @@ impl Cells {
         self.contents.get(&value).is_some_and(|&spot| self.graph.uses_at(spot) == Uses::HIGH_DOUBLE)
     }
 
-    /// The cells that may hold `double`s: in `bytes` bytes behind a pointer, or else in a carrier.
-    pub fn double_cells(&self, value: Value, bytes: Option<u64>) -> Vec<CellId> {
+    /// The cells that may hold such floats: in `bytes` bytes behind a pointer, or else in a carrier.
+    pub fn float_cells(&self, value: Value, bytes: Option<u64>, precision: Precision) -> Vec<CellId> {
         let spot = if bytes.is_some() { self.spot(value) } else { self.contents.get(&value).copied() };
         let bytes = bytes.unwrap_or_else(|| self.module.store_size(value.ty())) as i64;
-        spot.map_or_else(Vec::new, |spot| self.cells_at(spot, bytes, Uses::real(Precision::Double)))
+        spot.map_or_else(Vec::new, |spot| self.cells_at(spot, bytes, Uses::real(precision)))
     }
 
     /// The numbers of nodes and of cells.

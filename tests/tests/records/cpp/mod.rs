@@ -13,7 +13,7 @@ pub const CPP: Language = Language {
     name: "cpp",
     extension: "cpp",
     grammar: &[include_str!("program.rules"), include_str!("containers.rules"), include_str!("operations.rules")],
-    shapes: &["local", "local", "local", "local", "local", "outputs", "given_item", "given_bag"],
+    shapes: &["local", "local", "local", "local", "global", "outputs", "given_item", "given_bag"],
     containers: &["vector", "vector", "vector", "deque", "list", "map", "unordered_map", "array", "priority_queue"],
     item: types::item,
     subject_prelude: concat!(include_str!("common.h"), include_str!("subject.h")),
