@@ -137,8 +137,9 @@ fn is_blank(value: Value, offset: u64, bytes: u64) -> bool {
 pub(super) fn taken_pieces(instruction: Value, layout: &Layout) -> Option<[i64; 2]> {
     // To clear the first bytes of what can only be a `double` is to round it.
     let has_halves = layout.has_obscure_union() || layout.has_mix(&[Mix::LowHalf, Mix::BothHalves, Mix::Split]);
-    let kept = pieces::kept(instruction)
-        .filter(|&mask| has_halves && pieces::is_half(mask) || pieces::makes_room(instruction));
+    let kept = pieces::kept(instruction).filter(|&mask| {
+        has_halves && pieces::is_half(mask) || layout.has_mix(&[Mix::Piece]) || pieces::makes_room(instruction)
+    });
     pieces::joined(instruction).or(kept.map(|mask| [mask, 0]))
 }
 

@@ -80,7 +80,7 @@ impl Checker<'_, '_> {
             && !is_truth_value()
             && analysis.is_active(change)
             && pieces::joined(change).is_none()
-            && !pieces::makes_room(change)
+            && pieces::kept(change).is_none()
         {
             let layout = analysis.cells.of_value(change);
             if layout.has_mix(&[Mix::Piece]) && !layout.may_be_piece && !layout.is_reused {

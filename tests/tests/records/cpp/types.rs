@@ -76,7 +76,12 @@ impl Chooser<'_> {
             2..4 => Type::Pair(self.several(2, 2, depth)),
             4 => Type::Tuple(self.several(2, 4, depth)),
             5..7 => Type::Variant(self.several(2, 3, depth)),
-            7 => Type::Any(self.several(2, 2, depth).into_iter().filter(Type::is_copyable).collect()),
+            7 => {
+                let mut parts: Vec<Type> = self.several(2, 2, depth).into_iter().filter(Type::is_copyable).collect();
+                // One value would answer to both casts, and so be visited twice.
+                parts.dedup_by_key(|part| part.spelling());
+                Type::Any(parts)
+            }
             8..10 => Type::Array(Box::new(self.any(depth - 1)), self.rng.usize(2..=3)),
             10 => Type::Vector(inner(self)),
             11..13 => Type::Optional(Box::new(self.any(depth - 1))),
