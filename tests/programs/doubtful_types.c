@@ -49,6 +49,15 @@ static double there_and_back(double *x, int n) {
     return near[2] * far[2] * far[5];
 }
 
+// What an earlier call has left in a global is constant.
+static double from_last_call(double *x, int n) {
+    static volatile double kept[2];
+    double before = kept[1];
+    kept[0] = x[0] * x[1];
+    for (int i = 0; i < n + 2; i++) ((volatile char *)&kept[1])[i] = ((volatile char *)&kept[0])[i];
+    return kept[0] * kept[1] + before;
+}
+
 static double both_widths(double *x, int n) {
     Item items[4];
     for (int i = 0; i < 2; i++) {
@@ -64,6 +73,11 @@ int main(void) {
     CHECK(byte_by_byte);
     CHECK(three_members);
     CHECK(there_and_back);
+    for (int round = 0; round < 2; round++) {
+        double x[2] = {2, 3}, dx[2] = {0};
+        __enzyme_autodiff((void *)from_last_call, x, dx, SIZE);
+        EXPECT(dx[0], 36);
+    }
     // These are exact as `float`s. The function is x2² + (x0 x1)².
     double x[3] = {0.5, 3, 1.25}, first[3] = {0}, second[3] = {0};
     __enzyme_autodiff((void *)both_widths, enzyme_width, 2, x, first, second, SIZE);
