@@ -46,6 +46,13 @@ static double in_table(double *x, int n) {
     return product;
 }
 
+static double pointing_back(double *x, int n) {
+    static std::unordered_map<int, const double *> places;
+    places = {};
+    for (int i = 0; i < n; i++) places[i] = &x[i];
+    return *places[1] * *places[n - 1];
+}
+
 // Two names for the same memory, and a pointer to a global array.
 double *cells, **rows, *view, field[SIZE];
 
@@ -72,6 +79,7 @@ int main() {
     CHECK(made_each_time);
     CHECK(in_vectors);
     CHECK(in_table);
+    CHECK(pointing_back);
     CHECK(by_two_names);
     CHECK(parked);
 

@@ -15,7 +15,7 @@ impl Analysis<'_> {
     }
 
     /// The type of an argument's elements, if it has no others.
-    pub(super) fn element_of(&self, argument: usize) -> Option<Precision> {
+    pub fn element_of(&self, argument: usize) -> Option<Precision> {
         let hints = || self.request.hints.iter().filter(move |hint| hint.argument == argument);
         let element = |hint: &TypeHint| match hint.content {
             Content::Real(precision) if precision.bytes() == hint.stride => Some(precision),

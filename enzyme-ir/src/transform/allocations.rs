@@ -1,6 +1,6 @@
 //! The shadows of stack slots and heap blocks, from allocation to release.
 
-use super::homes::Home;
+use super::homes::{self, Home};
 use super::sweep::Sweep;
 use crate::analysis::externals::{ALLOCATOR, External};
 use crate::analysis::program::FunctionId;
@@ -75,8 +75,7 @@ impl Sweep<'_, '_> {
     pub(super) fn visit_free(&mut self, call: Value) {
         let (pointer, context) = (call.operand(0), self.context);
         let (b, objects) = (&self.b, self.analysis.origins.of(pointer));
-        let shadowed = objects.iter().find(|&&object| self.analysis.activity.shadowed_objects[object]);
-        let home = shadowed.map_or(Home::Tape, |&object| context.homes[object]);
+        let home = homes::freed(self.analysis, call).first().map_or(Home::Tape, |&object| context.homes[object]);
         if let Some(access) = self.reach(pointer, true).filter(|_| home != Home::Tape) {
             let mut arguments: Vec<Value> =
                 call.arguments().into_iter().map(|argument| self.copy_of(argument)).collect();

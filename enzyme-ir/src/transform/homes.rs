@@ -4,6 +4,7 @@ use crate::analysis::Analysis;
 use crate::analysis::externals::External;
 use crate::analysis::graph::Classes;
 use crate::analysis::origins::{Object, ObjectId};
+use crate::llvm::Value;
 use crate::request::Mode;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,13 +17,29 @@ pub(super) enum Home {
     Listed,
 }
 
+/// The objects with shadows that a call may free.
+pub(super) fn freed(analysis: &Analysis<'_>, call: Value) -> Vec<ObjectId> {
+    let objects = analysis.origins.of(call.operand(0));
+    // A global container may hold pointers into an input, and its own cannot always be told from those.
+    let is_bystander = |object: ObjectId| match analysis.origins.objects[object] {
+        Object::Argument(index) | Object::Beyond(index) => analysis.element_of(index).is_some(),
+        _ => false,
+    };
+    let is_global = analysis.has_workspace(objects);
+    objects
+        .iter()
+        .copied()
+        .filter(|&it| analysis.activity.shadowed_objects[it] && !(is_global && is_bystander(it)))
+        .collect()
+}
+
 /// By object.
 pub(super) fn choose(analysis: &Analysis<'_>) -> Vec<Home> {
     let (program, origins, shadowed) = (&analysis.program, &analysis.origins, &analysis.activity.shadowed_objects);
     let (count, is_forward) = (origins.objects.len(), analysis.request.mode == Mode::Forward);
     let mut classes = Classes::new(count);
     for call in program.instructions().filter(|&call| program.external(call) == Some(External::Free)) {
-        let freed: Vec<ObjectId> = origins.of(call.operand(0)).iter().copied().filter(|&it| shadowed[it]).collect();
+        let freed = freed(analysis, call);
         freed.iter().for_each(|&object| classes.join(freed[0], object));
     }
     let mut classes_with = |objects: &mut dyn Iterator<Item = ObjectId>| {
