@@ -127,6 +127,18 @@ static double unrolled(double *x, int n) {
     return x[0] * sin(x[4]);
 }
 
+// Only the length of the copy shows which member it takes.
+static double as_long_as_needed(double *x, int n) {
+    union {
+        float narrow;
+        double wide;
+    } first, second;
+    if (n % 2) first.wide = x[1];
+    else first.narrow = x[0];
+    memcpy(&second, &first, n % 2 ? 8 : n - 2);
+    return n % 2 ? second.wide : 3 * second.narrow;
+}
+
 // Differences of `float`s are too rough, so forward mode is held against a formula, and reverse mode against that.
 #define AGREE(f, first)                                                                        \
     {                                                                                          \
@@ -146,6 +158,7 @@ int main(void) {
     AGREE(copied_and_read_twice, 7 * START[5]);
     AGREE(moved, 2 * START[1] + START[4]);
     AGREE(of_either_type, 2 * START[4]);
+    AGREE(as_long_as_needed, 3);
     CHECK(sorted_by_bytes);
     CHECK(records_by_bytes);
     CHECK(cleared_by_bytes);

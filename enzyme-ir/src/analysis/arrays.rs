@@ -76,10 +76,6 @@ impl Analysis<'_> {
 
     /// What a store, a copy or a fill moves at one of its ends, where it finds direct adjoints.
     pub fn direct_layout(&self, write: Value, pointer: Value) -> Layout {
-        let bytes = match write.op() {
-            Some(Op::Store) => Some(self.program.module.store_size(write.operand(0).ty())),
-            _ => write.operand(2).as_int().map(|bytes| bytes as u64),
-        };
-        self.settled(self.written_layout(write).1, pointer, bytes)
+        self.settled(self.written_layout(write).1, pointer, self.written_range(write).1)
     }
 }

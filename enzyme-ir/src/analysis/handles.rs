@@ -103,6 +103,21 @@ impl Analysis<'_> {
         }
     }
 
+    /// Whether handles that a store or a copy brings to direct memory must tell the types there. They can if no pointer may lie there.
+    pub fn is_blind(&self, write: Value) -> bool {
+        let (pointer, bytes) = self.written_range(write);
+        let layout = self.direct_layout(write, pointer);
+        !layout.gives_adjoints() && !layout.meets_pointer && bytes.is_none_or(|it| it.is_multiple_of(4))
+    }
+
+    pub fn stores_blindly(&self, store: Value) -> bool {
+        let value = store.operand(0);
+        self.handles.are_in(value)
+            && has_integers(value.ty())
+            && self.leads_to_direct(store.operand(1))
+            && self.is_blind(store)
+    }
+
     /// Whether the reverse sweep of the function is given its result's adjoint, if that has one.
     pub fn is_given_adjoint(&self, body: &Body) -> bool {
         body.callers.is_empty() || body.callers.iter().any(|&call| !self.handles.are_in(call))
@@ -141,6 +156,13 @@ impl Analysis<'_> {
         // A copy of the caller's container shares cells with it, and so only seems to be handed out.
         let is_refused = self.program.instructions().any(|it| self.is_refused(it) && !self.meets_handles(it));
         if is_refused && wanted != private && !self.request.result.has_shadow() {
+            // Only the caller's own memory is watched, so nothing else that it may get must hold their addresses.
+            for (object, is_wanted) in wanted.iter_mut().enumerate() {
+                if let Object::Stack(made) | Object::Heap(made) = self.origins.objects[object] {
+                    let is_out = self.origins.is_published[object] && self.activity.shadowed_objects[object];
+                    *is_wanted |= is_out && !is_pinned[object] && self.cells.behind(made, None).meets_pointer;
+                }
+            }
             self.use_handles(wanted, &casts);
             self.handles.may_be_handed_out = self.handles.are_used();
         }
@@ -300,10 +322,11 @@ impl Analysis<'_> {
                         && self.is_active(value)
                         && !self.stored_layout(instruction).gives_adjoints()
                         && !is_step(value)
+                        && !self.stores_blindly(instruction)
             }
             (_, Some(Operation::External(External::Copy { .. }))) => {
                 let (to, from) = (instruction.operand(0), instruction.operand(1));
-                is_direct(to) && self.sides(from).handled && {
+                is_direct(to) && self.sides(from).handled && !self.is_blind(instruction) && {
                     let layout = self.direct_layout(instruction, to);
                     !layout.gives_adjoints() || layout.is_unaligned && self.doubt_about(instruction).is_none()
                 }

@@ -198,14 +198,19 @@ impl<'r> Analysis<'r> {
         self.origins.of(pointer).iter().any(|&it| self.is_callers(it) && !is_flat(it) || self.origins.is_published[it])
     }
 
-    /// What the destination of a store, a copy or a fill holds.
-    pub fn written_layout(&self, instruction: Value) -> (Value, Layout) {
-        let (pointer, bytes) = match instruction.op() {
+    /// The destination of a store, a copy or a fill, and its length if that is known.
+    pub fn written_range(&self, instruction: Value) -> (Value, Option<u64>) {
+        match instruction.op() {
             Some(Op::Store) => {
                 (instruction.operand(1), Some(self.program.module.store_size(instruction.operand(0).ty())))
             }
             _ => (instruction.operand(0), instruction.operand(2).as_int().map(|bytes| bytes as u64)),
-        };
+        }
+    }
+
+    /// That destination, and what it holds.
+    pub fn written_layout(&self, instruction: Value) -> (Value, Layout) {
+        let (pointer, bytes) = self.written_range(instruction);
         let mut layout = self.cells.behind(pointer, bytes);
         let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
         if is_copy

@@ -2,10 +2,21 @@
 //!
 //! Every four bytes get one, and what the shadow held is put aside. If the program goes on to use the
 //! bytes as a pointer, that is looked up. If it uses them as a float, the table notes its width.
+//! Adjoints of bytes that have no width yet can only be moved, and the program stops if two of them meet.
 
-use super::handles::{SLOT_BYTES, Table, call, handle_at, is_handle};
+use super::fail;
+use super::handles::{SLOT_BYTES, Table, call, handle_at, handle_type, is_handle};
 use super::tape::Tape;
-use crate::llvm::{Builder, IntPredicate::*, Op, Precision, Value};
+use crate::llvm::{Builder, IntPredicate::*, Op, Precision, Type, Value};
+
+const UNTYPED: &str = "bytes whose type is in doubt are copied to the caller's memory, and two of their adjoints meet; \
+    copy the members one by one, or use forward mode";
+
+/// Moves four bytes of an adjoint to a place that must be free.
+fn settle(b: &Builder, bits: Value, place: Value) {
+    b.when(b.unequal(b.load(bits.ty(), place).aligned(4), bits.ty().zero()), || fail(b, UNTYPED));
+    b.store(bits, place).aligned(4);
+}
 
 /// `bytes` bytes of one lane's direct shadow, whose slots begin at `first`.
 #[derive(Clone, Copy)]
@@ -92,6 +103,10 @@ impl Table {
                 b.repeat(slots(b, source, bytes), |index| {
                     let (slot, place) = (b.add(first, index), b.offset(start, b.mul(index, b.i64(SLOT_BYTES as i64))));
                     let size = b.load(b.module.int(8), table.size_of(b, slot));
+                    let bits = b.load(b.module.int(32), table.slot(b, lane, slot)).aligned(4);
+                    b.when(b.binary(Op::And, b.unequal(bits, b.i32(0)), table.is_untyped(b, slot)), || {
+                        settle(b, bits, place)
+                    });
                     for precision in [Precision::Single, Precision::Double] {
                         b.when(b.equal(size, size.ty().int(precision.bytes() as i64)), || {
                             let load = |address| b.load(b.module.float(precision), address).aligned(4);
@@ -102,6 +117,52 @@ impl Table {
                 b.ret(None);
             },
         );
+    }
+
+    /// Whether no float has been added to that begins in the slot, or ends there.
+    fn is_untyped(self, b: &Builder, slot: Value) -> Value {
+        let [before, own] = [b.sub(slot, b.i64(1)), slot].map(|it| b.load(b.module.int(8), self.size_of(b, it)));
+        b.binary(Op::And, b.equal(own, own.ty().zero()), b.unequal(before, before.ty().int(8)))
+    }
+
+    /// The reverse of a copy into a direct shadow that holds no pointers: its seeds go to the handles that were copied.
+    /// Its address and `bytes` are whole slots.
+    pub fn take_seeds(self, b: &Builder, lane: Value, [handles, seeds]: [Value; 2], bytes: Value) {
+        let (name, arguments) = (format!("take_seeds.{}", self.width), [self.state, lane, handles, seeds, bytes]);
+        call(b, &name, b.module.void(), &arguments, |b, given| {
+            let &[state, lane, handles, seeds, bytes] = given else { unreachable!() };
+            let (table, unit) = (self.at(state), b.i64(SLOT_BYTES as i64));
+            b.repeat(b.binary(Op::UDiv, bytes, unit), |index| {
+                let offset = b.mul(index, unit);
+                let read = |ty, base| b.load(ty, b.offset(base, offset)).aligned(1);
+                let take = |ty: Type| {
+                    let seed = read(ty, seeds);
+                    b.store(ty.zero(), seed.operand(0)).aligned(1);
+                    seed
+                };
+                let handle = b.freeze(read(b.module.int(32), handles));
+                let (is_valid, slot) = table.look_up(b, handle);
+                // Anything but zero or a handle is an integer.
+                b.when(b.equal(b.binary(Op::Shl, handle, b.i32(1)), b.i32(0)), || _ = take(handle.ty()));
+                b.when(is_valid, || {
+                    let size = b.resize(b.load(b.module.int(8), table.size_of(b, slot)), unit.ty(), false);
+                    let fits = b.icmp(LLVMIntULE, b.add(offset, size), bytes);
+                    for precision in [Precision::Single, Precision::Double] {
+                        b.when(b.binary(Op::And, fits, b.equal(size, b.i64(precision.bytes() as i64))), || {
+                            let whole = read(handle_type(b, precision), handles);
+                            table.add(b, lane, whole, take(b.module.float(precision)), true);
+                        });
+                    }
+                    let rest = take(handle.ty());
+                    b.when(b.unequal(rest, b.i32(0)), || {
+                        b.when(b.not(table.is_untyped(b, slot)), || fail(b, UNTYPED));
+                        let sign = b.binary(Op::And, handle, b.i32(i32::MIN.into()));
+                        settle(b, b.binary(Op::Xor, rest, sign), table.slot(b, lane, slot));
+                    });
+                });
+            });
+            b.ret(None);
+        });
     }
 
     /// The shadow of a word that is used as an address. A handle stands for what was put aside, or else for null.

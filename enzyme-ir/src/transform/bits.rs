@@ -85,6 +85,14 @@ pub(super) fn resting(b: &Builder, value: Value, layout: &Layout) -> Value {
     floats.fold(value, |value, (offset, field)| with_part(b, value, offset, field_type(b, field).zero()))
 }
 
+/// The shadow with the value's own integers.
+pub(super) fn with_integers(b: &Builder, shadow: Value, value: Value, layout: &Layout) -> Value {
+    let integers = layout.fields().filter(|(_, field)| !field.is_typed() && shadow != value);
+    integers.fold(shadow, |shadow, (offset, field)| {
+        with_part(b, shadow, offset, part(b, value, offset, field_type(b, field)))
+    })
+}
+
 /// Derivatives may be summed in any order, which is what lets their loops vectorise.
 pub(super) fn add_floats(b: &Builder, first: Value, second: Value) -> Value {
     let relaxed = FastMath::REASSOCIATE | FastMath::NO_SIGNED_ZEROS | FastMath::CONTRACT;

@@ -28,6 +28,7 @@ impl Sweep<'_, '_> {
     /// A pointer that such a call returns is one of its arguments, moved a little, or else constant.
     pub(super) fn visit_opaque(&mut self, call: Value) {
         self.forget_managed(call);
+        self.mirror_atomic(call);
         let copy = self.place(call);
         let is_shadowed =
             |value: &Value| value.ty().is_pointer() && self.analysis.shadowing(*value) != Shadowing::Never;

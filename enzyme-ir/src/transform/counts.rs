@@ -1,10 +1,11 @@
-//! Counts that share their cell with a float, as those of a `shared_ptr` may.
+//! Counts of references. Those in the caller's shadow must keep step with the program's, or the caller
+//! frees a shadow too early or never.
 //!
-//! As a float a count would be a subnormal, so the two can be told apart at run time. The count in
-//! the caller's shadow must keep step with the program's, or the caller frees that too early or never.
+//! A count may share its cell with a float. As one it would be a subnormal, so the two can be told apart at run time.
 
 use super::sweep::{Access, Sweep};
 use crate::analysis::counters::is_step;
+use crate::analysis::externals::External;
 use crate::llvm::{Builder, IntPredicate::LLVMIntULT, Op, Value};
 
 pub(super) fn is_count(b: &Builder, value: Value) -> Value {
@@ -12,6 +13,21 @@ pub(super) fn is_count(b: &Builder, value: Value) -> Value {
 }
 
 impl Sweep<'_, '_> {
+    /// Repeats an atomic operation on a count in a shadow that the caller may look at.
+    pub(super) fn mirror_atomic(&self, operation: Value) {
+        let is_atomic = matches!(operation.op(), Some(Op::AtomicRmw | Op::CmpXchg));
+        let is_count = matches!(self.analysis.program.external(operation), Some(External::Count { .. }));
+        if !is_atomic || !is_count || !self.analysis.is_visible(operation.operand(0)) {
+            return;
+        }
+        let Some(access) = self.access(operation.operand(0)) else { return };
+        for lane in 0..self.context.width {
+            let copy = self.duplicate(operation);
+            copy.set_operand(0, access.target(&self.b, lane, operation.operand(1).ty()));
+            self.b.insert(copy);
+        }
+    }
+
     /// Mirrors a store if it proves to be of a count. Gives the access that is left for a float.
     pub(super) fn mirror_count(&self, store: Value, access: Access) -> Option<Access> {
         let (analysis, b, value) = (self.analysis, &self.b, store.operand(0));

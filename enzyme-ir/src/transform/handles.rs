@@ -43,6 +43,8 @@ pub(super) enum HandleStep {
     Import(Vec<Import>),
     /// A copy into direct memory, with the handles that its source had.
     CopyOut { to: Access, saved: Value, bytes: Value },
+    /// The same where only the handles can tell the types.
+    BlindCopyOut { to: Access, saved: Value, bytes: Value },
 }
 
 /// The number of the slot for the float at `offset`.
@@ -110,7 +112,7 @@ impl Access {
         self.only_if(b, b.not(self.has_handles))
     }
 
-    fn is_meant(&self, b: &Builder) -> Value {
+    pub fn is_meant(&self, b: &Builder) -> Value {
         self.is_constant.map_or(b.bool(true), |is_constant| b.not(is_constant))
     }
 }
@@ -347,12 +349,33 @@ impl Sweep<'_, '_> {
                 });
             });
         }
-        if has_adjoints && self.is_convertible(&to, &layout, bytes) {
+        if has_adjoints && self.analysis.is_blind(call) {
+            self.write_blindly(call, to, bytes, |b, saved, bytes| _ = b.copy_bytes(saved, from.shadows[0], bytes));
+        } else if has_adjoints && self.is_convertible(&to, &layout, bytes) {
             let kept = b.select(to.is_meant(b), bytes, b.i64(0));
             let saved = self.context.tape.reserve(b, self.tape(), kept);
             b.copy_bytes(saved, from.shadows[0], kept);
             self.add_step(call, Step::Handles(HandleStep::CopyOut { to, saved, bytes }));
         }
+    }
+
+    /// For a write to direct memory that [takes its types from the handles](crate::analysis::Analysis::is_blind).
+    /// `save` puts those in a place of that many bytes.
+    pub(super) fn write_blindly(
+        &mut self,
+        write: Value,
+        to: Access,
+        bytes: Value,
+        save: impl FnOnce(&Builder, Value, Value),
+    ) {
+        let b = &self.b;
+        let bytes = b.select(to.is_meant(b), bytes, b.i64(0));
+        let ends = b.binary(Op::Or, b.cast(Op::PtrToInt, to.shadows[0], bytes.ty()), bytes);
+        let is_ragged = b.unequal(b.binary(Op::URem, ends, b.i64(SLOT_BYTES as i64)), b.i64(0));
+        self.stop_for_doubt(b.binary(Op::And, is_ragged, b.unequal(bytes, b.i64(0))));
+        let saved = self.context.tape.reserve(b, self.tape(), bytes);
+        save(b, saved, bytes);
+        self.add_step(write, Step::Handles(HandleStep::BlindCopyOut { to, saved, bytes }));
     }
 
     /// Whether a copy has floats to convert in its direct destination. The program stops if it gets there and their places are in doubt.
@@ -374,6 +397,7 @@ impl Sweep<'_, '_> {
     /// Stops a store to a direct shadow that has been let pass since it may meet handles instead.
     pub(super) fn check_direct_store(&self, store: Value, to: &Access) {
         if self.analysis.meets_handles(store)
+            && !self.analysis.stores_blindly(store)
             && !is_step(store.operand(0))
             && self.analysis.doubt_about(store).is_some()
         {

@@ -170,6 +170,13 @@ impl Sweep<'_, '_> {
 
     fn store_shadow(&mut self, store: Value, access: Access) {
         let (analysis, value, pointer) = (self.analysis, store.operand(0), store.operand(1));
+        if analysis.stores_blindly(store) {
+            let (handles, bytes) = (self.shadow(value, 0), self.b.i64(self.b.module.store_size(value.ty()) as i64));
+            let is_meant = access.is_meant(&self.b);
+            return self.write_blindly(store, access, bytes, |b, saved, _| {
+                b.when(is_meant, || _ = b.store(handles, saved).aligned(1))
+            });
+        }
         let layout = analysis.copied_layout(store);
         let converted = analysis.handles.are_in(value).then(|| self.without_handles(store, &access));
         if converted == Some(None) {
@@ -198,6 +205,9 @@ impl Sweep<'_, '_> {
                 // A small integer would pass for part of an adjoint.
                 _ if is_number && !analysis.is_visible(pointer) => value.ty().zero(),
                 _ if is_number => self.copy_of(value),
+                _ if analysis.is_visible(pointer) => {
+                    bits::with_integers(b, self.shadow_as(value, lane, &layout), self.copy_of(value), &layout)
+                }
                 _ => self.shadow_as(value, lane, &layout),
             };
             if !self.context.is_reverse() {
@@ -291,7 +301,12 @@ impl Sweep<'_, '_> {
             let (shadow, source) = (to.shadows[lane], from.as_ref().map(|from| (from.shadows[lane], from.is_constant)));
             to.unless_constant(b, || {
                 if !has_seeds {
-                    return range.mirror(b, shadow, source);
+                    range.mirror(b, shadow, source);
+                    // The source's shadow need not have had its integers.
+                    if source.is_some() && analysis.is_visible(pointer) {
+                        range.copy_integers(b, shadow);
+                    }
+                    return;
                 }
                 // The floats may lie where a pointer was before.
                 (layout.meets_pointer && !analysis.leads_to_caller(pointer)).then(|| range.clear_floats(b, shadow));

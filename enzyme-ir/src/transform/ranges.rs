@@ -1,8 +1,8 @@
 //! Loops over the fields in a range of memory, for the derivatives of `memcpy` and `memset`.
 
 use super::bits;
-use crate::analysis::cells::{Field, Layout, Run};
-use crate::llvm::{Builder, IntPredicate, Op, Value};
+use crate::analysis::cells::{Field, Layout, Mix, Run};
+use crate::llvm::{Builder, IntPredicate, Op, Precision, Value};
 
 /// Runs shorter than this are written out.
 const UNROLLED: i64 = 8;
@@ -32,6 +32,15 @@ impl Range<'_> {
         };
         b.copy_bytes(shadow, source, self.bytes);
         is_constant.into_iter().for_each(|is_constant| b.when(is_constant, || self.clear_floats(b, shadow)));
+    }
+
+    /// Gives the shadow the integers that the program's own memory has.
+    pub fn copy_integers(&self, b: &Builder, shadow: Value) {
+        let copy = |offset, field| {
+            let own = b.load(bits::field_type(b, field), b.offset(self.start, offset)).aligned(1);
+            b.store(own, b.offset(shadow, offset)).aligned(1);
+        };
+        self.walk(b, &|field| !field.is_typed(), false, &copy);
     }
 
     pub fn clear_floats(&self, b: &Builder, shadow: Value) {
@@ -69,9 +78,22 @@ impl Range<'_> {
             let (start, size) = (b.add(base, b.i64(run.offset as i64)), b.i64(run.field.bytes as i64));
             let fitting = b.binary(Op::SDiv, b.sub(self.bytes, start), size);
             let capped = |limit| b.select(b.icmp(IntPredicate::LLVMIntSLT, fitting, limit), fitting, limit);
-            repeat(limit.map_or(fitting, |limit| capped(b.i64(limit as i64))), &|index| {
-                visit(b.add(start, b.mul(index, size)), run.field)
-            });
+            let count = limit.map_or(fitting, |limit| capped(b.i64(limit as i64)));
+            // A range whose length shows only now may end with the `float` of a union.
+            let visit_half = || {
+                let end = b.add(start, b.mul(count, size));
+                let is_in_run = limit.map_or(b.bool(true), |limit| b.unequal(count, b.i64(limit as i64)));
+                let has_half = b.binary(Op::And, b.icmp(IntPredicate::LLVMIntSGE, count, b.i64(0)), is_in_run);
+                let has_half =
+                    b.binary(Op::And, has_half, b.icmp(IntPredicate::LLVMIntSGE, b.sub(self.bytes, end), b.i64(4)));
+                let half = Field { real: Some(Precision::Single), pointer: false, bytes: 4, mix: Mix::LowHalf };
+                b.when(has_half, || visit(end, half));
+            };
+            let is_union = run.field.bytes == 8 && matches!(run.field.mix, Mix::LowHalf | Mix::BothHalves);
+            let may_end = is_union && !run.field.pointer && self.bytes.as_int().is_none();
+            (may_end && downwards).then(visit_half);
+            repeat(count, &|index| visit(b.add(start, b.mul(index, size)), run.field));
+            (may_end && !downwards).then(visit_half);
         };
         let period = b.i64(self.layout.period as i64);
         match self.layout.period {

@@ -76,6 +76,7 @@ fn cut(field: Field, uses: Uses, offset: i64, length: i64) -> Option<Field> {
     let fitting = uses.precisions().filter(|precision| offset >= 0 && precision.bytes() <= bytes).last();
     let is_cut = field.real.is_some() && uses.integer_bytes() == 0 && !field.pointer;
     match fitting {
+        _ if !field.is_typed() && !uses.meets(Uses::CUT | Uses::SPLIT) => Some(Field { bytes, ..field }),
         _ if uses.meets(Uses::CUT) && bytes != 4 => Some(field.piece(bytes)).filter(|piece| piece.is_typed()),
         _ if bytes >= 4 && offset >= 0 && uses.meets(Uses::SPLIT) => half_of(uses),
         // The second half has a cell of its own.

@@ -42,7 +42,7 @@ impl Field {
         Field { bytes, mix: Mix::Piece, ..self }
     }
 
-    pub(super) fn is_typed(self) -> bool {
+    pub fn is_typed(self) -> bool {
         self.pointer || self.real.is_some()
     }
 

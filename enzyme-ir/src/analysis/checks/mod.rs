@@ -103,6 +103,18 @@ impl Analysis<'_> {
     }
 }
 
+/// How far a library function writes behind a pointer, if that is known. All but these write one variable.
+fn written_bytes(call: Value) -> Option<u64> {
+    let factors = match call.called_function().map(Function::name).as_deref() {
+        Some("fread") => 1..3,
+        Some("__fread_chk") => 2..4,
+        Some("_ZNSi4readEPcl" | "_ZNSi8readsomeEPcl") => 2..3,
+        _ => return Some(8),
+    };
+    let arguments = call.arguments();
+    arguments.get(factors)?.iter().try_fold(1u64, |all, factor| all.checked_mul(factor.as_int()?.try_into().ok()?))
+}
+
 impl Checker<'_, '_> {
     fn refuse(&mut self, problem: Problem, message: impl Into<String>, instruction: Value, help: &str) {
         self.findings.errors.push(self.analysis.program.diagnose(problem, message, instruction).help(help));
@@ -252,12 +264,11 @@ impl Checker<'_, '_> {
                 let managed = analysis.program.managed_objects(instruction);
                 let overwrites = |&pointer: &Value| {
                     analysis.leads_to_active(pointer) && managed.iter().all(|&(object, _)| object != pointer) && {
-                        let bytes = if instruction.is_call() {
-                            8
-                        } else {
-                            analysis.program.module.store_size(instruction.operand(1).ty())
+                        let bytes = match instruction.is_call() {
+                            true => written_bytes(instruction),
+                            false => Some(analysis.program.module.store_size(instruction.operand(1).ty())),
                         };
-                        let layout = analysis.cells.behind(pointer, Some(bytes));
+                        let layout = analysis.cells.behind(pointer, bytes);
                         layout.has_float() || !instruction.is_call() && layout.has_pointer()
                     }
                 };

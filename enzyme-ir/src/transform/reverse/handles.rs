@@ -24,6 +24,9 @@ impl Draft<'_, '_> {
             }
             HandleStep::Scale(links) => links.iter().for_each(|&(pair, factor)| table.unscale(b, number, pair, factor)),
             HandleStep::Import(imports) => table.export(b, imports[lane]),
+            HandleStep::BlindCopyOut { to, saved, bytes } => {
+                table.take_seeds(b, number, [*saved, to.shadows[lane]], *bytes)
+            }
             HandleStep::CopyOut { to, saved, bytes } => {
                 let (layout, shadow) = (analysis.direct_layout(instruction, instruction.operand(0)), to.shadows[lane]);
                 let give = |offset: Value, field: Field| {
