@@ -221,3 +221,27 @@ define double @last_half(ptr %union) {
   %wide = fpext float %narrow to double
   ret double %wide
 }
+
+; A mask takes whole bytes from a word that has a `float`, and pieces of one after it.
+; request: masked_pieces forward (dup) -> dup
+; call: [3] [1]
+; returns: 6
+define double @masked_pieces(ptr %x) {
+  %place = alloca [16 x i8], align 8
+  %copy = alloca i64
+  %wide = load double, ptr %x
+  %narrow = fptrunc double %wide to float
+  %at1 = getelementptr i8, ptr %place, i64 1
+  %at4 = getelementptr i8, ptr %place, i64 4
+  store volatile float %narrow, ptr %place
+  store volatile i32 1, ptr %at4
+  call void @llvm.memcpy.p0.p0.i64(ptr %at4, ptr %at1, i64 3, i1 true)
+  %word = load volatile i64, ptr %place
+  %rest = and i64 %word, -4294967296
+  store volatile i64 %rest, ptr %copy
+  %half = trunc i64 %word to i32
+  %number = bitcast i32 %half to float
+  %again = fpext float %number to double
+  %square = fmul double %again, %again
+  ret double %square
+}

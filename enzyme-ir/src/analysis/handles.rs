@@ -154,7 +154,10 @@ impl Analysis<'_> {
         let private: Vec<bool> = private.collect();
         self.use_handles(private.clone(), &casts);
         // A copy of the caller's container shares cells with it, and so only seems to be handed out.
-        let is_refused = self.program.instructions().any(|it| self.is_refused(it) && !self.meets_handles(it));
+        let is_left_out = |it: Value| self.origins.of(it).iter().any(|&object| wanted[object] && !private[object]);
+        let fails =
+            |it: Value| self.is_refused(it) && (!self.meets_handles(it) || it.inputs().into_iter().any(is_left_out));
+        let is_refused = self.program.instructions().any(fails);
         if is_refused && wanted != private && !self.request.result.has_shadow() {
             // Only the caller's own memory is watched, so nothing else that it may get must hold their addresses.
             for (object, is_wanted) in wanted.iter_mut().enumerate() {

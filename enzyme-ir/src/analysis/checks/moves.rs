@@ -27,11 +27,12 @@ impl Checker<'_, '_> {
             cast.is(Op::PtrToInt)
                 && analysis.origins.of(cast.operand(0)).iter().any(|&it| analysis.activity.is_varied(it))
         };
-        let (mut pending, mut seen): (Vec<Value>, _) =
-            (analysis.program.instructions().filter(is_source).collect(), FxHashSet::default());
-        while let Some(value) = pending.pop() {
+        let sources = analysis.program.instructions().filter(is_source).map(|cast| (cast, true));
+        let (mut pending, mut seen): (Vec<(Value, bool)>, _) = (sources.collect(), FxHashSet::default());
+        while let Some((value, is_intact)) = pending.pop() {
             if value.is(Op::IntToPtr) {
-                let is_read = !has_shadow(value) && analysis.activity.is_read_back(&analysis.cells, value);
+                let is_read =
+                    !is_intact && !has_shadow(value) && analysis.activity.is_read_back(&analysis.cells, value);
                 if is_read && analysis.program.returns_after(value) && !analysis.defers_error_at(value) {
                     let message = "a pointer to active values is put together from the bits of an address";
                     self.refuse(Problem::NoDerivative, message, value, "keep the pointer, or add an offset to it");
@@ -50,7 +51,9 @@ impl Checker<'_, '_> {
             };
             let is_reached =
                 |user: &Value| analysis.program[analysis.program.owner(*user)].cfg.find(user.block()).is_some();
-            pending.extend(value.users().filter(goes_on).filter(is_reached).filter(|&user| seen.insert(user)));
+            let next =
+                |user: Value| (user, is_intact && matches!(user.op(), Some(Op::Phi | Op::Select | Op::IntToPtr)));
+            pending.extend(value.users().filter(goes_on).filter(is_reached).map(next).filter(|&it| seen.insert(it)));
         }
     }
 
