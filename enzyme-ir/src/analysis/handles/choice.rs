@@ -1,47 +1,20 @@
-//! Where reverse mode keeps handles in shadows, in place of adjoints.
-//!
-//! To reverse a move, an adjoint is added to its source's, and that needs a type. Where the type is in
-//! doubt, the shadow holds a handle instead: the number of an adjoint in a table. Handles move as tangents
-//! do, bit for bit and with no reverse step, and only the arithmetic that reads a float has to know its type.
-//!
-//! Memory that others read as adjoints stays *direct*: the caller's, and what a rule is given. Only a move
-//! into such memory needs a type.
+//! Which objects and values get handles.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::carriers::moved_operands;
-use super::cells::{Layout, Mix};
-use super::cfg::LoopId;
-use super::checks::Doubt;
-use super::counters::is_step;
-use super::externals::External;
-use super::graph::Classes;
-use super::origins::{Object, ObjectId};
-use super::program::{Body, FunctionId, Operation};
-use super::{Analysis, graph};
-use crate::llvm::{Op, Precision, Type, TypeKind, Value};
+use super::{Handles, Sides, has_integers};
+use crate::analysis::Analysis;
+use crate::analysis::carriers::moved_operands;
+use crate::analysis::cells::{Layout, Mix};
+use crate::analysis::checks::Doubt;
+use crate::analysis::counters::is_step;
+use crate::analysis::externals::External;
+use crate::analysis::graph::{self, Classes};
+use crate::analysis::origins::{Object, ObjectId};
+use crate::analysis::program::{FunctionId, Operation};
+use crate::llvm::{Op, Precision, TypeKind, Value};
 use crate::prepare::atomics::{self, Part};
 use crate::request::Mode;
-
-#[derive(Default)]
-pub(crate) struct Handles {
-    /// By object. Empty if no handles are used.
-    objects: Vec<bool>,
-    /// By set of origins.
-    sides: Vec<Sides>,
-    /// The values whose shadows hold handles.
-    values: FxHashSet<Value>,
-    pub fill_workspaces: bool,
-    /// Whether the caller may get hold of an object with handles. The program stops if it does.
-    pub may_be_handed_out: bool,
-}
-
-/// The kinds of shadow to which a pointer may lead.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Sides {
-    pub handled: bool,
-    pub direct: bool,
-}
 
 /// A load, a store or a copy of bytes that have several types.
 struct UntypedMove {
@@ -50,85 +23,8 @@ struct UntypedMove {
     is_doubted: bool,
 }
 
-impl Handles {
-    pub fn are_used(&self) -> bool {
-        !self.objects.is_empty()
-    }
-
-    pub fn fill(&self, object: ObjectId) -> bool {
-        self.are_used() && self.objects[object]
-    }
-
-    pub fn are_in(&self, value: Value) -> bool {
-        self.are_used() && self.values.contains(&value)
-    }
-
-    /// Whether an iteration may pass a derivative on by a handle.
-    pub fn may_leave(&self, analysis: &Analysis<'_>, body: &Body, id: LoopId) -> bool {
-        let span = &body.cfg[id];
-        let has_handles = |instruction: Value| {
-            matches!(analysis.program.operation(instruction), Some(Operation::Call(_)))
-                || instruction.operands().any(|it| self.are_in(it) || analysis.sides(it).handled)
-                || instruction.users().any(|user| self.are_in(user))
-        };
-        self.are_used()
-            && body.cfg.blocks[span.header..span.end].iter().flat_map(|it| it.instructions()).any(has_handles)
-    }
-}
-
-pub(crate) fn has_integers(ty: Type) -> bool {
-    ty.contains(&|kind| matches!(kind, TypeKind::Int(8..)))
-}
-
 impl Analysis<'_> {
-    pub fn sides(&self, pointer: Value) -> Sides {
-        match self.origins.set_of(pointer).filter(|_| self.handles.are_used()) {
-            Some(set) => self.handles.sides[set],
-            None => Sides { handled: false, direct: true },
-        }
-    }
-
-    /// Whether the pointer may lead to floats with direct adjoints.
-    pub fn leads_to_direct(&self, pointer: Value) -> bool {
-        self.origins.of(pointer).iter().any(|&it| self.activity.active_objects[it] && !self.handles.fill(it))
-    }
-
-    /// Whether a load, a store or a copy may move handles.
-    pub fn meets_handles(&self, access: Value) -> bool {
-        let has_handles =
-            |value: Value| self.handles.are_in(value) || value.ty().is_pointer() && self.sides(value).handled;
-        match access.op() {
-            Some(Op::Store) => self.handles.are_in(access.operand(0)) || self.sides(access.operand(1)).handled,
-            _ => self.handles.are_in(access) || access.inputs().into_iter().any(has_handles),
-        }
-    }
-
-    /// Whether handles that a store or a copy brings to direct memory must tell the types there. They can if no pointer may lie there.
-    pub fn is_blind(&self, write: Value) -> bool {
-        let (pointer, bytes) = self.written_range(write);
-        let layout = self.direct_layout(write, pointer);
-        !layout.gives_adjoints() && !layout.meets_pointer && bytes.is_none_or(|it| it.is_multiple_of(4))
-    }
-
-    pub fn stores_blindly(&self, store: Value) -> bool {
-        let value = store.operand(0);
-        self.handles.are_in(value)
-            && has_integers(value.ty())
-            && self.leads_to_direct(store.operand(1))
-            && self.is_blind(store)
-    }
-
-    /// Whether the reverse sweep of the function is given its result's adjoint, if that has one.
-    pub fn is_given_adjoint(&self, body: &Body) -> bool {
-        body.callers.is_empty() || body.callers.iter().any(|&call| !self.handles.are_in(call))
-    }
-
-    /// Whether the value's adjoint goes to its operands by a reverse step.
-    pub fn passes_adjoint(&self, value: Value) -> bool {
-        self.is_active(value) && !self.handles.are_in(value)
-    }
-
-    pub(super) fn choose_handles(&mut self) {
+    pub(in crate::analysis) fn choose_handles(&mut self) {
         if self.request.mode != Mode::Reverse {
             return;
         }
@@ -137,38 +33,46 @@ impl Analysis<'_> {
         if !moves.iter().any(|it| it.is_doubted) && casts.is_empty() || !self.allows_handles() {
             return;
         }
-        // Handles go as far as any mix of types does, so that few of them have to be converted there.
+        let is_pinned = self.pinned();
+        let wanted = self.wanted(moves, &is_pinned);
+        let is_left_out = |analysis: &Self, object: ObjectId| wanted[object] && analysis.origins.is_published[object];
+        self.use_handles((0..wanted.len()).map(|it| wanted[it] && !is_left_out(self, it)).collect(), &casts);
+
+        // A copy of the caller's container shares cells with it, and so only seems to be handed out.
+        let misses = |pointer: Value| self.origins.of(pointer).iter().any(|&object| is_left_out(self, object));
+        let fails = |it: Value| self.is_refused(it) && (!self.meets_handles(it) || it.inputs().into_iter().any(misses));
+        if (0..wanted.len()).any(|it| is_left_out(self, it))
+            && !self.request.result.has_shadow()
+            && self.program.instructions().any(fails)
+        {
+            // Only the caller's own memory is watched, so nothing else that it may get must hold their addresses.
+            let all = (0..wanted.len()).map(|it| wanted[it] || !is_pinned[it] && self.may_hand_out_pointers(it));
+            self.use_handles(all.collect(), &casts);
+            self.handles.may_be_handed_out = self.handles.are_used();
+        }
+    }
+
+    /// By object. Handles go as far as any mix of types does, so that few of them have to be converted there.
+    fn wanted(&self, moves: Vec<UntypedMove>, is_pinned: &[bool]) -> Vec<bool> {
         let pointers = moves.into_iter().flat_map(|it| it.pointers);
         let sets: FxHashSet<usize> = pointers.filter_map(|pointer| self.origins.set_of(pointer)).collect();
         let mut wanted = vec![false; self.origins.objects.len()];
-        let (is_pinned, shadowed) = (self.pinned(), &self.activity.shadowed_objects);
         for &object in sets.into_iter().flat_map(|set| &self.origins.sets[set]) {
-            wanted[object] = shadowed[object] && !is_pinned[object];
+            wanted[object] = self.activity.shadowed_objects[object] && !is_pinned[object];
         }
         // Two workspaces may be the same memory.
         let workspaces = (0..wanted.len()).filter(|&it| self.has_workspace(&[it]));
         let is_free = |it: ObjectId| !is_pinned[it] && !self.origins.is_published[it];
         let are_wanted = workspaces.clone().any(|it| wanted[it]) && workspaces.clone().all(is_free);
         workspaces.for_each(|it| wanted[it] = are_wanted);
-        let private = wanted.iter().zip(&self.origins.is_published).map(|(&is_wanted, &is_out)| is_wanted && !is_out);
-        let private: Vec<bool> = private.collect();
-        self.use_handles(private.clone(), &casts);
-        // A copy of the caller's container shares cells with it, and so only seems to be handed out.
-        let is_left_out = |it: Value| self.origins.of(it).iter().any(|&object| wanted[object] && !private[object]);
-        let fails =
-            |it: Value| self.is_refused(it) && (!self.meets_handles(it) || it.inputs().into_iter().any(is_left_out));
-        let is_refused = self.program.instructions().any(fails);
-        if is_refused && wanted != private && !self.request.result.has_shadow() {
-            // Only the caller's own memory is watched, so nothing else that it may get must hold their addresses.
-            for (object, is_wanted) in wanted.iter_mut().enumerate() {
-                if let Object::Stack(made) | Object::Heap(made) = self.origins.objects[object] {
-                    let is_out = self.origins.is_published[object] && self.activity.shadowed_objects[object];
-                    *is_wanted |= is_out && !is_pinned[object] && self.cells.behind(made, None).meets_pointer;
-                }
-            }
-            self.use_handles(wanted, &casts);
-            self.handles.may_be_handed_out = self.handles.are_used();
-        }
+        wanted
+    }
+
+    fn may_hand_out_pointers(&self, object: ObjectId) -> bool {
+        let (Object::Stack(made) | Object::Heap(made)) = self.origins.objects[object] else { return false };
+        self.origins.is_published[object]
+            && self.activity.shadowed_objects[object]
+            && self.cells.behind(made, None).meets_pointer
     }
 
     /// Gives these objects handles, unless that cannot work.
