@@ -1,4 +1,5 @@
-//! Pointers that may hold a float, `double`s that may hold an address or `float`s, and `float`s that may hold half an address.
+//! Pointers that may hold a float, `double`s that may hold an address or `float`s, and `float`s that may
+//! hold half an address.
 //!
 //! LLVM may keep a union of the two in a value of either type. Only integers carry both kinds of
 //! shadow, so such values are found here and then [retyped](crate::prepare::Prepared::unbox).

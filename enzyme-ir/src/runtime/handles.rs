@@ -2,7 +2,8 @@
 //!
 //! The forward sweep only counts the table's slots, of four bytes each. The reverse sweep allocates it.
 //! Each four bytes of a float's shadow are a sign and the number of a slot, counted down from the top
-//! of a `float`'s range, so that no likely number passes for a handle. The sign is in a float's own place, so that a change of sign moves with the handle. Zero stands for a constant.
+//! of a `float`'s range, so that no likely number passes for a handle. The sign is in a float's own place,
+//! so that a change of sign moves with the handle. Zero stands for a constant.
 
 use super::{allocate, fail, free, helper};
 use crate::llvm::{Builder, IntPredicate::*, Op, Precision, RealPredicate, Type, Value};
