@@ -58,6 +58,21 @@ static double from_last_call(double *x, int n) {
     return kept[0] * kept[1] + before;
 }
 
+// All but the first byte of a record wait in a place where its `double` is not aligned.
+static double shifted_rest(double *x, int n) {
+    struct {
+        char tag;
+        double value;
+    } first = {1, x[0] * x[1]}, second;
+    _Alignas(8) char rest[15];
+    volatile double third;
+    memcpy(rest, (char *)&first + 1, sizeof rest);
+    __asm__ volatile("" ::"r"(rest) : "memory");
+    memcpy((char *)&second + 1, rest, sizeof rest);
+    for (int i = 0; i < n + 2; i++) ((volatile char *)&third)[i] = ((volatile char *)&second.value)[i];
+    return first.value * second.value * third;
+}
+
 static double both_widths(double *x, int n) {
     Item items[4];
     for (int i = 0; i < 2; i++) {
@@ -73,6 +88,7 @@ int main(void) {
     CHECK(byte_by_byte);
     CHECK(three_members);
     CHECK(there_and_back);
+    CHECK(shifted_rest);
     for (int round = 0; round < 2; round++) {
         double x[2] = {2, 3}, dx[2] = {0};
         __enzyme_autodiff((void *)from_last_call, x, dx, SIZE);

@@ -127,7 +127,9 @@ impl Analysis<'_> {
         let (pointer, layout) = self.written_layout(instruction);
         // Padding in the caller's shadow could pass for the rest of a `double`.
         let is_doubtful = layout.is_doubtful() || layout.has_mix(&[Mix::LowHalf]) && self.is_visible(pointer);
-        (is_doubtful || layout.has_union() || layout.has_mix(&[Mix::LowHalf])).then(|| UntypedMove {
+        // LLVM gives the rest of a record a slot of its own, in which floats are not aligned as an import needs them.
+        let is_ragged = layout.has_float() && self.written_range(instruction).1.is_some_and(|it| !it.is_multiple_of(4));
+        (is_doubtful || is_ragged || layout.has_union() || layout.has_mix(&[Mix::LowHalf])).then(|| UntypedMove {
             pointers: [pointer].into_iter().chain(is_copy.then(|| instruction.operand(1))).collect(),
             is_doubted: is_doubtful && self.leads_to_active(pointer),
         })
