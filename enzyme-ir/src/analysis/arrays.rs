@@ -5,7 +5,7 @@ use super::activity::Shadowing;
 use super::cells::Layout;
 use super::origins::Object;
 use crate::llvm::{Op, Precision, Value};
-use crate::request::{Content, Mode, TypeHint};
+use crate::request::{Content, TypeHint};
 
 impl Analysis<'_> {
     /// Whether the pointer leads only into arguments of which the request says that they hold nothing else.
@@ -38,7 +38,7 @@ impl Analysis<'_> {
     }
 
     fn settled(&self, layout: Layout, pointer: Value, bytes: Option<u64>) -> Layout {
-        let is_open = self.request.mode == Mode::Reverse && self.handles.are_used() && !layout.is_plain();
+        let is_open = self.handles.are_used() && !layout.is_plain();
         is_open.then(|| self.array_layout(pointer, bytes)).flatten().unwrap_or(layout)
     }
 

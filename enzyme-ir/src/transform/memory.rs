@@ -24,7 +24,7 @@ impl Access {
     }
 
     pub fn unless_constant(&self, b: &Builder, body: impl FnOnce()) {
-        b.when(self.is_constant.map_or(b.bool(true), |is_constant| b.not(is_constant)), body);
+        b.when(self.is_meant(b), body);
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) use self::graph::{CellId, NodeId};
 use self::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
 pub(crate) use self::layout::{Field, Layout, Mix, Run};
 use super::carriers::moved_operands;
+use super::handles::has_integers;
 use super::program::{Operation, Program};
 use super::tbaa::{self, Scalar};
 use crate::llvm::{Module, Op, Place, Precision, Type, TypeKind, Value};
@@ -160,7 +161,7 @@ impl Cells {
 
     /// Whether the value has integers that may be the bits of something else.
     pub fn is_carrier(&self, value: Value) -> bool {
-        self.contents.contains_key(&value) && value.ty().contains(&|kind| matches!(kind, TypeKind::Int(8..)))
+        self.contents.contains_key(&value) && has_integers(value.ty())
     }
 
     /// The cells that may hold pointers, in a range as for [`behind`](Self::behind).
@@ -218,12 +219,16 @@ impl Cells {
             .flat_map(|&(spot, address)| self.pointer_cells_at(spot, 1).into_iter().map(move |cell| (cell, address)))
     }
 
+    fn cells_where(&self, test: impl Fn(Uses) -> bool) -> impl Iterator<Item = CellId> {
+        (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && test(self.graph.uses(cell)))
+    }
+
     /// The cells that are used as both a pointer and a float, or in pieces.
     pub fn unions(&self) -> impl Iterator<Item = CellId> {
         let is_union = |uses: Uses| {
             uses.meets(Uses::POINTER) && (uses.precisions().next().is_some() || uses.meets(Uses::SPLIT | Uses::CUT))
         };
-        (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_union(self.graph.uses(cell)))
+        self.cells_where(is_union)
     }
 
     /// The cells that are used as both a `float` and part of a pointer.
@@ -232,14 +237,13 @@ impl Cells {
             uses.meets(Uses::real(Precision::Single))
                 && uses.meets(Uses::POINTER | Uses::HIGH_POINTER | Uses::IN_POINTER)
         };
-        (0..self.counts().1).filter(move |&cell| self.graph.class(cell) == cell && is_both(self.graph.uses(cell)))
+        self.cells_where(is_both)
     }
 
     /// The cells that are used as both a `float` and a `double`.
     pub fn mixed_widths(&self) -> impl Iterator<Item = CellId> {
         let both = Uses::real(Precision::Single) | Uses::real(Precision::Double);
-        (0..self.counts().1)
-            .filter(move |&cell| self.graph.class(cell) == cell && both.is_within(self.graph.uses(cell)))
+        self.cells_where(move |uses| both.is_within(uses))
     }
 
     /// Whether a carrier begins with the second half of a `double`, and is never used as anything else.

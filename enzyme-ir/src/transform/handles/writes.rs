@@ -175,13 +175,12 @@ impl Sweep<'_, '_> {
 
     /// After a write to direct memory: the caller could do nothing with the address of handles.
     pub(in crate::transform) fn check_not_handed_out(&self, write: Value, to: &Access, bytes: Value) {
-        let (b, (pointer, layout)) = (&self.b, self.analysis.written_layout(write));
         let is_number = write.is(Op::Store) && write.operand(0).ty().precision().is_some();
-        if !self.analysis.handles.may_be_handed_out
-            || is_number
-            || !layout.meets_pointer
-            || !self.analysis.is_visible(pointer)
-        {
+        if !self.analysis.handles.may_be_handed_out || is_number {
+            return;
+        }
+        let (b, (pointer, layout)) = (&self.b, self.analysis.written_layout(write));
+        if !layout.meets_pointer || !self.analysis.is_visible(pointer) {
             return;
         }
         let message = format!(
