@@ -120,10 +120,15 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     let mut prepared = Prepared::new(function, request, rules);
     let mut analysis = Analysis::new(&prepared, request, rules);
     // A retyped move joins the cells at its ends, which may show more unions.
-    for _ in 0..UNBOXING_ROUNDS {
+    for round in 0.. {
         let boxes = analysis.boxes();
         if boxes.is_empty() {
             break;
+        }
+        if round == UNBOXING_ROUNDS {
+            let name = function.source_name();
+            let message = format!("the unions in `{name}` are nested more than {UNBOXING_ROUNDS} deep");
+            return Err(Diagnostic::new(Problem::Unsupported, message).help("keep floats and pointers apart").into());
         }
         prepared.unbox(&boxes);
         analysis = Analysis::new(&prepared, request, rules);

@@ -43,7 +43,10 @@ impl Analysis<'_> {
         }
         let bodies = self.program.bodies.iter();
         let values = bodies.flat_map(|body| body.function.parameters().into_iter().chain(body.cfg.instructions()));
-        values.filter(|value| found.contains(value) && !value.is(Op::BitCast) && !value.is(Op::IntToPtr)).collect()
+        let is_cast = |value: &Value| value.is(Op::BitCast) || value.is(Op::IntToPtr);
+        values
+            .filter(|&value| found.contains(&value) && found.contains(&inside_loops(value)) && !is_cast(&value))
+            .collect()
     }
 }
 
@@ -189,6 +192,14 @@ impl Search<'_, '_> {
         let members = pointer.users().take(SEARCHED_USERS).filter(|it| it.is(Op::Gep) && it.operand(0) == pointer);
         std::iter::once(pointer).chain(members).any(accesses)
     }
+}
+
+/// The value for which phis that only close loops stand. They always get its type.
+fn inside_loops(mut value: Value) -> Value {
+    while value.is(Op::Phi) && value.operand_count() == 1 {
+        value = value.operand(0);
+    }
+    value
 }
 
 /// Whether the compiler vouches for the type of a load or store.

@@ -188,7 +188,7 @@ impl Block {
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Value> {
-        std::iter::successors(self.first(), |instruction| instruction.next())
+        std::iter::successors(self.first(), |instruction| instruction.next()).inspect(|it| prefetch_beyond(it.0))
     }
 
     pub fn phis(self) -> impl Iterator<Item = Value> {
@@ -206,5 +206,15 @@ impl Block {
 
     pub fn successors(self) -> Vec<Block> {
         self.terminator().map(Value::successors).unwrap_or_default()
+    }
+}
+
+/// A function's instructions lie mostly in rising order, but too unevenly for the processor to read ahead.
+fn prefetch_beyond<T>(object: *mut T) {
+    #[cfg(target_arch = "x86_64")]
+    for distance in (2048..2048 + 256).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // A prefetch is only a hint, and may name any address.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(object.wrapping_byte_add(distance).cast()) }
     }
 }

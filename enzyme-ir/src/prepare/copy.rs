@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::INLINED_FROM;
+use super::forwarding::Forwarding;
 use crate::analysis::externals::OWN_INERT;
 use crate::llvm::{Block, Builder, Function, Metadata, Op, Place, Type, Value};
 use crate::runtime;
@@ -78,7 +79,9 @@ fn clone(declared: Function, original: Function) -> Function {
     // Stack slots are static only in the entry block, so the copy's first block is the old one's too.
     let first_jump = builder.jump(blocks[&original.entry()]);
 
-    for instruction in original.instructions() {
+    let mut forwarding = Forwarding::new(original);
+    let needed: Vec<Value> = original.blocks().flat_map(|block| forwarding.needed(block)).collect();
+    for &instruction in &needed {
         let is_static_slot = instruction.is(Op::Alloca)
             && instruction.block() == original.entry()
             && instruction.operand(0).is_constant();
@@ -99,8 +102,11 @@ fn clone(declared: Function, original: Function) -> Function {
         new.set_metadata("DIAssignID", None);
         values.insert(instruction, new.named(&instruction.name()));
     }
-    let copy_of = |value: Value| values.get(&value).copied().unwrap_or(value);
-    for instruction in original.instructions() {
+    let copy_of = |value: Value| {
+        let source = forwarding.source(value);
+        values.get(&source).copied().unwrap_or(source)
+    };
+    for instruction in needed {
         let new = values[&instruction];
         match instruction.op() {
             Some(Op::Phi) => instruction

@@ -11,6 +11,7 @@ mod closures;
 mod copy;
 mod dispatch;
 mod exceptions;
+mod forwarding;
 mod futex;
 mod library;
 mod loops;

@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::promote::promote_slots;
+use super::promote::{has_many_blocks, promote_slots};
 use crate::analysis::cfg::{Cfg, LoopId};
 use crate::llvm::{Block, Builder, Function, Op, Value};
 
@@ -30,7 +30,9 @@ fn merge_blocks_early(function: Function) {
 
 /// Enough to tell a function's size and its direct calls.
 pub(super) fn tidy(function: Function) {
-    merge_blocks_early(function);
+    if has_many_blocks(function) {
+        merge_blocks_early(function);
+    }
     promote_slots(function);
     function.run_passes(&format!("sroa,{LINEAR}"));
 }
@@ -142,6 +144,14 @@ pub(super) fn redirect_phis(b: &Builder, block: Block, moved: &FxHashMap<Block, 
 /// Enough to make a derivative fit to read and to differentiate again. The user's compiler does the rest.
 pub(crate) fn finish(derivative: Function) {
     merge_blocks_early(derivative);
+    // Nobody reads a long function, and only short loops are reshaped afterwards.
+    let if_long = if derivative.blocks().any(is_in_short_loop) { "sroa,early-cse,adce" } else { "sroa" };
     let usual = "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,adce,simplifycfg";
-    run(derivative, usual, "sroa,early-cse,adce");
+    run(derivative, usual, if_long);
+}
+
+/// Whether one or two branches lead back to the block.
+fn is_in_short_loop(block: Block) -> bool {
+    let targets = |from: Block| from.terminator().filter(|last| last.is(Op::Br)).map(Value::successors);
+    targets(block).into_iter().flatten().any(|next| targets(next).is_some_and(|onward| onward.contains(&block)))
 }

@@ -24,12 +24,19 @@ struct Accesses {
     entering: Vec<(BlockId, Value)>,
 }
 
+pub(super) fn has_many_blocks(function: Function) -> bool {
+    function.blocks().nth(FEWEST_BLOCKS).is_some()
+}
+
 pub(crate) fn promote_slots(function: Function) {
-    if function.blocks().nth(FEWEST_BLOCKS).is_none() {
+    if !has_many_blocks(function) {
+        return;
+    }
+    let slots: Vec<Value> = function.entry().instructions().filter(|&slot| is_promotable(slot)).collect();
+    if slots.is_empty() {
         return;
     }
     let cfg = Cfg::new(function);
-    let slots: Vec<Value> = function.entry().instructions().filter(|&slot| is_promotable(slot)).collect();
     let mut accesses: FxHashMap<Value, Accesses> = slots.iter().map(|&slot| (slot, Accesses::default())).collect();
     for (id, block) in cfg.blocks.iter().enumerate() {
         for access in block.instructions().filter(|access| access.is(Op::Load) || access.is(Op::Store)) {
@@ -60,7 +67,7 @@ pub(crate) fn promote_slots(function: Function) {
     }
 }
 
-fn is_promotable(slot: Value) -> bool {
+pub(super) fn is_promotable(slot: Value) -> bool {
     let is_whole_access = |user: Value| match user.op() {
         Some(Op::Load) => user.ty() == slot.allocated_type() && user.is_plain_access(),
         Some(Op::Store) => {

@@ -38,7 +38,11 @@ pub(super) fn run(options: &Options, rules: &Rules) -> Result<(), Failure> {
     if lower.explain && lowered.requests == 0 {
         terminal::tell(format_args!("{name} holds no request"));
     }
-    write_module(&module, &options.output)
+    write_module(&module, &options.output)?;
+    // The process is about to end, and taking a large module apart is slow.
+    std::mem::forget(module);
+    std::mem::forget(context);
+    Ok(())
 }
 
 pub(super) fn name_of(input: &Path) -> String {
