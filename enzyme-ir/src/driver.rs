@@ -114,25 +114,28 @@ pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> 
     })
 }
 
-const UNBOXING_ROUNDS: usize = 16;
+/// Retypes the values that hold unions. A retyped move joins the cells at its ends, which may show more.
+fn analyse_unboxed<'r>(prepared: &mut Prepared, request: &'r Request, rules: &'r Rules) -> Result<Analysis<'r>, Error> {
+    const ROUNDS: usize = 16;
+    let mut earlier = None;
+    for _ in 0..ROUNDS {
+        let analysis = Analysis::new(prepared, request, rules);
+        let boxes = analysis.boxes();
+        // LLVM gives some their type back, such as a member of what an unknown function returns.
+        let state = Some((boxes.len(), analysis.program.instructions().count()));
+        if boxes.is_empty() || std::mem::replace(&mut earlier, state) == state {
+            return Ok(analysis);
+        }
+        prepared.unbox(&boxes);
+    }
+    let name = prepared.original_of(prepared.top()).map(Function::source_name).unwrap_or_default();
+    let message = format!("the unions in `{name}` are nested more than {ROUNDS} deep");
+    Err(Diagnostic::new(Problem::Unsupported, message).help("keep floats and pointers in separate members").into())
+}
 
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
     let mut prepared = Prepared::new(function, request, rules);
-    let mut analysis = Analysis::new(&prepared, request, rules);
-    // A retyped move joins the cells at its ends, which may show more unions.
-    for round in 0.. {
-        let boxes = analysis.boxes();
-        if boxes.is_empty() {
-            break;
-        }
-        if round == UNBOXING_ROUNDS {
-            let name = function.source_name();
-            let message = format!("the unions in `{name}` are nested more than {UNBOXING_ROUNDS} deep");
-            return Err(Diagnostic::new(Problem::Unsupported, message).help("keep floats and pointers apart").into());
-        }
-        prepared.unbox(&boxes);
-        analysis = Analysis::new(&prepared, request, rules);
-    }
+    let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
     let spans = analysis.spans();
     if !spans.is_empty() {
         prepared.read_from_copies(&spans);

@@ -1,8 +1,10 @@
 // Memory that an earlier call, or the program's start, has left behind a global pointer.
 // valgrind
+#include <memory>
 #include <string>
 #include <thread>
 #include <unordered_map>
+#include <variant>
 #include <vector>
 
 #include "check.h"
@@ -46,6 +48,17 @@ static double in_table(double *x, int n) {
     return product;
 }
 
+// An entry from before the request may have any destructor, and its virtual table leads to that of the exception.
+static double in_shared_entries(double *x, int n) {
+    using Entry = std::variant<double, float, int>;
+    static std::unordered_map<int, std::shared_ptr<Entry>> cache;
+    cache.clear();
+    for (int i = 0; i < n; i++) cache[i] = std::make_shared<Entry>(x[i] * x[0]);
+    double sum = 0;
+    for (auto &[key, entry] : cache) sum += key * sin(std::get<0>(*entry));
+    return sum;
+}
+
 static double pointing_back(double *x, int n) {
     static std::unordered_map<int, const double *> places;
     places = {};
@@ -79,6 +92,7 @@ int main() {
     CHECK(made_each_time);
     CHECK(in_vectors);
     CHECK(in_table);
+    CHECK(in_shared_entries);
     CHECK(pointing_back);
     CHECK(by_two_names);
     CHECK(parked);

@@ -329,6 +329,19 @@ pub(crate) fn managed_bytes(call: Value, objects: &[usize], index: usize) -> Opt
     returned.or_else(|| is_listed.then(|| stated().unwrap_or(8)))
 }
 
+/// The entries of the table that write more than one variable, each with the arguments whose product is the number of bytes.
+const BULK_READERS: &[(&str, &[usize])] =
+    &[("fread", &[1, 2]), ("__fread_chk", &[2, 3]), ("_ZNSi4readEPcl", &[2]), ("_ZNSi8readsomeEPcl", &[2])];
+
+/// How far a call may write behind a pointer, if that is known.
+pub(crate) fn written_bytes(call: Value) -> Option<u64> {
+    let (name, arguments) = (call.called_function().map(Function::name), call.arguments());
+    let Some((_, factors)) = BULK_READERS.iter().find(|(reader, _)| name.as_deref() == Some(reader)) else {
+        return Some(8);
+    };
+    factors.iter().try_fold(1u64, |all, &at| all.checked_mul(arguments.get(at)?.as_int()?.try_into().ok()?))
+}
+
 /// `write!` passes a `String` as a trait object, whose table follows it.
 fn rust_string_bytes(call: Value) -> Option<u64> {
     let table = call.arguments().get(1).filter(|table| table.is_read_only_global())?.initializer()?;

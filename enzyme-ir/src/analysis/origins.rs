@@ -247,7 +247,10 @@ impl Flows<'_, '_> {
         }
         let is_foreign = |set: SetId| sets[set].first() == Some(&FOREIGN);
         let handed = self.origins.set_ids.iter().filter(|(_, set)| is_foreign(**set));
-        let obscure = (0..cells.counts().1).filter(|&cell| is_foreign(cell));
+        // What is loaded from a cell with a workspace gets its shadow by address, whoever has put it there.
+        let translated: FxHashSet<CellId> = reached.iter().copied().collect();
+        let loaded = (0..cells.counts().1).filter(|&cell| !self.edges[cell].is_empty());
+        let obscure = loaded.filter(|cell| is_foreign(*cell) && !translated.contains(cell));
         let foreign: FxHashSet<NodeId> = handed
             .flat_map(|(&value, _)| cells.nodes_behind(value))
             .chain(obscure.filter_map(|cell| cells.target(cell)))

@@ -24,7 +24,7 @@ pub(crate) use self::adapter::{copy_convention, copy_target_options};
 use self::address::Accesses;
 use self::arguments::Parsed;
 use self::choices::Variant;
-use self::order::Schedule;
+use self::order::{Nesting, Schedule};
 use self::registrations::Registered;
 pub(crate) use self::registrations::usage;
 pub(crate) use self::results::convert_float;
@@ -32,6 +32,7 @@ use crate::batch;
 use crate::driver::{self, Split};
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, Place, Type, Value, load_llvm};
+use crate::prepare::twins;
 use crate::request::{Hooks, Mode, Request};
 use crate::rule::Rules;
 
@@ -100,7 +101,8 @@ pub fn lower_requests(
     complete_requests(&mut jobs, &schedule);
     split::share_derivatives(&mut jobs);
     split_forward::pair_up(&mut jobs);
-    let mut lowering = Lowering { registered, options, report, made: FxHashMap::default() };
+    let mut lowering =
+        Lowering { registered, options, report, made: FxHashMap::default(), with_twins: FxHashSet::default() };
     lowering.lower_inside_out(&jobs, &schedule);
 
     let Report { errors, lowered, .. } = lowering.report;
@@ -294,7 +296,7 @@ fn complete_requests(jobs: &mut [Job], schedule: &Schedule) {
     for step in schedule.steps.iter().rev() {
         let job = &mut jobs[step.job];
         for (variant, parsed) in job.variants.iter_mut().flatten() {
-            parsed.request.differentiable = step.is_nested;
+            parsed.request.differentiable = step.nesting == Nesting::Certain;
             parsed.request.hints = evidence.gather(job.call, variant.target, &parsed.sources);
             parsed.request.flat_arguments = hints::flat_arguments(job.call, &parsed.sources);
         }
@@ -307,6 +309,7 @@ struct Lowering<'a> {
     report: Report,
     /// Each derivative that was asked for; None if that failed.
     made: FxHashMap<Function, Vec<(Request, Option<Made>)>>,
+    with_twins: FxHashSet<Function>,
 }
 
 /// A derivative, and its second half if it is split.
@@ -325,7 +328,7 @@ impl Lowering<'_> {
         for step in &schedule.steps {
             let job = &jobs[step.job];
             // A request around one that failed has nothing to add to that error.
-            done[step.job] = step.inner.iter().all(|&inner| done[inner]) && self.lower(job);
+            done[step.job] = step.inner.iter().all(|&inner| done[inner]) && self.lower(job, step.nesting);
             let left = pending.entry(job.holder).or_default();
             *left -= usize::from(done[step.job]);
             if *left == 0 {
@@ -335,7 +338,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn lower(&mut self, job: &Job) -> bool {
+    fn lower(&mut self, job: &Job, nesting: Nesting) -> bool {
         let Some(variants) = &job.variants else { return false };
         if let Err(error) = self.registered.check_globals(job) {
             self.report.error(job.call.located(error));
@@ -344,6 +347,8 @@ impl Lowering<'_> {
         let mut arms = Vec::new();
         for (variant, parsed) in variants {
             let derivative = self.callee(job.call, variant.target, parsed);
+            let has_twin = nesting == Nesting::Possible && job.call.kind != Kind::Batch;
+            derivative.filter(|_| has_twin).into_iter().for_each(|it| self.add_twin(it, variant.target, parsed));
             arms.extend(derivative.map(|derivative| adapter::Arm { variant, parsed, derivative }));
         }
         if arms.len() < variants.len() {
@@ -365,6 +370,16 @@ impl Lowering<'_> {
             },
         };
         found.map_err(|error| self.report.error(call.located(error))).ok().inspect(|found| found.make_internal())
+    }
+
+    /// Its faults count only if another request reaches it.
+    fn add_twin(&mut self, derivative: Function, target: Function, parsed: &Parsed) {
+        if self.with_twins.insert(derivative) {
+            let request = Request { differentiable: true, ..self.options.applied_to(parsed.request.clone()) };
+            let twin = driver::generate(target, &request, self.registered.rules(&request)).map(|twin| twin.function);
+            let first = |Error(errors)| errors.into_iter().next().map(|it: Diagnostic| it.message).unwrap_or_default();
+            twins::set(derivative, twin.inspect(|twin| twin.make_internal()).map_err(first));
+        }
     }
 
     fn derivative(&mut self, call: Call, target: Function, request: Request) -> Option<Made> {
@@ -392,6 +407,7 @@ impl Lowering<'_> {
 fn remove_interface(module: Module) {
     let is_spent = |function: &Function| Kind::of(*function).is_some() && !function.has_body();
     module.functions().filter(is_spent).collect::<Vec<_>>().into_iter().for_each(Function::erase);
+    twins::remove(module);
     annotations::remove(module);
     markers::remove(module);
 }

@@ -9,8 +9,16 @@ pub(super) struct Step {
     pub job: usize,
     /// The jobs in the code that this one is sure to differentiate.
     pub inner: Vec<usize>,
-    /// Whether another job may differentiate this one's derivative.
-    pub is_nested: bool,
+    pub nesting: Nesting,
+}
+
+/// Whether another job differentiates a job's derivative.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Nesting {
+    Never,
+    /// It calls through a pointer of the right type.
+    Possible,
+    Certain,
 }
 
 pub(super) struct Schedule {
@@ -25,7 +33,12 @@ pub(super) fn schedule(module: Module, jobs: &[Job]) -> Schedule {
     let sure: Vec<_> = jobs.iter().map(|job| graph.jobs_within(job, false)).collect();
     let possible: Vec<_> = jobs.iter().map(|job| graph.jobs_within(job, true)).collect();
     let others = |job: usize| possible[job].iter().copied().filter(move |&inner| inner != job);
-    let nested: FxHashSet<_> = (0..jobs.len()).flat_map(others).collect();
+    let mut nesting = vec![Nesting::Never; jobs.len()];
+    (0..jobs.len()).flat_map(others).for_each(|job| nesting[job] = Nesting::Possible);
+    sure.iter().flatten().for_each(|&job| nesting[job] = Nesting::Certain);
+    // The two halves of a split derivative share a tape, so there can be only one of it.
+    let is_split = |&job: &usize| jobs[job].call.kind.is_split();
+    (0..jobs.len()).flat_map(others).filter(is_split).for_each(|job| nesting[job] = Nesting::Certain);
 
     let (mut steps, mut placed) = (Vec::new(), vec![false; jobs.len()]);
     loop {
@@ -41,7 +54,7 @@ pub(super) fn schedule(module: Module, jobs: &[Job]) -> Schedule {
         }
         for job in next {
             placed[job] = true;
-            steps.push(Step { job, inner: sure[job].clone(), is_nested: nested.contains(&job) });
+            steps.push(Step { job, inner: sure[job].clone(), nesting: nesting[job] });
         }
     }
     let circular = (0..jobs.len()).filter(|&job| !placed[job] && contains_itself(job, &sure)).collect();

@@ -24,6 +24,7 @@ mod rewrite;
 mod rounding;
 mod routines;
 mod strict;
+pub(crate) mod twins;
 mod unbox;
 mod variadic;
 mod vectors;
@@ -273,11 +274,13 @@ impl Prepared {
                 let Some(callee) = call.called_function().filter(|callee| callee.ty() == call.call_type()) else {
                     continue;
                 };
+                let callee = twins::or_itself(callee);
                 let is_opaque = || {
                     let never_returns = callee.value().has_attribute(Place::Function, "noreturn");
                     !callee.has_body()
                         || variadic::reads_arguments(callee) && !variadic::is_supported(callee)
                         || never_returns
+                        || twins::fault(callee).is_some()
                         || has_rule(rules, callee)
                         || externals::look_up(rules, callee).is_some()
                 };

@@ -8,7 +8,7 @@ pub(super) use self::moves::Doubt;
 use super::Analysis;
 use super::activity::Shadowing;
 use super::digits;
-use super::externals::External;
+use super::externals::{self, External};
 use super::messages::ANOTHER_PROCESS;
 use super::origins::{FOREIGN, Object, ObjectId};
 use super::program::{Body, Operation};
@@ -31,6 +31,8 @@ struct Checker<'a, 'r> {
     findings: Findings,
     /// The objects from which active values are read.
     read_objects: FxHashSet<ObjectId>,
+    /// Those of which there is a warning already. A container has many places that free.
+    freed_inputs: FxHashSet<ObjectId>,
 }
 
 impl Analysis<'_> {
@@ -42,7 +44,8 @@ impl Analysis<'_> {
             .filter(|&call| self.program.external(call).is_some() && self.activity.passes_through(call).is_some());
         let sources = reads.map(|load| load.operand(0)).chain(copies.map(|copy| copy.operand(1)));
         let read_objects = sources.flat_map(|pointer| self.origins.of(pointer)).copied().collect();
-        let mut checker = Checker { analysis: self, findings: Findings::default(), read_objects };
+        let mut checker =
+            Checker { analysis: self, findings: Findings::default(), read_objects, freed_inputs: FxHashSet::default() };
         let scrambled = digits::scrambled(self);
         let shared = self.shared_variables();
         checker.unsized_globals();
@@ -101,18 +104,6 @@ impl Analysis<'_> {
             _ => all.note(format!("the value depends on argument {} of `{name}`", index + 1)),
         })
     }
-}
-
-/// How far a library function writes behind a pointer, if that is known. All but these write one variable.
-fn written_bytes(call: Value) -> Option<u64> {
-    let factors = match call.called_function().map(Function::name).as_deref() {
-        Some("fread") => 1..3,
-        Some("__fread_chk") => 2..4,
-        Some("_ZNSi4readEPcl" | "_ZNSi8readsomeEPcl") => 2..3,
-        _ => return Some(8),
-    };
-    let arguments = call.arguments();
-    arguments.get(factors)?.iter().try_fold(1u64, |all, factor| all.checked_mul(factor.as_int()?.try_into().ok()?))
 }
 
 impl Checker<'_, '_> {
@@ -265,7 +256,7 @@ impl Checker<'_, '_> {
                 let overwrites = |&pointer: &Value| {
                     analysis.leads_to_active(pointer) && managed.iter().all(|&(object, _)| object != pointer) && {
                         let bytes = match instruction.is_call() {
-                            true => written_bytes(instruction),
+                            true => externals::written_bytes(instruction),
                             false => Some(analysis.program.module.store_size(instruction.operand(1).ty())),
                         };
                         let layout = analysis.cells.behind(pointer, bytes);
@@ -355,7 +346,9 @@ impl Checker<'_, '_> {
         let is_input = |&object: &ObjectId| {
             analysis.is_callers(object) && self.read_objects.contains(&object) && is_likely(object)
         };
-        if freed.iter().any(is_input) && analysis.cells.behind(call.operand(0), None).has_float() {
+        let input = freed.iter().copied().find(is_input);
+        let has_floats = || analysis.cells.behind(call.operand(0), None).has_float();
+        if input.is_some_and(|input| has_floats() && self.freed_inputs.insert(input)) {
             let message = "memory of a duplicated argument may be freed, and the gradient by its contents with it";
             let diagnostic = analysis.program.diagnose(Problem::NoDerivative, message, call);
             self.findings

@@ -27,7 +27,8 @@ const COMPILED: &str = include_str!("bodies.ll");
 const OBSTACLE: &str = "enzyme.obstacle";
 
 pub(crate) fn obstacle(call: Value) -> Option<String> {
-    call.metadata(OBSTACLE)?.operand(0)?.as_string()
+    let noted = call.metadata(OBSTACLE).and_then(|note| note.operand(0)?.as_string());
+    noted.or_else(|| super::twins::fault(call.called_function()?))
 }
 
 #[derive(Default)]
