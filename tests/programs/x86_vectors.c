@@ -47,6 +47,16 @@ static double refined(double *x, int n) {
     return root * inverse;
 }
 
+__attribute__((target("avx512f"))) static double refined_widely(double *x, int n) {
+    __m512d all = _mm512_maskz_loadu_pd((1 << n) - 1, x), estimates = _mm512_mask_rsqrt14_pd(all, 1, all);
+    double root = estimates[0], inverse = _mm512_maskz_rcp14_pd(2, all)[1];
+    for (int i = 0; i < 2; i++) {
+        root *= 1.5 - 0.5 * x[0] * root * root;
+        inverse *= 2 - x[1] * inverse;
+    }
+    return root * inverse * estimates[2];
+}
+
 static float estimates(float v) { return _mm_rsqrt_ps(_mm_set1_ps(v))[2] + _mm_rcp_ss(_mm_set_ss(v))[0]; }
 float __enzyme_autodiff_float(void *, float);
 
@@ -55,6 +65,7 @@ int main(void) {
     CHECK(shuffled);
     CHECK(assembled);
     CHECK(refined);
+    if (__builtin_cpu_supports("avx512f")) CHECK(refined_widely);
     EXPECT(fabs(__enzyme_autodiff_float(estimates, 4) + 0.125) < 1e-3, 1);
 }
 #else

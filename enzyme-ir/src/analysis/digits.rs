@@ -28,6 +28,7 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
     let (program, activity) = (&analysis.program, &analysis.activity);
     let holds_float = |pointer: Value, of: Value| {
         analysis.cells.behind(pointer, Some(program.module.store_size(of.ty()))).has_float()
+            || !analysis.origins.of(pointer).is_empty() && analysis.is_array_of_floats(pointer)
     };
     let is_varied = |pointer: Value| analysis.origins.of(pointer).iter().any(|&object| activity.is_varied(object));
     let is_understood = |atomic: Value| {

@@ -256,7 +256,7 @@ const TABLE: &[(External, &[&str])] = &[
     (READS, &[
         "core::panicking::panic*", "core::panicking::assert_failed*", "core::option::*_failed", "core::result::unwrap_failed",
         "core::slice::*_fail", "core::cell::panic_*", "alloc::raw_vec::handle_error", "alloc::raw_vec::capacity_overflow",
-        "alloc::alloc::handle_alloc_error", "std::panicking::catch_unwind::cleanup",
+        "alloc::alloc::handle_alloc_error", "std::panicking::catch_unwind::cleanup", "<hashbrown::raw::Fallibility>::*",
     ]),
     (objects(&[0]), &["core::ptr::drop_in_place*<std::io::error::*", "core::ptr::drop_in_place*<std::io::stdio::*"]),
 ];

@@ -80,7 +80,7 @@ impl Dispatcher {
     }
 
     /// Adds a case for each new target, and says whether the analyses have more to see.
-    pub fn extend(&mut self, origins: &Origins, sees_varied: bool, from_union: &dyn Fn(Value) -> bool) -> bool {
+    pub fn extend(&mut self, origins: &Origins, sees_varied: bool, is_lost: &dyn Fn(Value) -> bool) -> bool {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
         let before = (self.targets.len(), self.is_open);
@@ -102,9 +102,15 @@ impl Dispatcher {
                 Closure::all_in(slot, self.model.call_type()).iter().for_each(|closure| self.add_closure(closure));
             }
         }
-        // LLVM may read a union as a `double`, and origins follow those only when all code is there.
-        let is_lost = objects.is_empty() && from_union(self.model.callee());
-        if (may_be_any && may_guess || is_lost) && !std::mem::replace(&mut self.has_guessed, true) {
+        // What is not from outside is a function that the code names.
+        if is_lost(self.model.callee()) {
+            for object in &origins.objects {
+                if let Object::Function(target) = *object {
+                    self.add_case(target, true);
+                }
+            }
+        }
+        if may_be_any && may_guess && !std::mem::replace(&mut self.has_guessed, true) {
             let ty = self.model.call_type();
             let functions = self.function.module().functions();
             let guesses = functions.filter(|&function| function.ty() == ty && is_address_taken(function));

@@ -45,7 +45,7 @@ use crate::analysis::externals;
 use crate::analysis::graph;
 use crate::analysis::origins::Origins;
 use crate::analysis::program::{Program, rule_symbol};
-use crate::llvm::{Function, Place, Value};
+use crate::llvm::{Function, Op, Place, Value};
 use crate::request::{Mode, Request};
 use crate::rule::{Rules, Site};
 
@@ -174,8 +174,14 @@ impl Prepared {
                     .iter()
                     .flat_map(|&global| origins.of(global))
                     .any(|&object| activity.is_varied(object));
-            let beyond_unions: FxHashSet<_> = cells.unions().filter_map(|cell| cells.target(cell)).collect();
-            let from_union = |pointer: Value| cells.nodes_behind(pointer).iter().any(|it| beyond_unions.contains(it));
+            let beyond_unions = cells.nodes_beyond_unions();
+            let is_retyped = |cast: Value| cast.is(Op::IntToPtr) && cast.operand(0).is(Op::BitCast);
+            let has_retyped = program.instructions().any(is_retyped);
+            // LLVM may read a union as a `double`, and origins follow those only when all code is there.
+            let is_lost = |pointer: Value| {
+                (has_retyped || origins.of(pointer).is_empty())
+                    && cells.nodes_behind(pointer).iter().any(|it| beyond_unions.contains(it))
+            };
             // Guessing brings in much code, and is of no use for a call that can see nothing varied.
             let extend = |dispatcher: &mut Dispatcher| {
                 dispatcher.extend(
@@ -186,7 +192,7 @@ impl Prepared {
                             .parameters()
                             .split_last()
                             .is_some_and(|(_, arguments)| arguments.iter().copied().any(is_varied)),
-                    &from_union,
+                    &is_lost,
                 )
             };
             let needs_bodies = self.library.crates.demand(&program, &cells, &activity);

@@ -1,6 +1,8 @@
 //! Instructions of SSE, AVX and AVX-512, as intrinsics or as inline assembly, in terms of LLVM's own.
 
-use crate::llvm::{Builder, IntPredicate, Op, Precision, RealPredicate, Type, Value};
+use crate::interface::copy_target_options;
+use crate::llvm::{Attribute, Builder, IntPredicate, Op, Place, Precision, RealPredicate, Type, Value};
+use crate::runtime::helper;
 
 /// `_MM_FROUND_CUR_DIRECTION`: an AVX-512 instruction rounds as all others do.
 const USUAL_ROUNDING: i64 = 4;
@@ -72,12 +74,32 @@ pub(super) fn intrinsic(b: &Builder, name: &str, call: Value) -> Option<Value> {
             let packed = format!("llvm.x86.{}.ps", name.strip_suffix(".ss")?);
             blend(b, vector, b.call_intrinsic(&packed, &[], &[b.shuffle(vector, vector, &[0; 4])]), |lane| lane == 0)
         }
+        [vector, others, mask] if starts(&["avx512.rsqrt14.p", "avx512.rcp14.p"]) => {
+            let bits = b.cast(Op::BitCast, mask, b.module.int(1).vector(mask.ty().int_bits()?));
+            let mask = resized(b, bits, lanes);
+            // A lane that is left out must not give a NaN.
+            b.select(mask, estimate(b, name, call, b.select(mask, vector, ty.real(1.0))), others)
+        }
         [ref operands @ .., mode] if name.ends_with(".512") && rounds_as_usual(&[mode]) => {
             let (operation, format) = name.strip_prefix("avx512.")?.split_once('.')?;
             return format.starts_with('p').then(|| arithmetic(b, operation, operands))?;
         }
         _ => return None,
     })
+}
+
+/// The call without its mask, as a function that has the rule of SSE's estimate.
+fn estimate(b: &Builder, name: &str, call: Value, vector: Value) -> Value {
+    let ty = vector.ty();
+    let unmasked = helper(b.module, &format!("enzyme.{name}"), ty.function(&[ty]), |b, given| {
+        let rule = if name.contains("rsqrt") { "llvm.x86.sse.rsqrt.ps" } else { "llvm.x86.sse.rcp.ps" };
+        let (own, arguments) = (b.function(), [given[0], ty.zero(), call.operand(2).ty().int(-1)]);
+        copy_target_options(call.function(), own);
+        own.value().add_attribute(Place::Function, Attribute::string(b.module, "enzyme_math", rule));
+        own.value().mark(Place::Function, &["memory", "willreturn"]);
+        b.ret(Some(b.call_as(call.call_type(), call.callee(), &arguments)));
+    });
+    b.call(unmasked, &[vector])
 }
 
 /// What an instruction in AT&T's syntax writes to `$0`, if it is one of those with which Eigen gets round faults of

@@ -82,7 +82,7 @@ pub(super) fn is_in_bulk(program: &Program<'_>, store: Value) -> bool {
         && (is_moved && (is_swapped(value, store) || walks(value) && walks(store)) || is_cleared && walks(store))
 }
 
-fn address(access: Value) -> Value {
+pub(super) fn address(access: Value) -> Value {
     access.operand(access.operand_count() - 1)
 }
 

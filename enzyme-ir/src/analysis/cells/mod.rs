@@ -280,7 +280,17 @@ impl Cells {
 
     /// The nodes that can be reached from a value's through one pointer or more.
     pub fn nodes_beyond(&self, value: Value) -> Vec<NodeId> {
-        let (mut pending, mut seen, mut found) = (self.nodes_behind(value), FxHashSet::default(), Vec::new());
+        self.linked_from(self.nodes_behind(value))
+    }
+
+    /// The same from the pointers in unions.
+    pub fn nodes_beyond_unions(&self) -> FxHashSet<NodeId> {
+        let targets: Vec<NodeId> = self.unions().filter_map(|cell| self.target(cell)).collect();
+        self.linked_from(targets.clone()).into_iter().chain(targets).collect()
+    }
+
+    fn linked_from(&self, mut pending: Vec<NodeId>) -> Vec<NodeId> {
+        let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(node) = pending.pop() {
             for target in self.links(node).filter_map(|(_, target)| target).filter(|&target| seen.insert(target)) {
                 found.push(target);
