@@ -5,6 +5,7 @@ use inkwell::values::FunctionValue;
 use crate::analysis::Analysis;
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{self, Function, Module, TypeKind, Value};
+use crate::prepare::records::Records;
 use crate::prepare::{Prepared, has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
@@ -134,8 +135,13 @@ fn analyse_unboxed<'r>(prepared: &mut Prepared, request: &'r Request, rules: &'r
 }
 
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
-    let mut prepared = Prepared::new(function, request, rules);
+    let mut prepared = Prepared::new(function, request, rules, None);
     let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
+    if analysis.lacks_types() {
+        drop(prepared);
+        prepared = Prepared::new(function, request, rules, Some(Records::new(function.module())));
+        analysis = analyse_unboxed(&mut prepared, request, rules)?;
+    }
     let spans = analysis.spans();
     if !spans.is_empty() {
         prepared.read_from_copies(&spans);

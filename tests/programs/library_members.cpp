@@ -1,5 +1,5 @@
 // The standard library's objects as members of the program's own, and in its statics.
-// warning: memory of a duplicated argument may be freed
+// warning: its old block may be freed
 // valgrind
 #include <algorithm>
 #include <map>

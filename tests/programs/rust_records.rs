@@ -1,8 +1,9 @@
 // Records of floats and small integers, which the standard library moves as bytes; scratch memory; caught panics.
 // flags: -Clto=off
-// check: graph cloned fallible in_tree settings sorted registers in_bytes scratch caught shared
+// check: graph cloned fallible in_tree settings sorted registers in_bytes scratch caught shared by_bytes boxed_error named
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::error::Error;
 use std::hint::black_box;
 use std::io::{Cursor, Read, Write};
 use std::sync::{Arc, Mutex};
@@ -181,4 +182,36 @@ subject!(shared, |x| {
         *total.lock().unwrap() *= values[1] + values[2];
     }
     *total.lock().unwrap()
+});
+
+subject!(by_bytes, |x| {
+    let message: Vec<u8> = x.iter().flat_map(|value| value.sin().to_le_bytes()).collect();
+    message.chunks_exact(8).map(|bytes| f64::from_le_bytes(bytes.try_into().unwrap())).product()
+});
+
+/// The error's table of methods lies over the `f64`, and is read as one.
+#[inline(never)]
+fn logarithm(value: f64) -> Result<f64, Box<dyn Error>> {
+    if value > 0.0 { Ok(value.ln()) } else { Err(String::from("it is negative").into()) }
+}
+
+subject!(boxed_error, |x| { x.iter().map(|&value| logarithm(value).unwrap_or(value)).product() });
+
+enum Term {
+    Number(f64),
+    Name(String),
+    Product(Box<Term>, Box<Term>),
+}
+
+fn evaluate(term: &Term, values: &HashMap<String, f64>) -> Result<f64, String> {
+    Ok(match term {
+        Term::Number(number) => *number,
+        Term::Name(name) => *values.get(name).ok_or_else(|| format!("{name} is unknown"))?,
+        Term::Product(left, right) => evaluate(left, values)? * evaluate(right, values)?,
+    })
+}
+
+subject!(named, |x| {
+    let values = x.iter().enumerate().map(|(index, &value)| (format!("x{index}"), value)).collect();
+    evaluate(&Term::Product(Box::new(Term::Name("x1".into())), Box::new(Term::Number(x[0]))), &values).unwrap()
 });

@@ -424,7 +424,7 @@ impl Flows<'_, '_> {
             shows[held + set].extend(members.iter().map(|&object| seen + object));
         }
         writes.into_iter().for_each(|(address, pointers)| shows[holder + address].push(held + pointers));
-        let reach = |must_have_shadow: bool| -> Vec<bool> {
+        let reach = |shows: &[Vec<usize>], must_have_shadow: bool| -> Vec<bool> {
             let is_outside = |&object: &ObjectId| match origins.objects[object] {
                 Object::Argument(index) | Object::Beyond(index) => {
                     !must_have_shadow
@@ -435,9 +435,12 @@ impl Flows<'_, '_> {
             let given =
                 exposed.iter().filter(|(_, has_shadow)| *has_shadow || !must_have_shadow).map(|&(set, _)| held + set);
             let roots = (0..objects).filter(is_outside).map(|object| contents + object).chain(given);
-            graph::reach(&shows, roots)[seen..contents].iter().map(Option::is_some).collect()
+            graph::reach(shows, roots)[seen..contents].iter().map(Option::is_some).collect()
         };
-        (origins.escapes, origins.is_published) = (reach(false), reach(true));
+        let escapes = reach(&shows, false);
+        // Foreign memory has no shadow in which the caller could find another.
+        shows[seen + FOREIGN].clear();
+        (origins.escapes, origins.is_published) = (escapes, reach(&shows, true));
         origins
     }
 }

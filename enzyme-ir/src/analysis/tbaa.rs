@@ -2,7 +2,7 @@
 //!
 //! A tag is `(base type, access type, offset)`, and a scalar type is `(name, parent, 0)`.
 
-use crate::llvm::{Metadata, Precision, Value};
+use crate::llvm::{Metadata, Precision, Value, demangle};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scalar {
@@ -59,4 +59,15 @@ pub(crate) fn may_alias(first: Option<Metadata>, second: Option<Metadata>) -> bo
 pub(crate) fn loads_floats(load: Value) -> bool {
     load.ty().int_bits().is_some()
         && matches!(scalar(load), Some(Scalar::Real(precision)) if Some(8 * precision.bytes() as u32) == load.ty().int_bits())
+}
+
+/// The mangled name of the record whose member is accessed.
+pub(crate) fn holder(instruction: Value) -> Option<String> {
+    instruction.metadata("tbaa")?.operand(0)?.operand(0)?.as_string()
+}
+
+/// The name of the record to which an accessed pointer leads.
+pub(crate) fn pointee(instruction: Value) -> Option<String> {
+    let name = access_type(instruction)?.operand(0)?.as_string()?;
+    Some(demangle(name.strip_prefix("p1 ")?).strip_prefix("typeinfo name for ")?.to_owned())
 }

@@ -134,7 +134,7 @@ fn seen_from(address: Address, hint: TypeHint) -> Option<TypeHint> {
 
 /// What a variable of this type holds. A union's type shows one member only, and bytes outside a
 /// struct are how buffers and all of Rust's variables are declared, so neither says anything.
-fn layout_of(module: Module, ty: Type) -> Vec<TypeHint> {
+pub(crate) fn layout_of(module: Module, ty: Type) -> Vec<TypeHint> {
     if element_of(ty).int_bits() == Some(8) { Vec::new() } else { members_of(module, ty) }
 }
 
@@ -150,9 +150,7 @@ fn members_of(module: Module, ty: Type) -> Vec<TypeHint> {
         TypeKind::Array | TypeKind::Vector => {
             repeated(&members_of(module, ty.member(0)), module.size_of(ty.member(0)), Some(ty.count()))
         }
-        TypeKind::Struct
-            if module.size_of(ty) > 0 && !ty.struct_name().is_some_and(|name| name.starts_with("union.")) =>
-        {
+        TypeKind::Struct if module.size_of(ty) > 0 && !ty.struct_name().is_some_and(|name| hides_members(&name)) => {
             let mut hints = Vec::new();
             for index in 0..ty.count() {
                 let (start, member) = (module.offset_of(ty, index), ty.member(index));
@@ -168,6 +166,11 @@ fn members_of(module: Module, ty: Type) -> Vec<TypeHint> {
         }
         _ => Vec::new(),
     }
+}
+
+/// A union, or the bytes in which a node of libstdc++ holds its element.
+fn hides_members(name: &str) -> bool {
+    name.starts_with("union.") || name.starts_with("struct.__gnu_cxx::__aligned_membuf")
 }
 
 fn moved(hint: TypeHint, by: u64) -> TypeHint {

@@ -8,7 +8,7 @@ mod address;
 mod annotations;
 mod arguments;
 mod choices;
-mod hints;
+pub(crate) mod hints;
 mod internal;
 mod markers;
 mod order;

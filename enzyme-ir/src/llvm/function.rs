@@ -155,8 +155,21 @@ pub(crate) fn demangle(symbol: &str) -> String {
     if let Ok(rust) = rustc_demangle::try_demangle(symbol) {
         return format!("{rust:#}");
     }
+    if let Some(fortran) = demangle_fortran(symbol) {
+        return fortran;
+    }
     let cpp = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
     cpp.and_then(|cpp| cpp.demangle(&Default::default()).ok()).unwrap_or_else(|| symbol.to_owned())
+}
+
+/// flang writes names in lower case. A capital before each says what it is: a module, a submodule, a host, a procedure or a variable.
+fn demangle_fortran(symbol: &str) -> Option<String> {
+    if symbol == "_QQmain" {
+        return Some("program".into());
+    }
+    let path = symbol.strip_prefix("_Q").filter(|path| path.starts_with(['M', 'F']))?;
+    let names: Vec<&str> = path.split(['M', 'S', 'F', 'P', 'E']).filter(|name| !name.is_empty()).collect();
+    (names.len() > 1 && !names.iter().any(|name| name.contains(char::is_uppercase))).then(|| names.join("::"))
 }
 
 impl Value {

@@ -20,6 +20,7 @@ mod members;
 pub(crate) mod openmp;
 pub(crate) mod passes;
 mod promote;
+pub(crate) mod records;
 mod rewrite;
 mod rounding;
 mod routines;
@@ -37,6 +38,7 @@ pub(crate) use self::dispatch::is_guess;
 pub(crate) use self::exceptions::{caught_function, is_throw};
 use self::library::Library;
 pub(crate) use self::library::{is_allocatable, obstacle, reads_no_floats};
+use self::records::{Note, Records};
 pub(crate) use self::routines::{describe_declarations, has_communication};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
@@ -76,6 +78,7 @@ pub(crate) struct Prepared {
     /// These are still being built, so no pass may touch them.
     dispatchers: FxHashSet<Function>,
     library: Library,
+    records: Option<Records>,
 }
 
 /// Whether calls of the function are understood without its body.
@@ -96,7 +99,7 @@ pub(crate) fn has_rule(rules: &Rules, function: Function) -> bool {
 }
 
 impl Prepared {
-    pub fn new(function: Function, request: &Request, rules: &Rules) -> Prepared {
+    pub fn new(function: Function, request: &Request, rules: &Rules, records: Option<Records>) -> Prepared {
         let top = if has_rule(rules, function) { copy::caller_of(function) } else { copy::duplicate(function) };
         let mut prepared = Prepared {
             top,
@@ -106,7 +109,9 @@ impl Prepared {
             untidy: [top].into_iter().collect(),
             dispatchers: FxHashSet::default(),
             library: Library::default(),
+            records,
         };
+        prepared.records.iter().for_each(|records| records.add_notes(top));
         prepared.gather(rules);
         prepared.resolve_indirect_calls(request, rules);
         if request.has_tape() {
@@ -137,7 +142,10 @@ impl Prepared {
                 self.inline();
             }
             let untidy = std::mem::take(&mut self.untidy);
-            self.reachable().into_iter().filter(|copy| untidy.contains(copy)).for_each(passes::simplify);
+            for copy in self.reachable().into_iter().filter(|copy| untidy.contains(copy)) {
+                self.drop_local_notes(copy);
+                passes::simplify(copy);
+            }
         }
     }
 
@@ -236,6 +244,17 @@ impl Prepared {
         }
     }
 
+    fn drop_local_notes(&self, copy: Function) {
+        self.records.iter().for_each(|_| records::drop_local_notes(copy));
+    }
+
+    pub fn notes(&self) -> Vec<Note> {
+        let read = |records: &Records| {
+            self.reachable().into_iter().flat_map(Function::instructions).filter_map(|it| records.read(it)).collect()
+        };
+        self.records.as_ref().map(read).unwrap_or_default()
+    }
+
     pub fn top(&self) -> Function {
         self.top
     }
@@ -273,6 +292,7 @@ impl Prepared {
                 library::buffer_input(caller, rules);
                 futex::make_inert(caller);
                 routines::describe_calls(caller, rules);
+                self.drop_local_notes(caller);
                 passes::tidy(caller);
                 addresses::follow_moved_blocks(caller, rules);
             }
@@ -297,6 +317,7 @@ impl Prepared {
                 let copy = *self.copy_of.entry(callee).or_insert_with(|| {
                     let copy = copy::duplicate(callee);
                     let copy = if variadic::reads_arguments(copy) { variadic::with_buffer(copy) } else { copy };
+                    self.records.iter().for_each(|records| records.add_notes(copy));
                     self.copies.push(copy);
                     self.originals.insert(copy, callee);
                     self.untidy.insert(copy);

@@ -196,6 +196,11 @@ impl Graph {
         self.nodes[self.resolve(spot).node].period
     }
 
+    /// Whether the node stands for a global or for what a parameter points to.
+    pub fn is_object(&self, spot: Spot) -> bool {
+        self.nodes[self.resolve(spot).node].other_objects > 0
+    }
+
     fn touch(&mut self, node: NodeId) {
         if !std::mem::replace(&mut self.nodes[node].is_changed, true) {
             self.changed.push(node);

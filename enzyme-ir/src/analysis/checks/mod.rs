@@ -1,5 +1,6 @@
 //! Finds all that would make a derivative wrong, so that the transforms need not refuse anything.
 
+mod inputs;
 mod moves;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -29,23 +30,11 @@ pub(crate) struct Findings {
 struct Checker<'a, 'r> {
     analysis: &'a Analysis<'r>,
     findings: Findings,
-    /// The objects from which active values are read.
-    read_objects: FxHashSet<ObjectId>,
-    /// Those of which there is a warning already. A container has many places that free.
-    freed_inputs: FxHashSet<ObjectId>,
 }
 
 impl Analysis<'_> {
     pub fn check(&self) -> Findings {
-        let reads = self.program.instructions().filter(|&load| load.is(Op::Load) && self.is_active(load));
-        let copies = self
-            .program
-            .instructions()
-            .filter(|&call| self.program.external(call).is_some() && self.activity.passes_through(call).is_some());
-        let sources = reads.map(|load| load.operand(0)).chain(copies.map(|copy| copy.operand(1)));
-        let read_objects = sources.flat_map(|pointer| self.origins.of(pointer)).copied().collect();
-        let mut checker =
-            Checker { analysis: self, findings: Findings::default(), read_objects, freed_inputs: FxHashSet::default() };
+        let mut checker = Checker { analysis: self, findings: Findings::default() };
         let scrambled = digits::scrambled(self);
         let shared = self.shared_variables();
         checker.unsized_globals();
@@ -76,7 +65,6 @@ impl Analysis<'_> {
                     );
                 }
                 checker.moves(instruction);
-                checker.freed_input(instruction);
                 scrambled.get(&instruction).into_iter().for_each(|&culprit| checker.refuse_bits(culprit));
                 if self.defers_error_at(instruction) {
                     let first = checker.findings.errors.drain(known..).next();
@@ -85,6 +73,7 @@ impl Analysis<'_> {
             }
         }
         let mut findings = checker.findings;
+        findings.warnings.extend(inputs::warnings(self));
         findings.errors.extend(self.check_messages());
         let (errors, warnings) = self.check_files();
         findings.errors.extend(errors);
@@ -319,41 +308,5 @@ impl Checker<'_, '_> {
             .unwrap_or_else(|| culprit.op().map_or("", Op::name).into());
         let message = format!("no derivative for `{name}` on the bits of a float");
         self.refuse(Problem::NoDerivative, message, culprit, "move the bit trick into a function and give that a rule");
-    }
-
-    /// The adjoint of what a block held on entry belongs in its shadow, which is freed with it.
-    fn freed_input(&mut self, call: Value) {
-        let analysis = self.analysis;
-        if analysis.request.mode != Mode::Reverse || analysis.program.external(call) != Some(External::Free) {
-            return;
-        }
-        // What Rust lends by `&` is never freed, and what it lends by `&mut` has a check of its own.
-        let top = analysis.program.top();
-        if crate::rust::fixed::is_demanded(top.original) {
-            return;
-        }
-        // Floats that have come to share a cell with pointers look like a union, from which a block could be read.
-        let has_pointer = |index: usize| {
-            let layout = analysis.cells.behind(top.function.parameters()[index], None);
-            layout.runs.iter().any(|run| run.field.pointer && !run.field.is_union())
-        };
-        // An argument itself is seldom freed, but often shares a cell with blocks that are.
-        let freed = analysis.origins.of(call.operand(0));
-        let is_likely = |object: ObjectId| match analysis.origins.objects[object] {
-            Object::Beyond(index) => analysis.element_of(index).is_none() && has_pointer(index),
-            _ => freed.len() == 1,
-        };
-        let is_input = |&object: &ObjectId| {
-            analysis.is_callers(object) && self.read_objects.contains(&object) && is_likely(object)
-        };
-        let input = freed.iter().copied().find(is_input);
-        let has_floats = || analysis.cells.behind(call.operand(0), None).has_float();
-        if input.is_some_and(|input| has_floats() && self.freed_inputs.insert(input)) {
-            let message = "memory of a duplicated argument may be freed, and the gradient by its contents with it";
-            let diagnostic = analysis.program.diagnose(Problem::NoDerivative, message, call);
-            self.findings
-                .warnings
-                .push(diagnostic.help("if it is an input, let the function grow or replace a copy of it"));
-        }
     }
 }

@@ -125,6 +125,11 @@ pub(crate) enum Doubt {
 }
 
 impl Analysis<'_> {
+    /// Whether the caller's memory is written with bytes of no known type.
+    pub fn lacks_types(&self) -> bool {
+        self.program.instructions().any(|it| matches!(self.doubt_about(it), Some(Doubt::Untyped)))
+    }
+
     /// Whether a copy goes to bytes that are the function's own or else a library's, as those of a `std::string` are.
     fn is_string_buffer(&self, pointer: Value, copy: Value) -> bool {
         let alignment = copy.attribute(Place::Parameter(0), "align").and_then(|it| it.int());

@@ -14,6 +14,7 @@ use crate::runtime;
 const STRING: &str = "_ZTSNSt7__cxx1112basic_stringI";
 /// Where the text lies in a `std::basic_string`: after its pointer and its length.
 const TEXT_OFFSET: i64 = 16;
+const LENGTH_OFFSET: i64 = 8;
 
 const TABLE: &str = "_ZTSSt10_HashtableI";
 /// Where a hash table has its load factor and the size at which it grows, which are copied together.
@@ -37,6 +38,19 @@ pub(crate) fn hide_inert_fields(function: Function) {
         policies.extend(class.starts_with(TABLE).then_some((base, at - offset + POLICY_OFFSET)));
         if is_string || is_table && ty.has_float() {
             access.set_operand(index, hide(b.before(access), pointer, ty.is_pointer()));
+        }
+    }
+    // The vectoriser moves a string's length along with its capacity, and keeps the metadata of neither.
+    let is_length = |pointer: Value| {
+        let (base, at) = split(module, pointer);
+        texts.contains(&(base, at + TEXT_OFFSET - LENGTH_OFFSET))
+    };
+    for store in function.instructions().filter(|it| it.is(Op::Store) && it.operand(0).ty() == module.int(64).vector(2))
+    {
+        let load = store.operand(0);
+        if load.is(Op::Load) && is_length(load.operand(0)) && is_length(store.operand(1)) {
+            load.set_operand(0, hide(b.before(load), load.operand(0), false));
+            store.set_operand(1, hide(b.before(store), store.operand(1), false));
         }
     }
     for copy in function.instructions().filter(|call| call.is(Op::Call) && call.metadata("tbaa.struct").is_some()) {
@@ -69,8 +83,7 @@ fn is_of_another_member(access: Value, address: Value) -> bool {
 
 /// The class and the offset in it, from clang's type-based alias metadata.
 fn accessed_member(access: Value) -> Option<(String, i64)> {
-    let tag = access.metadata("tbaa")?;
-    Some((tag.operand(0)?.operand(0)?.as_string()?, tag.operand(2)?.as_value()?.as_int()?))
+    Some((tbaa::holder(access)?, access.metadata("tbaa")?.operand(2)?.as_value()?.as_int()?))
 }
 
 /// Or the base class that holds its pointer, but no other class that is nested in it.

@@ -1,7 +1,11 @@
-//! What the request says of its arguments' types.
+//! What the request says of its arguments' types, and what declarations say of records.
+
+use rustc_hash::FxHashSet;
 
 use super::Constraints;
 use crate::analysis::cells::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
+use crate::interface::hints::layout_of;
+use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
 
 impl Constraints<'_, '_> {
@@ -13,20 +17,14 @@ impl Constraints<'_, '_> {
                 continue;
             };
             let first = self.spot(parameter).plus(hint.offset);
-            let (uses, size) = match hint.content {
-                Content::Real(precision) => (Uses::real(precision), precision.bytes()),
-                Content::Pointer => (Uses::POINTER, 8),
-                Content::Integer(bytes) => (Uses::integer(bytes), bytes),
-            };
+            let (uses, size) = (uses_of(hint.content), hint.content.bytes());
             let is_long = hint.count.is_none_or(|count| count.saturating_mul(hint.stride) > WINDOW_LIMIT);
             let mut others = hints.iter().filter(|other| other.argument == hint.argument);
             let is_array = others.all(|other| other.stride == hint.stride || other.content == hint.content);
             let count =
                 WINDOW_LIMIT.checked_div(hint.stride).map_or(1, |most| hint.count.unwrap_or(u64::MAX).min(most + 1));
             let spots: Vec<Spot> = (0..count).map(|index| first.plus((index * hint.stride) as i64)).collect();
-            let agrees = |graph: &Graph, spot: Spot| {
-                graph.cells_between(spot, 0, size as i64).iter().all(|&(_, cell)| graph.uses(cell).is_within(uses))
-            };
+            let agrees = |graph: &Graph, spot: Spot| agrees(graph, spot, hint.content);
             // A short array of nothing else is folded too, so that a copy of any length has a type.
             let is_whole = hint.count != Some(1)
                 && hint.stride == size
@@ -46,4 +44,56 @@ impl Constraints<'_, '_> {
         }
         self.graph.solve();
     }
+
+    /// Declared types fill what is still left. Integers yield to all else, since records may share their bytes.
+    pub(super) fn apply_notes(&mut self) {
+        let (mut seen, mut members) = (FxHashSet::default(), Vec::new());
+        // A copy of any length then has a type. An argument or a global may only hold the array among other members.
+        for Note { pointer, ty, .. } in self.program.notes.iter().filter(|note| note.is_in_array) {
+            let start = self.spot(*pointer);
+            let size = self.module.size_of(*ty);
+            if size > 0 && self.graph.period(start).is_multiple_of(size) && !self.graph.is_object(start) {
+                self.graph.fold(start, size);
+            }
+        }
+        self.graph.solve();
+        for Note { pointer, ty, bytes, .. } in &self.program.notes {
+            let start = self.spot(*pointer);
+            if !seen.insert((self.graph.resolve(start), *ty, bytes.clone())) {
+                continue;
+            }
+            for hint in layout_of(self.module, *ty) {
+                let indices = 0..hint.count.unwrap_or(1).min(WINDOW_LIMIT);
+                let offsets = indices.map(|index| hint.offset + (index * hint.stride) as i64);
+                let inside = offsets.filter(|offset| bytes.contains(offset));
+                members.extend(inside.map(|offset| (start.plus(offset - bytes.start), hint.content)));
+            }
+        }
+        let (integers, others) = members.into_iter().partition(|(_, content)| matches!(content, Content::Integer(_)));
+        for mut members in <[Vec<(Spot, Content)>; 2]>::from((others, integers)) {
+            members.retain(|&(spot, content)| agrees(&self.graph, spot, content) && !is_covered(&self.graph, spot));
+            members.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
+            self.graph.solve();
+        }
+    }
+}
+
+fn uses_of(content: Content) -> Uses {
+    match content {
+        Content::Real(precision) => Uses::real(precision),
+        Content::Pointer => Uses::POINTER,
+        Content::Integer(bytes) => Uses::integer(bytes),
+    }
+}
+
+fn agrees(graph: &Graph, spot: Spot, content: Content) -> bool {
+    let cells = graph.cells_between(spot, 0, content.bytes() as i64);
+    cells.iter().all(|&(_, cell)| graph.uses(cell).is_within(uses_of(content)))
+}
+
+/// Whether a float or a pointer that begins before the spot reaches over it.
+fn is_covered(graph: &Graph, spot: Spot) -> bool {
+    graph.cells_between(spot, -7, 0).into_iter().any(|(distance, cell)| {
+        graph.uses(cell).is_wide() || distance > -4 && graph.uses(cell).precisions().next().is_some()
+    })
 }

@@ -64,6 +64,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
     all.graph.solve();
     all.move_addresses();
     all.apply_hints(hints);
+    all.apply_notes();
     let is_in_bulk = |store: &Value| store.is(Op::Store) && cuts::is_in_bulk(program, *store);
     let is_narrow =
         |value: Value| matches!(value.ty().scalar().int_bits(), Some(8 | 16)) && all.carriers.contains(&value);

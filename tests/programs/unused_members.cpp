@@ -1,0 +1,81 @@
+// Records in the caller's containers have members that the function moves but never uses.
+// flags: -std=c++20
+// valgrind
+// may warn: may be freed
+#include <algorithm>
+#include <array>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "check.h"
+
+struct Atom {
+    std::string element;
+    std::array<double, 3> place;
+    int number;
+};
+
+struct Body {
+    double place[3], speed[3];
+    long number;
+    const char *name;
+};
+
+template <class Record> static double sorted(std::vector<Record> *all) {
+    std::sort(all->begin(), all->end(), [](auto &one, auto &other) { return one.place[0] < other.place[0]; });
+    return all->front().place[0] * all->back().place[0];
+}
+
+template <class Record> static double swapped(std::vector<Record> *all) {
+    std::swap((*all)[0], (*all)[3]);
+    return (*all)[0].place[0] * (*all)[3].place[0];
+}
+
+template <class Record> static double shortened(std::vector<Record> *all) {
+    all->erase(all->begin(), all->begin() + 3);
+    return 4 * (*all)[0].place[0];
+}
+
+// Each function brings the last record to the front, with the seed of an unused member.
+template <class Record, double f(std::vector<Record> *)> static void check_moves() {
+    std::vector<Record> all(4), shadow(4), again(4), tangent(4);
+    for (int i = 0; i < 4; i++) all[i].place[0] = again[i].place[0] = 4 - i;
+    shadow[0].place[2] = tangent[3].place[2] = 7;
+    __enzyme_autodiff((void *)f, &all, &shadow);
+    EXPECT(shadow.data()[3].place[0], 4);
+    EXPECT(shadow.data()[3].place[2], 7);
+    EXPECT(shadow[0].place[2], 0);
+    __enzyme_fwddiff((void *)f, &again, &tangent);
+    EXPECT(tangent[0].place[2], 7);
+}
+
+struct Solver {
+    std::unordered_map<std::string, double> parameters;
+    std::string status;
+    std::vector<std::string> log;
+};
+
+// Text has no shadow that could leak.
+static double solve(Solver *solver) {
+    double result = solver->parameters["a name that is too long for the string itself"];
+    for (int i = 0; i < 2; i++) {
+        result *= result;
+        solver->status = "this is the end of step " + std::to_string(i) + " of two";
+        solver->log.push_back(solver->status);
+    }
+    return result;
+}
+
+int main() {
+    check_moves<Atom, sorted>();
+    check_moves<Atom, swapped>();
+    check_moves<Body, sorted>();
+    check_moves<Body, swapped>();
+    check_moves<Body, shortened>();
+
+    const char *name = "a name that is too long for the string itself";
+    Solver solver{{{name, 2}}}, shadow{{{name, 0}}};
+    __enzyme_autodiff((void *)solve, &solver, &shadow);
+    EXPECT(shadow.parameters[name], 32);
+}
