@@ -1,4 +1,4 @@
-// Floats that go into a message byte by byte, among bytes of other kinds.
+// Floats that go into a message byte by byte, among bytes of other kinds, or are sorted by their bytes.
 #include "check.h"
 
 typedef struct {
@@ -27,4 +27,24 @@ static double encoded(double *x, int n) {
     return product;
 }
 
-int main(void) { CHECK(encoded); }
+// Positive floats have the order of their bits.
+static double radix_sorted(double *x, int n) {
+    double squares[SIZE];
+    uint64_t keys[SIZE], sorted[SIZE];
+    for (int i = 0; i < n; i++) squares[i] = x[i] * x[i];
+    memcpy(keys, squares, n * sizeof *keys);
+    for (int shift = 0; shift < 64; shift += 8) {
+        int starts[257] = {0};
+        for (int i = 0; i < n; i++) starts[(keys[i] >> shift & 255) + 1]++;
+        for (int digit = 0; digit < 256; digit++) starts[digit + 1] += starts[digit];
+        for (int i = 0; i < n; i++) sorted[starts[keys[i] >> shift & 255]++] = keys[i];
+        memcpy(keys, sorted, n * sizeof *keys);
+    }
+    memcpy(squares, keys, n * sizeof *keys);
+    return squares[1] * squares[n / 2];
+}
+
+int main(void) {
+    CHECK(encoded);
+    CHECK(radix_sorted);
+}

@@ -181,8 +181,11 @@ fn passed_on(analysis: &Analysis<'_>, operand: Value, user: Value, digits: Digit
         return None;
     }
     let is_mixed = matches!(user.op(), Some(Op::Add | Op::Or | Op::And)) && mixes_floats(analysis, user);
-    let is_cut =
-        user.is(Op::Trunc) && user.ty().scalar().int_bits() < Some(32) && !analysis.cells.of_value(user).has_float();
+    // What goes on only as a C integer is a small member of a union.
+    let is_cut = user.is(Op::Trunc)
+        && user.ty().scalar().int_bits() < Some(32)
+        && analysis.cells.is_carrier(user)
+        && !analysis.cells.of_value(user).has_float();
     let is_moved = moved_operands(user).contains(&operand) && !is_mixed && !is_cut;
     Some(Digits { culprit: digits.culprit.or((!is_moved).then_some(user)), ..digits })
 }

@@ -1,6 +1,8 @@
 //! Marks the words that are moved in pieces. Only a word's first byte has a cell by itself, so each
 //! move that begins inside one must tell its other end what it brings.
 
+use rustc_hash::FxHashSet;
+
 use super::graph::{Graph, Spot, Uses, Window};
 use crate::analysis::program::{Body, Program};
 use crate::llvm::{Op, Precision, Value};
@@ -68,8 +70,18 @@ fn note_cuts(graph: &Graph, window: Window, start: Spot, marks: &mut Vec<(Spot, 
     }
 }
 
+/// Whether an access may move part of a word, where the node no longer tells where words begin.
+pub(super) fn may_cut(program: &Program<'_>, carriers: &FxHashSet<Value>, access: Value) -> bool {
+    let is_narrow = |value: Value| matches!(value.ty().scalar().int_bits(), Some(8 | 16)) && carriers.contains(&value);
+    match access.op() {
+        Some(Op::Load) => is_narrow(access),
+        Some(Op::Store) => is_narrow(access.operand(0)) || is_in_bulk(program, access),
+        _ => false,
+    }
+}
+
 /// Whether a store looks like one step of a loop that swaps, copies or clears bytes, rather than the store of a member.
-pub(super) fn is_in_bulk(program: &Program<'_>, store: Value) -> bool {
+fn is_in_bulk(program: &Program<'_>, store: Value) -> bool {
     let (Body { cfg, evolution, .. }, value) = (&program[program.owner(store)], store.operand(0));
     let walks = |access: Value| {
         let around = cfg.find(access.block()).and_then(|block| cfg.loop_of(block));

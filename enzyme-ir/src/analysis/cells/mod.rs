@@ -108,9 +108,21 @@ impl Cells {
             (is_untyped || is_c_integer(access) && value.is(Op::BitCast))
                 && cells.behind(pointer, Some(program.module.store_size(value.ty()))).is_reused
         };
+        // So does a bulk copy, into an array whose elements are then moved about, as by a radix sort.
+        let moves_floats = |cells: &Cells, store: Value| {
+            let is_move = store.is(Op::Store) && is_c_integer(store) && is_c_integer(store.operand(0));
+            is_move && {
+                let layout = cells.behind(store.operand(1), None);
+                let is_element = |run: &Run| run.field.real.is_some_and(|real| real.bytes() == layout.period);
+                layout.period == program.module.store_size(store.operand(0).ty().scalar())
+                    && !layout.is_collapsed
+                    && layout.runs.iter().any(|run| is_element(run) && !run.field.pointer)
+            }
+        };
+        let hides_floats = |cells: &Cells, access: Value| is_boxing(cells, access) || moves_floats(cells, access);
         let accesses = || program.instructions().filter(|access| access.is(Op::Load) || access.is(Op::Store));
         let trusting = trusting
-            .filter(|cells| !(accesses().any(is_c_integer) && accesses().any(|access| is_boxing(cells, access))));
+            .filter(|cells| !(accesses().any(is_c_integer) && accesses().any(|access| hides_floats(cells, access))));
         trusting.unwrap_or_else(|| build::build(program, hints, false))
     }
 

@@ -65,13 +65,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
     all.move_addresses();
     all.apply_hints(hints);
     all.apply_notes();
-    let is_in_bulk = |store: &Value| store.is(Op::Store) && cuts::is_in_bulk(program, *store);
-    let is_narrow =
-        |value: Value| matches!(value.ty().scalar().int_bits(), Some(8 | 16)) && all.carriers.contains(&value);
-    let moves_bytes = |access: &Value| {
-        access.is(Op::Load) && is_narrow(*access) || access.is(Op::Store) && is_narrow(access.operand(0))
-    };
-    let in_bulk: Vec<Value> = program.instructions().filter(|it| is_in_bulk(it) || moves_bytes(it)).collect();
+    let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
     cuts::mark(&mut all.graph, &in_bulk);
     all.graph.flatten();
