@@ -16,7 +16,8 @@ static double encoded(double *x, int n) {
     for (int i = 0; i < n; i++) {
         double number = sin(x[i]);
         append(&message, 'd');
-        for (size_t at = 0; at < sizeof number; at++) append(&message, ((unsigned char *)&number)[at]);
+        unsigned char *bytes = (unsigned char *)(i % 2 ? &number : &x[i]);
+        for (size_t at = 0; at < sizeof number; at++) append(&message, bytes[at]);
     }
     double product = 1, number;
     for (size_t at = 1; at < message.length; at += 1 + sizeof number) {

@@ -21,7 +21,7 @@ const TOO_MANY: &str = "more than 4 GB of floats have been stored in memory whos
 
 #[derive(Clone, Copy)]
 pub(crate) struct Table {
-    /// Words of the tape's state: the number of the last slot, the table's address, and two for [imports](super::imports).
+    /// Words of the tape's state: the number of the last slot, the table's address, and four for [imports](super::imports).
     pub state: Value,
     /// The number of lanes, each of which has its own adjoints.
     pub width: usize,
@@ -69,7 +69,7 @@ pub(super) fn is_handle(b: &Builder, word: Value) -> Value {
 }
 
 impl Table {
-    pub const WORDS: usize = 4;
+    pub const WORDS: usize = 6;
 
     /// The same table, as a helper's parameter.
     pub(super) fn at(self, state: Value) -> Table {

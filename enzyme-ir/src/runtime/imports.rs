@@ -46,9 +46,9 @@ impl Table {
 
     /// The first of the slots for a range. `state` is the tape's.
     pub fn prepare_import(self, b: &Builder, (tape, state): (&Tape, Value), source: Value, bytes: Value) -> Value {
-        let count = slots(b, source, bytes);
-        let (first, (old, room)) = (self.issue(b, count), self.originals(b));
-        let (end, size) = (b.add(first, count), |slots| b.mul(slots, b.i64(SLOT_BYTES as i64)));
+        let (first, (old, room)) = (self.place_import(b, source, bytes), self.originals(b));
+        let end = b.add(first, slots(b, source, bytes));
+        let size = |slots| b.mul(slots, b.i64(SLOT_BYTES as i64));
         b.when(b.icmp(LLVMIntUGT, end, room), || {
             let more = b.mul(end, b.i64(2));
             let new = tape.reserve_shadow(b, state, b.mul(size(more), b.i64(self.width as i64)));
@@ -63,6 +63,28 @@ impl Table {
             b.store(more, self.word(b, 3));
         });
         first
+    }
+
+    /// A range that goes on where the last one ended, inside a word, shares that word's slots. So a float can be read byte by byte.
+    fn place_import(self, b: &Builder, source: Value, bytes: Value) -> Value {
+        call(b, "place_import", bytes.ty(), &[self.state, source, bytes], |b, given| {
+            let (table, source, bytes, ty) = (self.at(given[0]), given[1], given[2], given[2].ty());
+            // Where the last range ended, and by how much its slots' numbers differ from their addresses in slots.
+            let (last_end, shift) = (table.word(b, 4), table.word(b, 5));
+            let start = b.cast(Op::PtrToInt, source, ty);
+            let (within, place) =
+                (b.binary(Op::URem, start, b.i64(8)), b.binary(Op::UDiv, start, b.i64(SLOT_BYTES as i64)));
+            let is_inside =
+                b.binary(Op::And, b.unequal(within, b.i64(0)), b.icmp(LLVMIntULE, b.add(within, bytes), b.i64(8)));
+            let goes_on = b.binary(Op::And, is_inside, b.equal(start, b.load(ty, last_end)));
+            b.store(b.add(start, bytes), last_end);
+            b.when(goes_on, || _ = b.ret(Some(b.add(place, b.load(ty, shift)))));
+            let has_rest = b.unequal(b.binary(Op::URem, b.add(start, bytes), b.i64(8)), b.i64(0));
+            let count = b.add(slots(b, source, bytes), b.mul(b.resize(has_rest, ty, false), b.i64(2)));
+            let first = table.issue(b, count);
+            b.store(b.sub(first, place), shift);
+            b.ret(Some(first));
+        })
     }
 
     fn original(self, b: &Builder, lane: Value, slot: Value) -> Value {
@@ -102,15 +124,19 @@ impl Table {
                 let (table, start) = (self.at(state), b.offset(source, b.sub(b.i64(0), skew(b, source))));
                 b.repeat(slots(b, source, bytes), |index| {
                     let (slot, place) = (b.add(first, index), b.offset(start, b.mul(index, b.i64(SLOT_BYTES as i64))));
+                    // Another import may share the slot.
+                    let clear = |ty: Type| _ = b.store(ty.zero(), table.slot(b, lane, slot)).aligned(4);
                     let size = b.load(b.module.int(8), table.size_of(b, slot));
                     let bits = b.load(b.module.int(32), table.slot(b, lane, slot)).aligned(4);
                     b.when(b.binary(Op::And, b.unequal(bits, b.i32(0)), table.is_untyped(b, slot)), || {
-                        settle(b, bits, place)
+                        settle(b, bits, place);
+                        clear(bits.ty());
                     });
                     for precision in [Precision::Single, Precision::Double] {
                         b.when(b.equal(size, size.ty().int(precision.bytes() as i64)), || {
                             let load = |address| b.load(b.module.float(precision), address).aligned(4);
                             b.store(b.binary(Op::FAdd, load(place), load(table.slot(b, lane, slot))), place).aligned(4);
+                            clear(b.module.float(precision));
                         });
                     }
                 });
