@@ -2,11 +2,10 @@
 
 use inkwell::values::FunctionValue;
 
-use crate::analysis::Analysis;
 use crate::error::{Diagnostic, Error, Problem};
+use crate::examine::{Examined, examine};
 use crate::llvm::{self, Function, Module, TypeKind, Value};
-use crate::prepare::records::Records;
-use crate::prepare::{Prepared, has_rule, passes};
+use crate::prepare::{has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
 use crate::runtime::{tape, workspaces};
@@ -115,41 +114,8 @@ pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> 
     })
 }
 
-/// Retypes the values that hold unions. A retyped move joins the cells at its ends, which may show more.
-fn analyse_unboxed<'r>(prepared: &mut Prepared, request: &'r Request, rules: &'r Rules) -> Result<Analysis<'r>, Error> {
-    const ROUNDS: usize = 16;
-    let mut earlier = None;
-    for _ in 0..ROUNDS {
-        let analysis = Analysis::new(prepared, request, rules);
-        let boxes = analysis.boxes();
-        // LLVM gives some their type back, such as a member of what an unknown function returns.
-        let state = Some((boxes.len(), analysis.program.instructions().count()));
-        if boxes.is_empty() || std::mem::replace(&mut earlier, state) == state {
-            return Ok(analysis);
-        }
-        prepared.unbox(&boxes);
-    }
-    let name = prepared.original_of(prepared.top()).map(Function::source_name).unwrap_or_default();
-    let message = format!("the unions in `{name}` are nested more than {ROUNDS} deep");
-    Err(Diagnostic::new(Problem::Unsupported, message).help("keep floats and pointers in separate members").into())
-}
-
 fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
-    let mut prepared = Prepared::new(function, request, rules, None);
-    let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
-    if analysis.lacks_types() {
-        drop(prepared);
-        prepared = Prepared::new(function, request, rules, Some(Records::new(function.module())));
-        analysis = analyse_unboxed(&mut prepared, request, rules)?;
-    }
-    let spans = analysis.spans();
-    if !spans.is_empty() {
-        prepared.read_from_copies(&spans);
-        analysis = Analysis::new(&prepared, request, rules);
-    }
-    let mut findings = analysis.check();
-    findings.errors.extend(crate::rust::fixed::check(&analysis));
-    crate::rust::refuse_lost_stores(&analysis, &mut findings);
+    let Examined { mut analysis, findings, prepared } = examine(function, request, rules)?;
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));
     }

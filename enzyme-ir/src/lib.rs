@@ -12,6 +12,7 @@ mod batch;
 pub mod blas;
 mod driver;
 mod error;
+mod examine;
 mod interface;
 #[allow(unsafe_code)]
 mod llvm;

@@ -56,6 +56,8 @@ pub(crate) const OWN_INERT: &str = "enzyme.inert.";
 pub(crate) const OWN_WRITER: &str = "enzyme.writer.";
 /// Our own identity function, whose result counts as foreign. Its second argument says whether a pointer lies there.
 pub(crate) const HIDE: &str = "enzyme.inert.hide";
+/// Our own function that does nothing, but counts as changing a `std::string`.
+pub(crate) const FORGET_STRING: &str = "enzyme.inert.new_string";
 
 const READS: External = Inert { writes: &[] };
 const KEEPS: External = objects(&[]);
@@ -279,7 +281,11 @@ pub(crate) fn look_up(rules: &Rules, function: Function) -> Option<External> {
         return Some(Count { writes: &[0, 1, 2, 3] });
     }
     if symbol.starts_with(OWN_INERT) {
-        return Some(if symbol == HIDE { KEEPS } else { READS });
+        return Some(match symbol.as_str() {
+            HIDE => KEEPS,
+            FORGET_STRING => objects(&[0]),
+            _ => READS,
+        });
     }
     let is_named = |pattern: &str| matches(pattern, &symbol) || matches(pattern, &demangled);
     if let Some(declared) = rules.inactive().iter().rfind(|declared| is_named(&declared.pattern)) {

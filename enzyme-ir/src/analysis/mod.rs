@@ -68,7 +68,7 @@ pub(crate) struct Analysis<'r> {
 impl<'r> Analysis<'r> {
     pub fn new(prepared: &Prepared, request: &'r Request, rules: &'r Rules) -> Analysis<'r> {
         let program = Program::new(prepared, rules);
-        let mut cells = Cells::new(&program, &request.hints);
+        let mut cells = Cells::new(&program, &request.hints, &prepared.notes());
         let origins = Origins::new(&program, &cells, request);
         // The floats are taken for constants until that proves false, since some may be made from others.
         let has_both_widths = cells.mixed_widths().next().is_some();

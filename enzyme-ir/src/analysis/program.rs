@@ -9,7 +9,6 @@ use super::externals::{self, External};
 use super::induction::Evolution;
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Function, Module, Op, Place, Value};
-use crate::prepare::records::Note;
 use crate::prepare::{INLINED_FROM, Prepared, has_rule, obstacle};
 use crate::rule::{Effects, Role, Rule, Rules, Site};
 
@@ -57,7 +56,6 @@ pub(crate) struct Program<'r> {
     pub asks_block_sizes: bool,
     /// The module's definitions that have a rule but may have been inlined.
     pub unpinned: Vec<Function>,
-    pub notes: Vec<Note>,
     ids: FxHashMap<Function, FunctionId>,
     operations: FxHashMap<Value, Operation<'r>>,
 }
@@ -77,7 +75,6 @@ impl<'r> Program<'r> {
             bodies: Vec::new(),
             asks_block_sizes: false,
             unpinned: top.module().functions().filter(|&function| is_unpinned(rules, function)).collect(),
-            notes: prepared.notes(),
             ids: FxHashMap::default(),
             operations: FxHashMap::default(),
         };

@@ -2,7 +2,7 @@
 //!
 //! A tag is `(base type, access type, offset)`, and a scalar type is `(name, parent, 0)`.
 
-use crate::llvm::{Metadata, Precision, Value, demangle};
+use crate::llvm::{Metadata, Precision, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Scalar {
@@ -61,13 +61,13 @@ pub(crate) fn loads_floats(load: Value) -> bool {
         && matches!(scalar(load), Some(Scalar::Real(precision)) if Some(8 * precision.bytes() as u32) == load.ty().int_bits())
 }
 
-/// The mangled name of the record whose member is accessed.
-pub(crate) fn holder(instruction: Value) -> Option<String> {
-    instruction.metadata("tbaa")?.operand(0)?.operand(0)?.as_string()
+/// The mangled name of the record whose member is accessed, and where that member begins.
+pub(crate) fn member(instruction: Value) -> Option<(String, i64)> {
+    let tag = instruction.metadata("tbaa")?;
+    Some((tag.operand(0)?.operand(0)?.as_string()?, tag.operand(2)?.as_value()?.as_int()?))
 }
 
-/// The name of the record to which an accessed pointer leads.
+/// The mangled name of the record to which an accessed pointer leads.
 pub(crate) fn pointee(instruction: Value) -> Option<String> {
-    let name = access_type(instruction)?.operand(0)?.as_string()?;
-    Some(demangle(name.strip_prefix("p1 ")?).strip_prefix("typeinfo name for ")?.to_owned())
+    Some(access_type(instruction)?.operand(0)?.as_string()?.strip_prefix("p1 ")?.to_owned())
 }

@@ -64,6 +64,12 @@ impl Module {
         Type(unsafe { LLVMStructTypeInContext(self.context(), raw.as_mut_ptr(), raw.len() as u32, 0) })
     }
 
+    /// The context keeps a type after the last use of it has gone.
+    pub fn struct_named(self, name: &str) -> Option<Type> {
+        let raw = unsafe { LLVMGetTypeByName2(self.context(), c_string(name).as_ptr()) };
+        (!raw.is_null() && unsafe { LLVMIsOpaqueStruct(raw) } == 0).then_some(Type(raw))
+    }
+
     fn layout(self) -> LLVMTargetDataRef {
         unsafe { LLVMGetModuleDataLayout(self.0) }
     }

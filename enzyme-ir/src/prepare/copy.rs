@@ -52,6 +52,7 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     let (module, copy) = (declared.module(), clone(declared, original));
     let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
     copy.instructions().filter(|it| it.is_call()).for_each(|call| call.set_metadata(INLINED_FROM, Some(origin)));
+    super::library::note_new_string(copy, &original.name());
     super::strict::relax(copy);
     super::marks::apply(copy);
     super::assembly::dissolve(copy);

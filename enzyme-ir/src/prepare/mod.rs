@@ -169,7 +169,7 @@ impl Prepared {
                 return;
             }
             let program = Program::new(self, rules);
-            let cells = Cells::new(&program, &request.hints);
+            let cells = Cells::new(&program, &request.hints, &[]);
             let origins = Origins::new(&program, &cells, request);
             let activity = Activity::new(&program, &cells, &origins, request);
             let is_varied = |value: Value| {

@@ -1,6 +1,6 @@
 //! Notes which declared record lies behind a pointer, for members that a function copies but never uses.
 //!
-//! Simplifying erases these types, so each note is a call. That hinders LLVM, and is done only where a type was lacking.
+//! Simplifying erases these types, so each note is a call. That hinders LLVM, so the notes are kept only if they tell something.
 
 use std::ops::Range;
 
@@ -10,18 +10,19 @@ use crate::analysis::addresses::underlying;
 use crate::analysis::externals::OWN_INERT;
 use crate::analysis::induction::gep_offset;
 use crate::analysis::tbaa::{self, Scalar};
-use crate::llvm::{Builder, Function, Module, Op, Place, Type, TypeKind, Value};
+use crate::llvm::{Builder, Function, Module, Op, Place, Type, TypeKind, Value, demangle};
 use crate::runtime;
 
-const NOTE: &str = "record";
+const NOTE: &str = "declared";
 
 /// The offset and size of each member that is no record itself.
 type Shape = Vec<(i64, u64)>;
 
-/// These bytes of a record begin at the pointer.
+/// The pointer leads `offset` bytes into a record, or into a copy of these bytes of one.
 pub(crate) struct Note {
     pub pointer: Value,
     pub ty: Type,
+    pub offset: i64,
     pub bytes: Range<i64>,
     pub is_in_array: bool,
 }
@@ -31,36 +32,46 @@ pub(crate) struct Records {
     types: Vec<Type>,
     indices: FxHashMap<Type, usize>,
     by_shape: FxHashMap<Shape, Vec<Type>>,
-    /// clang numbers the records of one name, such as a template's.
-    by_name: FxHashMap<String, Vec<Type>>,
+    /// By the mangled names in alias metadata.
+    by_name: FxHashMap<String, Option<Type>>,
 }
 
 impl Records {
-    pub fn new(module: Module) -> Records {
-        let (mut seen, instructions) = (FxHashSet::default(), module.functions().flat_map(Function::instructions));
-        let types: Vec<Type> = instructions.filter_map(named_by).filter(|&ty| seen.insert(ty)).collect();
+    /// None if the code names no record.
+    pub fn new(module: Module) -> Option<Records> {
+        let instructions = || module.functions().flat_map(Function::instructions);
+        let mut types: Vec<Type> = instructions().filter_map(named_by).collect();
+        // clang numbers the records that have one name.
+        let numbered = types.iter().filter_map(|ty| Some(ty.struct_name()?.rsplit_once('.')?.0.to_owned()));
+        let ambiguous: FxHashSet<String> = numbered.collect();
+        let mut by_name = FxHashMap::default();
+        for access in instructions() {
+            for name in tbaa::pointee(access).into_iter().chain(tbaa::member(access).map(|(name, _)| name)) {
+                types.extend(*by_name.entry(name).or_insert_with_key(|name| look_up(module, name, &ambiguous)));
+            }
+        }
+        let mut seen = FxHashSet::default();
+        types.retain(|&ty| seen.insert(ty));
         let mut by_shape: FxHashMap<Shape, Vec<Type>> = FxHashMap::default();
-        let mut by_name: FxHashMap<String, Vec<Type>> = FxHashMap::default();
         for &ty in &types {
-            let name = ty.struct_name().and_then(|name| Some(name.split('.').nth(1)?.to_owned()));
-            name.into_iter().for_each(|name| by_name.entry(name).or_default().push(ty));
             let shape = members(module, ty, 0).into_iter().map(|(offset, member)| (offset, module.size_of(member)));
             by_shape.entry(shape.collect()).or_default().push(ty);
         }
-        Records { indices: types.iter().copied().zip(0..).collect(), types, by_shape, by_name }
+        let indices = types.iter().copied().zip(0..).collect();
+        (!types.is_empty()).then_some(Records { types, indices, by_shape, by_name })
     }
 
     /// The function must be a fresh copy.
     pub(super) fn add_notes(&self, function: Function) {
         let b = Builder::new(function.module());
         for instruction in function.instructions().collect::<Vec<_>>() {
-            for Note { pointer, ty, bytes, is_in_array } in self.shown_by(b.module, instruction) {
+            for Note { pointer, ty, offset, bytes, is_in_array } in self.shown_by(b.module, instruction) {
                 let Some(&index) = self.indices.get(&ty).filter(|_| pointer.ty() == b.module.pointer()) else {
                     continue;
                 };
-                let [index, start, end] = [index as i64, bytes.start, bytes.end].map(|number| b.i64(number));
-                b.before(instruction.next().filter(|_| pointer == instruction).unwrap_or(instruction))
-                    .call(note(b.module), &[pointer, index, start, end, b.bool(is_in_array)]);
+                let numbers = [index as i64, offset, bytes.start, bytes.end, is_in_array.into()].map(|it| b.i64(it));
+                b.before(instruction.next().filter(|_| pointer == instruction).unwrap_or(instruction));
+                b.call(note(b.module), &[&[pointer], &numbers[..]].concat());
             }
         }
     }
@@ -68,42 +79,47 @@ impl Records {
     pub fn read(&self, call: Value) -> Option<Note> {
         let number = |index: usize| call.operand(index).as_int();
         is_note(call).then_some(())?;
-        Some(Note {
-            pointer: call.operand(0),
-            ty: *self.types.get(number(1)? as usize)?,
-            bytes: number(2)?..number(3)?,
-            is_in_array: number(4)? != 0,
-        })
+        let (ty, bytes) = (*self.types.get(number(1)? as usize)?, number(3)?..number(4)?);
+        Some(Note { pointer: call.operand(0), ty, offset: number(2)?, bytes, is_in_array: number(5)? != 0 })
     }
 
     fn shown_by(&self, module: Module, instruction: Value) -> Vec<Note> {
-        let whole =
-            |pointer: Value, ty: Type| Note { pointer, ty, bytes: 0..module.size_of(ty) as i64, is_in_array: false };
-        if instruction.is(Op::Gep) {
-            let is_in_array = instruction.operand_count() > 1 && !instruction.operand(1).is_zero();
-            let note = |ty| Note { is_in_array, ..whole(instruction.operand(0), ty) };
-            return named_by(instruction).map(note).into_iter().collect();
+        let whole = |pointer: Value, ty: Type| Note {
+            pointer,
+            ty,
+            offset: 0,
+            bytes: 0..module.size_of(ty) as i64,
+            is_in_array: false,
+        };
+        let named = |name: &str| self.by_name.get(name).copied().flatten();
+        match instruction.op() {
+            Some(Op::Gep) => {
+                let is_in_array = instruction.operand_count() > 1 && !instruction.operand(1).is_zero();
+                let note = |ty| Note { is_in_array, ..whole(instruction.operand(0), ty) };
+                named_by(instruction).map(note).into_iter().collect()
+            }
+            Some(Op::Load) => {
+                let (holder, offset) = tbaa::member(instruction).unwrap_or_default();
+                let is_in_array = holder.contains("_Vector_impl_data");
+                let pointee = tbaa::pointee(instruction).and_then(|name| named(&name));
+                let pointee = pointee.map(|ty| Note { is_in_array, ..whole(instruction, ty) });
+                named(&holder)
+                    .map(|ty| Note { offset, ..whole(instruction.operand(0), ty) })
+                    .into_iter()
+                    .chain(pointee)
+                    .collect()
+            }
+            _ if ["llvm.memcpy", "llvm.memmove"].into_iter().any(|name| instruction.calls_intrinsic(name)) => {
+                let [to, from] = [0, 1].map(|side| instruction.operand(side));
+                let variables = [(to, from), (from, to)].into_iter().filter_map(|(own, other)| {
+                    let (offset, ty) = in_variable(module, own)?;
+                    let bytes = offset..offset.checked_add(instruction.operand(2).as_int()?)?;
+                    Some(Note { offset, bytes, ..whole(other, ty) })
+                });
+                variables.chain(self.copied_by(module, instruction).map(|ty| whole(to, ty))).collect()
+            }
+            _ => Vec::new(),
         }
-        if let Some(ty) = self.loaded_by(instruction) {
-            let is_in_array = tbaa::holder(instruction).is_some_and(|name| name.contains("_Vector_impl_data"));
-            return vec![Note { is_in_array, ..whole(instruction, ty) }];
-        }
-        if !["llvm.memcpy", "llvm.memmove"].into_iter().any(|name| instruction.calls_intrinsic(name)) {
-            return Vec::new();
-        }
-        let [to, from] = [0, 1].map(|side| instruction.operand(side));
-        let variables = [(to, from), (from, to)].into_iter().filter_map(|(own, other)| {
-            let (start, ty) = in_variable(module, own)?;
-            let bytes = start..start.checked_add(instruction.operand(2).as_int()?)?;
-            Some(Note { bytes, ..whole(other, ty) })
-        });
-        variables.chain(self.copied_by(module, instruction).map(|ty| whole(to, ty))).collect()
-    }
-
-    /// What a loaded pointer leads to, if only one record has its name.
-    fn loaded_by(&self, load: Value) -> Option<Type> {
-        let name = load.is(Op::Load).then(|| tbaa::pointee(load))??;
-        self.by_name.get(&name).filter(|types| types.len() == 1).map(|types| types[0])
     }
 
     /// clang lists the members that a copy has, but without the types of arrays.
@@ -135,13 +151,21 @@ fn is_note(call: Value) -> bool {
 }
 
 fn note(module: Module) -> Function {
-    let ty = module.void().function(&[module.pointer(), module.int(64), module.int(64), module.int(64), module.int(1)]);
+    let ty = module.void().function(&[&[module.pointer()], &[module.int(64); 5][..]].concat());
     runtime::helper(module, &format!("{OWN_INERT}{NOTE}"), ty, |b, _| {
         // It does not promise to return, and so is not removed.
         b.function().value().mark(Place::Function, &["memory", "alwaysinline"]);
         b.function().value().mark(Place::Parameter(0), &["captures"]);
         b.ret(None);
     })
+}
+
+fn look_up(module: Module, mangled: &str, ambiguous: &FxHashSet<String>) -> Option<Type> {
+    let demangled = demangle(mangled);
+    // C's alias metadata has plain names for records, though not for pointers to them.
+    let name = demangled.strip_prefix("typeinfo name for ").unwrap_or(&demangled);
+    let names = ["struct", "class"].map(|keyword| format!("{keyword}.{name}"));
+    names.iter().filter(|name| !ambiguous.contains(*name)).find_map(|name| module.struct_named(name))
 }
 
 /// The record that an address or a variable is declared with.

@@ -21,6 +21,7 @@ use super::handles::has_integers;
 use super::program::{Operation, Program};
 use super::tbaa::{self, Scalar};
 use crate::llvm::{Module, Op, Place, Precision, Type, TypeKind, Value};
+use crate::prepare::records::Note;
 use crate::request::TypeHint;
 
 pub(crate) struct Cells {
@@ -95,9 +96,9 @@ fn unboxes_integers(program: &Program<'_>) -> bool {
 }
 
 impl Cells {
-    pub fn new(program: &Program<'_>, hints: &[TypeHint]) -> Cells {
+    pub fn new(program: &Program<'_>, hints: &[TypeHint], notes: &[Note]) -> Cells {
         // Taking C's integers for numbers keeps records apart, but a `uint64_t` may box a float or a pointer.
-        let trusting = (!unboxes_integers(program)).then(|| build::build(program, hints, true));
+        let trusting = (!unboxes_integers(program)).then(|| build::build(program, hints, notes, true));
         // Boxing by `memcpy` leaves an access as a float that has no type of its own.
         let is_boxing = |cells: &Cells, access: Value| {
             let (value, pointer) =
@@ -123,7 +124,7 @@ impl Cells {
         let accesses = || program.instructions().filter(|access| access.is(Op::Load) || access.is(Op::Store));
         let trusting = trusting
             .filter(|cells| !(accesses().any(is_c_integer) && accesses().any(|access| hides_floats(cells, access))));
-        trusting.unwrap_or_else(|| build::build(program, hints, false))
+        trusting.unwrap_or_else(|| build::build(program, hints, notes, false))
     }
 
     /// Where a pointer, or an integer that is used as one, leads.

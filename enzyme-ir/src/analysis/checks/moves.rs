@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::activity::Shadowing;
-use crate::analysis::cells::{Layout, Mix};
+use crate::analysis::cells::{Cells, Layout, Mix};
 use crate::analysis::externals::External;
 use crate::analysis::origins::FOREIGN;
 use crate::analysis::{Analysis, pieces, tbaa};
@@ -125,9 +125,28 @@ pub(crate) enum Doubt {
 }
 
 impl Analysis<'_> {
-    /// Whether the caller's memory is written with bytes of no known type.
-    pub fn lacks_types(&self) -> bool {
-        self.program.instructions().any(|it| matches!(self.doubt_about(it), Some(Doubt::Untyped)))
+    /// The writes of bytes, rather than of typed values, to records that the caller may look at.
+    pub fn visible_moves(&self) -> impl Iterator<Item = Value> {
+        self.program.instructions().filter(|&write| {
+            let is_copy = matches!(self.program.external(write), Some(External::Copy { .. }));
+            (is_copy || write.is(Op::Store) && self.cells.is_carrier(write.operand(0))) && {
+                let (pointer, _) = self.written_range(write);
+                self.is_visible(pointer) && !self.is_array_of_floats(pointer)
+            }
+        })
+    }
+
+    /// One of those in which only declarations show a float or a pointer.
+    pub fn retyped_by_notes(&self) -> Option<Value> {
+        let without = Cells::new(&self.program, &self.request.hints, &[]);
+        self.visible_moves().find(|&write| {
+            let (pointer, bytes) = self.written_range(write);
+            let typed = |cells: &Cells| {
+                let layout = cells.behind(pointer, bytes).with_short_gaps_filled();
+                layout.fields().filter(|(_, field)| field.is_typed()).collect::<Vec<_>>()
+            };
+            typed(&self.cells) != typed(&without)
+        })
     }
 
     /// Whether a copy goes to bytes that are the function's own or else a library's, as those of a `std::string` are.

@@ -5,16 +5,18 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::analysis::externals::HIDE;
+use crate::analysis::addresses::underlying;
+use crate::analysis::externals::{FORGET_STRING, HIDE};
 use crate::analysis::induction::gep_offset;
 use crate::analysis::tbaa::{self, Scalar};
-use crate::llvm::{Builder, Function, Module, Op, Value};
+use crate::llvm::{Attribute, Builder, Function, Module, Op, Place, Value};
 use crate::runtime;
 
 const STRING: &str = "_ZTSNSt7__cxx1112basic_stringI";
 /// Where the text lies in a `std::basic_string`: after its pointer and its length.
 const TEXT_OFFSET: i64 = 16;
 const LENGTH_OFFSET: i64 = 8;
+const STRING_BYTES: u64 = 32;
 
 const TABLE: &str = "_ZTSSt10_HashtableI";
 /// Where a hash table has its load factor and the size at which it grows, which are copied together.
@@ -23,9 +25,10 @@ const POLICY_OFFSET: i64 = 32;
 pub(crate) fn hide_inert_fields(function: Function) {
     let (module, b) = (function.module(), Builder::new(function.module()));
     let is_hiding = |value: Value| value.called_function().is_some_and(|callee| callee.name() == HIDE);
+    let mut assigned = FxHashSet::default();
     let (mut texts, mut policies) = (FxHashSet::default(), FxHashSet::default());
     for access in function.instructions().filter(|value| value.is(Op::Load) || value.is(Op::Store)) {
-        let Some((class, offset)) = accessed_member(access) else { continue };
+        let Some((class, offset)) = tbaa::member(access) else { continue };
         let index = usize::from(access.is(Op::Store));
         let (pointer, ty) = (access.operand(index), if index == 0 { access.ty() } else { access.operand(0).ty() });
         let is_string = class.starts_with(STRING) && is_string_itself(&class);
@@ -36,6 +39,14 @@ pub(crate) fn hide_inert_fields(function: Function) {
         let (base, at) = split(module, pointer);
         texts.extend(is_string.then_some((base, at - offset + TEXT_OFFSET)));
         policies.extend(class.starts_with(TABLE).then_some((base, at - offset + POLICY_OFFSET)));
+        // An assignment first looks at the old pointer. Only a constructor does not.
+        if is_string && offset == 0 && ty.is_pointer() {
+            if index == 0 {
+                assigned.insert((base, at));
+            } else if !assigned.contains(&(base, at)) {
+                forget_string(b.before(access), pointer);
+            }
+        }
         if is_string || is_table && ty.has_float() {
             access.set_operand(index, hide(b.before(access), pointer, ty.is_pointer()));
         }
@@ -73,17 +84,35 @@ pub(crate) fn hide_inert_fields(function: Function) {
     }
 }
 
+/// For a fresh copy of a function that is not optimised, and so has its name but no metadata.
+pub(crate) fn note_new_string(copy: Function, symbol: &str) {
+    let rest = symbol.strip_prefix("_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE");
+    if let Some(first) = copy.entry().terminator().filter(|_| rest.is_some_and(|rest| rest.starts_with("C2"))) {
+        copy.parameters()
+            .into_iter()
+            .take(1)
+            .for_each(|this| forget_string(Builder::new(copy.module()).before(first), this));
+    }
+}
+
+/// The caller will destroy a string that is made in its shadow, so that must not be left as it was found.
+fn forget_string(b: &Builder, string: Value) {
+    if string.ty() == b.module.pointer() && !underlying(string).is(Op::Alloca) {
+        let forget = runtime::helper(b.module, FORGET_STRING, b.module.void().function(&[string.ty()]), |b, _| {
+            let size = Attribute::new(b.module, "dereferenceable", STRING_BYTES);
+            b.function().value().add_attribute(Place::Parameter(0), size);
+            b.ret(None);
+        });
+        b.call(forget, &[string]);
+    }
+}
+
 /// In a variant, a pointer or a float may lie where a string has its text.
 fn is_of_another_member(access: Value, address: Value) -> bool {
     (access.is(Op::Load) || access.is(Op::Store))
         && access.operand(access.operand_count() - 1) == address
         && matches!(tbaa::scalar(access), Some(Scalar::Real(_) | Scalar::Pointer))
-        && !accessed_member(access).is_some_and(|(class, _)| class.starts_with(STRING))
-}
-
-/// The class and the offset in it, from clang's type-based alias metadata.
-fn accessed_member(access: Value) -> Option<(String, i64)> {
-    Some((tbaa::holder(access)?, access.metadata("tbaa")?.operand(2)?.as_value()?.as_int()?))
+        && !tbaa::member(access).is_some_and(|(class, _)| class.starts_with(STRING))
 }
 
 /// Or the base class that holds its pointer, but no other class that is nested in it.

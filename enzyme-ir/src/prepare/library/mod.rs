@@ -9,7 +9,7 @@ mod rust;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use self::fields::hide_inert_fields;
+pub(super) use self::fields::{hide_inert_fields, note_new_string};
 pub(crate) use self::flang::is_allocatable;
 pub(super) use self::flang::{confine_alias_tags, describe_data};
 pub(super) use self::input::buffer_input;

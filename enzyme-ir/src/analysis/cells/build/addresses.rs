@@ -1,6 +1,7 @@
 //! Where in the graph a pointer leads.
 
 use super::Constraints;
+use crate::analysis::carriers::moved_operands;
 use crate::analysis::cells::graph::{Spot, Uses};
 use crate::analysis::externals::External;
 use crate::analysis::induction::{gcd, gep_offset};
@@ -58,12 +59,14 @@ impl Constraints<'_, '_> {
         let mut address = self.address(gep.operand(0));
         // `new + (end - old)` is to `new` what `end` is to `old`; as an index it would fold the node to one byte.
         if let [(index, 1)] = indices[..]
-            && index.is(Op::Sub)
-            && index.operands().all(|side| side.is(Op::PtrToInt))
+            && let Some(distance) = distance_in(index)
         {
-            let [base, end, old] = [gep.operand(0), index.operand(0).operand(0), index.operand(1).operand(0)]
+            let [base, end, old] = [gep.operand(0), distance.operand(0).operand(0), distance.operand(1).operand(0)]
                 .map(|pointer| self.spot(pointer));
             self.graph.unify(base, old);
+            if distance != index {
+                self.graph.unify(base, end);
+            }
             return Address { spot: end.plus(constant), terms: Vec::new() };
         }
         address.spot = address.spot.plus(constant);
@@ -115,6 +118,14 @@ impl Constraints<'_, '_> {
         terms.iter().for_each(|term| self.graph.fold(spot, term.stride));
         spot
     }
+}
+
+/// The difference of two addresses that an index is, unless it is zero.
+fn distance_in(index: Value) -> Option<Value> {
+    let mut arms = if index.is(Op::Phi) || index.is(Op::Select) { moved_operands(index) } else { vec![index] };
+    arms.retain(|arm| !arm.is_zero());
+    let &[distance] = &arms[..] else { return None };
+    (distance.is(Op::Sub) && distance.operands().all(|side| side.is(Op::PtrToInt))).then_some(distance)
 }
 
 /// Whether all that is done with an address is to load or store a pointer there, or its bits.

@@ -45,11 +45,11 @@ impl Constraints<'_, '_> {
         self.graph.solve();
     }
 
-    /// Declared types fill what is still left. Integers yield to all else, since records may share their bytes.
-    pub(super) fn apply_notes(&mut self) {
+    /// A declared float or pointer counts wherever it lies. Integers fill only what is left.
+    pub(super) fn apply_notes(&mut self, notes: &[Note]) {
         let (mut seen, mut members) = (FxHashSet::default(), Vec::new());
         // A copy of any length then has a type. An argument or a global may only hold the array among other members.
-        for Note { pointer, ty, .. } in self.program.notes.iter().filter(|note| note.is_in_array) {
+        for Note { pointer, ty, .. } in notes.iter().filter(|note| note.is_in_array) {
             let start = self.spot(*pointer);
             let size = self.module.size_of(*ty);
             if size > 0 && self.graph.period(start).is_multiple_of(size) && !self.graph.is_object(start) {
@@ -57,8 +57,8 @@ impl Constraints<'_, '_> {
             }
         }
         self.graph.solve();
-        for Note { pointer, ty, bytes, .. } in &self.program.notes {
-            let start = self.spot(*pointer);
+        for Note { pointer, ty, offset, bytes, .. } in notes {
+            let start = self.spot(*pointer).plus(-offset);
             if !seen.insert((self.graph.resolve(start), *ty, bytes.clone())) {
                 continue;
             }
@@ -66,15 +66,16 @@ impl Constraints<'_, '_> {
                 let indices = 0..hint.count.unwrap_or(1).min(WINDOW_LIMIT);
                 let offsets = indices.map(|index| hint.offset + (index * hint.stride) as i64);
                 let inside = offsets.filter(|offset| bytes.contains(offset));
-                members.extend(inside.map(|offset| (start.plus(offset - bytes.start), hint.content)));
+                members.extend(inside.map(|offset| (start.plus(offset), hint.content)));
             }
         }
-        let (integers, others) = members.into_iter().partition(|(_, content)| matches!(content, Content::Integer(_)));
-        for mut members in <[Vec<(Spot, Content)>; 2]>::from((others, integers)) {
-            members.retain(|&(spot, content)| agrees(&self.graph, spot, content) && !is_covered(&self.graph, spot));
-            members.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
-            self.graph.solve();
-        }
+        let (mut integers, others): (Vec<_>, Vec<_>) =
+            members.into_iter().partition(|(_, content)| matches!(content, Content::Integer(_)));
+        others.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
+        self.graph.solve();
+        integers.retain(|&(spot, content)| agrees(&self.graph, spot, content) && !is_covered(&self.graph, spot));
+        integers.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
+        self.graph.solve();
     }
 }
 

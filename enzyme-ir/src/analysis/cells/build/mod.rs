@@ -18,6 +18,7 @@ use crate::analysis::program::{Operation, Program};
 use crate::analysis::tbaa::{self, Scalar};
 use crate::llvm::{Module, Op, Type, TypeKind, Value, ValueKind};
 use crate::prepare::IN_MEMBER_ARRAY;
+use crate::prepare::records::Note;
 use crate::request::TypeHint;
 use crate::rule::{Element, Role};
 
@@ -36,7 +37,7 @@ struct Constraints<'a, 'r> {
     steps: Vec<(Spot, u64)>,
 }
 
-pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: bool) -> Cells {
+pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], trusts_types: bool) -> Cells {
     let mut graph = Graph::new();
     let mut all = Constraints {
         program,
@@ -64,7 +65,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], trusts_types: boo
     all.graph.solve();
     all.move_addresses();
     all.apply_hints(hints);
-    all.apply_notes();
+    all.apply_notes(notes);
     let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
     cuts::mark(&mut all.graph, &in_bulk);

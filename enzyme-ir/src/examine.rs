@@ -1,0 +1,75 @@
+//! Prepares and analyses a request. Some of what the analyses find changes the code, and then they run again.
+
+use crate::analysis::{Analysis, Findings};
+use crate::error::{Diagnostic, Error, Problem};
+use crate::llvm::Function;
+use crate::prepare::Prepared;
+use crate::prepare::records::Records;
+use crate::request::Request;
+use crate::rule::Rules;
+
+pub(crate) struct Examined<'r> {
+    pub analysis: Analysis<'r>,
+    pub findings: Findings,
+    pub prepared: Prepared,
+}
+
+/// Types come from use. Only a member that is copied to the caller's memory and never used needs its declaration.
+pub(crate) fn examine<'r>(function: Function, request: &'r Request, rules: &'r Rules) -> Result<Examined<'r>, Error> {
+    let mut plain = Examined::new(function, request, rules, None)?;
+    let records = plain.analysis.visible_moves().next().and_then(|_| Records::new(function.module()));
+    let Some(records) = records else { return Ok(plain) };
+    let declared = Examined::new(function, request, rules, Some(records))?;
+    let mistyped = declared.analysis.retyped_by_notes();
+    match (plain.findings.errors.is_empty(), declared.findings.errors.is_empty(), mistyped) {
+        (false, true, _) | (_, true, Some(_)) => return Ok(declared),
+        (true, false, Some(write)) => {
+            let message =
+                "records are copied to the caller's memory, and their unused members may get wrong derivatives";
+            let warning = declared.analysis.program.diagnose(Problem::UnknownType, message, write);
+            plain.findings.warnings.push(warning.help("if those matter, copy the members one by one"));
+        }
+        _ => {}
+    }
+    Ok(plain)
+}
+
+impl<'r> Examined<'r> {
+    fn new(
+        function: Function,
+        request: &'r Request,
+        rules: &'r Rules,
+        records: Option<Records>,
+    ) -> Result<Self, Error> {
+        let mut prepared = Prepared::new(function, request, rules, records);
+        let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
+        let spans = analysis.spans();
+        if !spans.is_empty() {
+            prepared.read_from_copies(&spans);
+            analysis = Analysis::new(&prepared, request, rules);
+        }
+        let mut findings = analysis.check();
+        findings.errors.extend(crate::rust::fixed::check(&analysis));
+        crate::rust::refuse_lost_stores(&analysis, &mut findings);
+        Ok(Examined { analysis, findings, prepared })
+    }
+}
+
+/// Retypes the values that hold unions. A retyped move joins the cells at its ends, which may show more.
+fn analyse_unboxed<'r>(prepared: &mut Prepared, request: &'r Request, rules: &'r Rules) -> Result<Analysis<'r>, Error> {
+    const ROUNDS: usize = 16;
+    let mut earlier = None;
+    for _ in 0..ROUNDS {
+        let analysis = Analysis::new(prepared, request, rules);
+        let boxes = analysis.boxes();
+        // LLVM gives some their type back, such as a member of what an unknown function returns.
+        let state = Some((boxes.len(), analysis.program.instructions().count()));
+        if boxes.is_empty() || std::mem::replace(&mut earlier, state) == state {
+            return Ok(analysis);
+        }
+        prepared.unbox(&boxes);
+    }
+    let name = prepared.original_of(prepared.top()).map(Function::source_name).unwrap_or_default();
+    let message = format!("the unions in `{name}` are nested more than {ROUNDS} deep");
+    Err(Diagnostic::new(Problem::Unsupported, message).help("keep floats and pointers in separate members").into())
+}
