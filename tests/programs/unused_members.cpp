@@ -4,6 +4,8 @@
 // may warn: may be freed
 #include <algorithm>
 #include <array>
+#include <deque>
+#include <list>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -50,6 +52,56 @@ template <class Record, double f(std::vector<Record> *)> static void check_moves
     EXPECT(tangent[0].place[2], 7);
 }
 
+struct Star {
+    double mass;
+    std::array<double, 3> speed;
+};
+
+struct Particle {
+    double mass;
+    int number;
+    float charge;
+    double spin[2];
+};
+
+// The links of a list blur the members beside them, and so do the offsets in bytes by which a vector is copied.
+static double relinked(std::list<Star> *all) {
+    all->front() = all->back();
+    all->sort([](auto &one, auto &other) { return one.mass < other.mass; });
+    return all->front().mass;
+}
+
+static double saved(std::vector<Particle> *now, std::vector<Particle> *before) {
+    *before = *now;
+    for (Particle &particle : *now) particle.mass *= particle.mass;
+    return (*now)[0].mass;
+}
+
+static void check_blurred() {
+    std::list<Star> stars{{1}, {2}, {3}}, d_stars(3);
+    Star &first = d_stars.front(), &last = d_stars.back();
+    first.speed = {5, 7, 9};
+    __enzyme_autodiff((void *)relinked, &stars, &d_stars);
+    for (int i = 0; i < 3; i++) EXPECT(last.speed[i], 5 + 2 * i), EXPECT(first.speed[i], 0);
+
+    std::vector<Particle> now{{2}, {3}}, before(2), d_now(2), d_before(2);
+    d_now[0].charge = 1.5, d_before[0].charge = 2.5;
+    __enzyme_autodiff((void *)saved, &now, &d_now, &before, &d_before);
+    EXPECT(d_now[0].mass, 4);
+    EXPECT(d_now[0].charge, 4);
+}
+
+struct Event {
+    std::string what;
+    double time;
+};
+
+// The shadow's new strings lie in memory that nobody has cleared.
+static double logged(std::deque<Event> *events, double rate) {
+    for (int i = 0; i < 3; i++) events->push_back({"something has happened at step " + std::to_string(i), rate * i});
+    return (*events)[1].time * (*events)[2].time;
+}
+
 struct Solver {
     std::unordered_map<std::string, double> parameters;
     std::string status;
@@ -73,6 +125,10 @@ int main() {
     check_moves<Body, sorted>();
     check_moves<Body, swapped>();
     check_moves<Body, shortened>();
+    check_blurred();
+
+    std::deque<Event> events, d_events;
+    EXPECT(__enzyme_fwddiff((void *)logged, &events, &d_events, 2.0, 1.0), 8);
 
     const char *name = "a name that is too long for the string itself";
     Solver solver{{{name, 2}}}, shadow{{{name, 0}}};

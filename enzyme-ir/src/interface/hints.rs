@@ -134,8 +134,22 @@ fn seen_from(address: Address, hint: TypeHint) -> Option<TypeHint> {
 
 /// What a variable of this type holds. A union's type shows one member only, and bytes outside a
 /// struct are how buffers and all of Rust's variables are declared, so neither says anything.
-pub(crate) fn layout_of(module: Module, ty: Type) -> Vec<TypeHint> {
+fn layout_of(module: Module, ty: Type) -> Vec<TypeHint> {
     if element_of(ty).int_bits() == Some(8) { Vec::new() } else { members_of(module, ty) }
+}
+
+/// The same, without the load factors of hash tables. A table's header doubles as a node, so they would lie over its elements.
+pub(crate) fn declared_members(module: Module, ty: Type) -> Vec<TypeHint> {
+    fn load_factors(module: Module, ty: Type, start: u64) -> Vec<i64> {
+        let inner = |index| load_factors(module, ty.member(index), start + module.offset_of(ty, index));
+        match ty.struct_name() {
+            Some(name) if name.contains("_Prime_rehash_policy") => vec![start as i64],
+            Some(_) => (0..ty.count()).flat_map(inner).collect(),
+            None => Vec::new(),
+        }
+    }
+    let hidden = load_factors(module, ty, 0);
+    layout_of(module, ty).into_iter().filter(|hint| !hidden.contains(&hint.offset)).collect()
 }
 
 fn element_of(ty: Type) -> Type {

@@ -41,6 +41,7 @@ impl Analysis<'_> {
         checker.unpinned_definitions();
         checker.boxes_in_signature();
         checker.scrambled_addresses();
+        checker.straddled_words();
         for id in self.program.ids() {
             let body = &self.program[id];
             if self.needs_derivative(id) {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Checker;
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Cells, Layout, Mix};
+use crate::analysis::counters::is_step;
 use crate::analysis::externals::External;
 use crate::analysis::origins::FOREIGN;
 use crate::analysis::{Analysis, pieces, tbaa};
@@ -54,6 +55,32 @@ impl Checker<'_, '_> {
             let next =
                 |user: Value| (user, is_intact && matches!(user.op(), Some(Op::Phi | Op::Select | Op::IntToPtr)));
             pending.extend(value.users().filter(goes_on).filter(is_reached).map(next).filter(|&it| seen.insert(it)));
+        }
+    }
+
+    /// The reverse of a copy takes a buffer of bytes word by word. Where floats straddle those, it has no derivative itself.
+    pub(super) fn straddled_words(&mut self) {
+        let (analysis, program) = (self.analysis, &self.analysis.program);
+        let is_loose = |pointer: Value| analysis.cells.behind(pointer, None).is_unaligned;
+        let copies = |call: Value| {
+            matches!(program.external(call), Some(External::Copy { .. }))
+                && analysis.activity.passes_through(call).is_some()
+                && is_loose(call.operand(0))
+        };
+        let straddles = |&load: &Value| {
+            load.is(Op::Load)
+                && load.ty().precision().is_some_and(|real| u64::from(load.alignment()) < real.bytes().min(4))
+                && analysis.is_active(load)
+                && is_loose(load.operand(0))
+                && !analysis.defers_error_at(load)
+        };
+        let is_at_risk = analysis.request.differentiable && analysis.request.mode == Mode::Reverse;
+        if is_at_risk
+            && program.instructions().any(copies)
+            && let Some(load) = program.instructions().find(straddles)
+        {
+            let message = "floats lie unaligned in a buffer of bytes, so this gradient cannot be differentiated again";
+            self.refuse(Problem::UnknownType, message, load, "keep the floats in an array of their own");
         }
     }
 
@@ -129,10 +156,11 @@ impl Analysis<'_> {
     pub fn visible_moves(&self) -> impl Iterator<Item = Value> {
         self.program.instructions().filter(|&write| {
             let is_copy = matches!(self.program.external(write), Some(External::Copy { .. }));
-            (is_copy || write.is(Op::Store) && self.cells.is_carrier(write.operand(0))) && {
-                let (pointer, _) = self.written_range(write);
-                self.is_visible(pointer) && !self.is_array_of_floats(pointer)
-            }
+            (is_copy || write.is(Op::Store) && self.cells.is_carrier(write.operand(0)) && !is_step(write.operand(0)))
+                && {
+                    let (pointer, _) = self.written_range(write);
+                    self.is_visible(pointer) && !self.is_array_of_floats(pointer)
+                }
         })
     }
 

@@ -64,6 +64,7 @@ impl Constraints<'_, '_> {
             let [base, end, old] = [gep.operand(0), distance.operand(0).operand(0), distance.operand(1).operand(0)]
                 .map(|pointer| self.spot(pointer));
             self.graph.unify(base, old);
+            self.ends.push([old, end]);
             if distance != index {
                 self.graph.unify(base, end);
             }
@@ -104,6 +105,16 @@ impl Constraints<'_, '_> {
             self.graph.fold(address.spot, outer);
         }
         address
+    }
+
+    /// Such an end may have been made in no other way, and then nothing else has put it in its array's node.
+    pub(super) fn join_ends(&mut self) {
+        for [start, end] in std::mem::take(&mut self.ends) {
+            if self.graph.resolve(start).node != self.graph.resolve(end).node {
+                self.graph.unify(start, end);
+            }
+        }
+        self.graph.solve();
     }
 
     /// Where a pointer leads when it is passed on.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Constraints;
 use crate::analysis::cells::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
-use crate::interface::hints::layout_of;
+use crate::interface::hints::declared_members;
 use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
 
@@ -62,7 +62,7 @@ impl Constraints<'_, '_> {
             if !seen.insert((self.graph.resolve(start), *ty, bytes.clone())) {
                 continue;
             }
-            for hint in layout_of(self.module, *ty) {
+            for hint in declared_members(self.module, *ty) {
                 let indices = 0..hint.count.unwrap_or(1).min(WINDOW_LIMIT);
                 let offsets = indices.map(|index| hint.offset + (index * hint.stride) as i64);
                 let inside = offsets.filter(|offset| bytes.contains(offset));

@@ -35,6 +35,8 @@ struct Constraints<'a, 'r> {
     exception: Spot,
     /// Integers that change by multiples of a step, and may be addresses.
     steps: Vec<(Spot, u64)>,
+    /// Pairs of pointers whose distance is added to a third.
+    ends: Vec<[Spot; 2]>,
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], trusts_types: bool) -> Cells {
@@ -51,6 +53,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
         globals: Vec::new(),
         initial_pointers: Vec::new(),
         steps: Vec::new(),
+        ends: Vec::new(),
     };
     for body in &program.bodies {
         body.function.parameters().into_iter().chain(body.cfg.instructions()).for_each(|value| all.declare(value));
@@ -63,6 +66,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
         next += 1;
     }
     all.graph.solve();
+    all.join_ends();
     all.move_addresses();
     all.apply_hints(hints);
     all.apply_notes(notes);
