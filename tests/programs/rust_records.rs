@@ -1,6 +1,6 @@
 // Records of floats and small integers, which the standard library moves as bytes; scratch memory; caught panics.
 // flags: -Clto=off
-// check: graph cloned fallible in_tree settings sorted registers in_bytes scratch caught shared by_bytes boxed_error named
+// check: graph cloned fallible in_tree settings sorted registers in_bytes scratch caught shared by_bytes boxed_error named toggled
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::error::Error;
@@ -214,4 +214,13 @@ fn evaluate(term: &Term, values: &HashMap<String, f64>) -> Result<f64, String> {
 subject!(named, |x| {
     let values = x.iter().enumerate().map(|(index, &value)| (format!("x{index}"), value)).collect();
     evaluate(&Term::Product(Box::new(Term::Name("x1".into())), Box::new(Term::Number(x[0]))), &values).unwrap()
+});
+
+subject!(toggled, |x| {
+    let (all, mut cells) = (x.iter().map(|&depth| (depth, depth > 0.5)).collect::<Vec<_>>(), HashMap::new());
+    for (index, &(depth, is_wet)) in all.iter().enumerate() {
+        let cell = cells.entry(index % 2).or_insert((depth, is_wet));
+        *cell = (cell.0 * depth, cell.1 ^ is_wet);
+    }
+    cells.values().map(|&(depth, is_wet)| if is_wet { 2.0 * depth } else { depth }).sum()
 });

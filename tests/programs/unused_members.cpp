@@ -6,6 +6,7 @@
 #include <array>
 #include <deque>
 #include <list>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -52,6 +53,12 @@ template <class Record, double f(std::vector<Record> *)> static void check_moves
     EXPECT(tangent[0].place[2], 7);
 }
 
+struct Measured {
+    double place[3];
+    std::optional<double> error;
+    std::vector<double> history;
+};
+
 struct Star {
     double mass;
     std::array<double, 3> speed;
@@ -77,7 +84,15 @@ static double saved(std::vector<Particle> *now, std::vector<Particle> *before) {
     return (*now)[0].mass;
 }
 
+static void assigned(std::vector<double> *to, const std::vector<double> *from) { *to = *from; }
+
 static void check_blurred() {
+    std::vector<double> to(2), from(2), d_to(2), d_from{5, 7};
+    __enzyme_fwddiff((void *)assigned, &to, &d_to, &from, &d_from);
+    EXPECT(d_to[1], 7);
+    __enzyme_autodiff((void *)assigned, &to, &d_to, &from, &d_from);
+    EXPECT(d_from[1], 14);
+
     std::list<Star> stars{{1}, {2}, {3}}, d_stars(3);
     Star &first = d_stars.front(), &last = d_stars.back();
     first.speed = {5, 7, 9};
@@ -122,6 +137,7 @@ static double solve(Solver *solver) {
 int main() {
     check_moves<Atom, sorted>();
     check_moves<Atom, swapped>();
+    check_moves<Measured, sorted>();
     check_moves<Body, sorted>();
     check_moves<Body, swapped>();
     check_moves<Body, shortened>();

@@ -269,9 +269,7 @@ impl Context<'_, '_> {
                 }
             }
             (_, Some(Operation::External(External::Copy { .. }))) => {
-                let layout = self
-                    .cells
-                    .behind(instruction.operand(0), instruction.operand(2).as_int().map(|bytes| bytes as u64));
+                let layout = self.cells.copied_by(instruction);
                 if layout.has_float() || layout.is_incomplete() {
                     self.read(instruction.operand(1), whole, flows);
                     self.write(whole, instruction.operand(0), flows);

@@ -125,7 +125,13 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
             }
         }
     }
-    let is_merge = |value: &Value| value.is(Op::Xor) && analysis.is_active(*value) && mixes_floats(analysis, *value);
+    // A piece that is computed with is taken for the integer that lies there too.
+    let is_merge = |value: &Value| {
+        value.is(Op::Xor)
+            && analysis.is_active(*value)
+            && mixes_floats(analysis, *value)
+            && !analysis.cells.of_value(*value).may_be_piece
+    };
     // The exponent in half of a `double` cannot be told from a `float`'s.
     let is_on_half = |value: &Value| {
         let is_sign = || matches!(value.operand(1).as_int().map(|it| it as i32), Some(i32::MIN | i32::MAX));

@@ -211,8 +211,8 @@ impl<'r> Analysis<'r> {
     /// That destination, and what it holds.
     pub fn written_layout(&self, instruction: Value) -> (Value, Layout) {
         let (pointer, bytes) = self.written_range(instruction);
-        let mut layout = self.cells.behind(pointer, bytes);
         let is_copy = matches!(self.program.external(instruction), Some(External::Copy { .. }));
+        let mut layout = if is_copy { self.cells.copied_by(instruction) } else { self.cells.behind(pointer, bytes) };
         if is_copy
             && layout.has_union()
             && [0, 1].into_iter().any(|side| self.is_array_of_floats(instruction.operand(side)))

@@ -182,9 +182,10 @@ fn members_of(module: Module, ty: Type) -> Vec<TypeHint> {
     }
 }
 
-/// A union, or the bytes in which a node of libstdc++ holds its element.
+/// A union, or the bytes in which a node of libstdc++ holds its element. That of an `optional` has only one member.
 fn hides_members(name: &str) -> bool {
-    name.starts_with("union.") || name.starts_with("struct.__gnu_cxx::__aligned_membuf")
+    name.starts_with("union.") && !name.starts_with("union.std::_Optional_payload_base")
+        || name.starts_with("struct.__gnu_cxx::__aligned_membuf")
 }
 
 fn moved(hint: TypeHint, by: u64) -> TypeHint {

@@ -10,7 +10,7 @@ use crate::analysis::addresses::underlying;
 use crate::analysis::externals::OWN_INERT;
 use crate::analysis::induction::gep_offset;
 use crate::analysis::tbaa::{self, Scalar};
-use crate::llvm::{Builder, Function, Module, Op, Place, Type, TypeKind, Value, demangle};
+use crate::llvm::{Builder, Function, Module, Op, Place, Precision, Type, TypeKind, Value, demangle};
 use crate::runtime;
 
 const NOTE: &str = "declared";
@@ -58,7 +58,7 @@ impl Records {
             by_shape.entry(shape.collect()).or_default().push(ty);
         }
         let indices = types.iter().copied().zip(0..).collect();
-        (!types.is_empty()).then_some(Records { types, indices, by_shape, by_name })
+        types.iter().any(|ty| ty.kind() == TypeKind::Struct).then_some(Records { types, indices, by_shape, by_name })
     }
 
     /// The function must be a fresh copy.
@@ -104,6 +104,7 @@ impl Records {
                 let pointee = tbaa::pointee(instruction).and_then(|name| named(&name));
                 let pointee = pointee.map(|ty| Note { is_in_array, ..whole(instruction, ty) });
                 named(&holder)
+                    .filter(|ty| ty.kind() == TypeKind::Struct)
                     .map(|ty| Note { offset, ..whole(instruction.operand(0), ty) })
                     .into_iter()
                     .chain(pointee)
@@ -161,6 +162,13 @@ fn note(module: Module) -> Function {
 }
 
 fn look_up(module: Module, mangled: &str, ambiguous: &FxHashSet<String>) -> Option<Type> {
+    match mangled {
+        "double" => return Some(module.float(Precision::Double)),
+        "float" => return Some(module.float(Precision::Single)),
+        "int" => return Some(module.int(32)),
+        "long" | "long long" => return Some(module.int(64)),
+        _ => {}
+    }
     let demangled = demangle(mangled);
     // C's alias metadata has plain names for records, though not for pointers to them.
     let name = demangled.strip_prefix("typeinfo name for ").unwrap_or(&demangled);
@@ -168,14 +176,16 @@ fn look_up(module: Module, mangled: &str, ambiguous: &FxHashSet<String>) -> Opti
     names.iter().filter(|name| !ambiguous.contains(*name)).find_map(|name| module.struct_named(name))
 }
 
-/// The record that an address or a variable is declared with.
+/// The record, or the element of an array, that an address or a variable is declared with.
 fn named_by(instruction: Value) -> Option<Type> {
     let ty = match instruction.op()? {
         Op::Gep => instruction.gep_type(),
         Op::Alloca => instruction.allocated_type(),
         _ => return None,
     };
-    ty.struct_name().map(|_| ty)
+    let is_element =
+        instruction.is(Op::Gep) && (ty.precision().is_some() && ty.count() == 0 || ty.int_bits() > Some(8));
+    (is_element || ty.struct_name().is_some()).then_some(ty)
 }
 
 /// How far into a variable that is a record the pointer leads.

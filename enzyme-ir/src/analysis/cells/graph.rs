@@ -423,10 +423,11 @@ impl Graph {
         let (low, high) = if period == 0 { (i64::MIN / 2, i64::MAX / 2) } else { (-offset, period - offset) };
         let cells = self.cells_between(sweep.first, low, high);
         let foreign = cells.iter().filter(|&&(distance, cell)| {
-            let uses = self.uses(cell);
-            distance % stride == 0 && !uses.is_empty() && !uses.meets(sweep.uses)
+            let (uses, within) = (self.uses(cell), distance.rem_euclid(stride));
+            let is_second_half = within == 4 && sweep.is_strictly_typed && sweep.uses.is_wide();
+            (within == 0 || is_second_half) && !uses.is_empty() && !uses.meets(sweep.uses)
         });
-        let foreign: Vec<i64> = foreign.map(|&(distance, _)| distance / stride).collect();
+        let foreign: Vec<i64> = foreign.map(|&(distance, _)| distance.div_euclid(stride)).collect();
 
         // With several objects in the node, the other field may be another object's.
         let Node { own_objects, other_objects, .. } = self.nodes[node];

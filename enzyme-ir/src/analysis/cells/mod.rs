@@ -62,9 +62,13 @@ pub(crate) fn for_each_scalar(module: Module, ty: Type, offset: u64, visit: &mut
 /// How many bytes of a copy are taken to come before its first word. LLVM copies the rest of a record after
 /// a small member in one go, so a copy that does not begin at a word ends at one.
 pub(crate) fn lead(copy: Value) -> u64 {
-    let alignment = |side| copy.attribute(Place::Parameter(side), "align").and_then(|it| it.int()).unwrap_or(1);
     let bytes = copy.operand(2).as_int().map(|bytes| bytes as u64);
-    bytes.filter(|&bytes| bytes > 8 && alignment(0).min(alignment(1)) < 8).map_or(0, |bytes| bytes % 8)
+    bytes.filter(|&bytes| bytes > 8 && alignment(copy) < 8).map_or(0, |bytes| bytes % 8)
+}
+
+fn alignment(copy: Value) -> u64 {
+    let of = |side| copy.attribute(Place::Parameter(side), "align").and_then(|it| it.int()).unwrap_or(1);
+    of(0).min(of(1))
 }
 
 fn is_c_integer(access: Value) -> bool {
@@ -140,6 +144,15 @@ impl Cells {
         self.spot(pointer).map_or_else(Layout::default, |spot| {
             self.settled(describe::memory(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT)))
         })
+    }
+
+    /// What a copy writes. A period shorter than its alignment leaves no gap to show that nothing is known.
+    pub fn copied_by(&self, copy: Value) -> Layout {
+        let mut layout = self.behind(copy.operand(0), copy.operand(2).as_int().map(|bytes| bytes as u64));
+        if layout.runs.is_empty() && (1..8).contains(&layout.period) && alignment(copy) >= 4 {
+            layout.longest_gap = u64::MAX;
+        }
+        layout
     }
 
     /// Where only `double`s have adjoints, two that meet are of a `double`.

@@ -1,4 +1,4 @@
-//! Warns of reverse mode's two traps in a container of the caller's that changes its size.
+//! Warns of reverse mode's traps in a container of the caller's that changes its size.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,6 +19,8 @@ struct Inputs<'a, 'r> {
     read: FxHashSet<ObjectId>,
     /// The first block of the top function that can come after such a read.
     first_reads: FxHashMap<NodeId, BlockId>,
+    /// The kinds of the caller's blocks that are written where they are.
+    written: FxHashSet<NodeId>,
 }
 
 pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
@@ -38,9 +40,15 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
         Some((input, warning.note("what its shadow holds beyond its end counts as seeds")))
     });
     let freed = live().filter_map(|call| {
-        let message = "memory of a duplicated argument may be freed, and the gradient by its contents with it";
-        let help = "if it is an input, let the function grow or replace a copy of it";
-        Some((inputs.freed_by(call)?, program.diagnose(Problem::NoDerivative, message, call).help(help)))
+        let (object, is_read) = inputs.freed_by(call)?;
+        let (lost, help) = match is_read {
+            true => {
+                ("the gradient by its contents", "if it is an input, let the function grow or replace a copy of it")
+            }
+            false => ("its seeds", "if it is an output, let the function write its elements rather than replace it"),
+        };
+        let message = format!("memory of a duplicated argument may be freed, and {lost} with it");
+        Some((object, program.diagnose(Problem::NoDerivative, message, call).help(help)))
     });
     // A container does either in many places.
     grown.chain(freed).filter(|&(input, _)| seen.insert(input)).map(|(_, warning)| warning).collect()
@@ -49,7 +57,23 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
 impl<'a, 'r> Inputs<'a, 'r> {
     fn new(analysis: &'a Analysis<'r>) -> Self {
         let (program, cfg) = (&analysis.program, &analysis.program.top().cfg);
-        let mut inputs = Inputs { analysis, read: FxHashSet::default(), first_reads: FxHashMap::default() };
+        let mut inputs = Inputs {
+            analysis,
+            read: FxHashSet::default(),
+            first_reads: FxHashMap::default(),
+            written: FxHashSet::default(),
+        };
+        let destinations = program.instructions().flat_map(|write| program.written_pointers(write));
+        let is_in_block = |&pointer: &Value| {
+            analysis
+                .origins
+                .of(pointer)
+                .iter()
+                .any(|&object| matches!(analysis.origins.objects[object], Object::Beyond(_)))
+        };
+        inputs
+            .written
+            .extend(destinations.filter(is_in_block).flat_map(|pointer| analysis.cells.nodes_behind(pointer)));
         for read in program.instructions() {
             let source = match program.external(read) {
                 Some(_) if analysis.activity.passes_through(read).is_some() => read.operand(1),
@@ -69,8 +93,14 @@ impl<'a, 'r> Inputs<'a, 'r> {
     /// The caller's memory whose end a store moves by one element, in a container of C++'s. Those do not clear their spare capacity.
     fn grown_by(&self, store: Value) -> Option<ObjectId> {
         let analysis = self.analysis;
-        let end = store.is(Op::Store).then(|| store.operand(0)).filter(|end| end.is(Op::Gep))?;
-        gep_offset(analysis.program.module, end).1.is_empty().then_some(())?;
+        let end = store.is(Op::Store).then(|| store.operand(0)).filter(|end| end.ty().is_pointer())?;
+        let cell = |pointer: Value| analysis.cells.pointer_cell_at(pointer, 0);
+        let is_old_end = |load: Value| load.is(Op::Load) && cell(load.operand(0)) == cell(store.operand(1));
+        let advances = |next: Value| {
+            next.is(Op::Gep)
+                && matches!(gep_offset(analysis.program.module, next), (1.., indices) if indices.is_empty())
+                && arms(next.operand(0)).any(is_old_end)
+        };
         let is_new = |&object: &ObjectId| match analysis.origins.objects[object] {
             Object::Heap(call) => call.called_function().is_some_and(|callee| callee.name().starts_with("_Znw")),
             _ => false,
@@ -80,31 +110,32 @@ impl<'a, 'r> Inputs<'a, 'r> {
             let layout = analysis.cells.behind(end, None);
             layout.has_float() && !layout.has_union()
         };
-        (analysis.leads_to_caller(store.operand(1)) && objects.iter().any(is_new) && has_floats()).then_some(())?;
+        (analysis.leads_to_caller(store.operand(1))
+            && objects.iter().any(is_new)
+            && arms(end).any(advances)
+            && has_floats())
+        .then_some(())?;
         objects.iter().copied().find(|&object| analysis.is_callers(object) && self.is_block(object))
     }
 
-    /// The input that a call may free after it has been read.
-    fn freed_by(&self, call: Value) -> Option<ObjectId> {
+    /// The caller's floats that a call may free, and whether they may have been read. If they are not, and are
+    /// also written in place, they are freed only for being too few, and no seeds are lost.
+    fn freed_by(&self, call: Value) -> Option<(ObjectId, bool)> {
         let (analysis, program) = (self.analysis, &self.analysis.program);
         let pointer = (program.external(call) == Some(External::Free)).then(|| call.operand(0))?;
-        let block =
-            if program.owner(call) == FunctionId::TOP { program.top().cfg.block_of(call) } else { BlockId::MAX };
-        let is_read = |node: &NodeId| self.first_reads.get(node).is_some_and(|&first| first <= block);
         // An argument itself is seldom freed, but often shares a cell with blocks that are.
-        let freed = analysis.origins.of(pointer);
+        let (freed, nodes) = (analysis.origins.of(pointer), analysis.cells.nodes_behind(pointer));
         let is_likely = |object: ObjectId| match analysis.origins.objects[object] {
             Object::Beyond(_) => self.is_block(object),
             _ => freed.len() == 1,
         };
-        let is_input =
-            |&object: &ObjectId| analysis.is_callers(object) && self.read.contains(&object) && is_likely(object);
-        let has_floats = || analysis.cells.behind(pointer, None).has_float();
-        freed
-            .iter()
-            .copied()
-            .find(is_input)
-            .filter(|_| has_floats() && analysis.cells.nodes_behind(pointer).iter().any(is_read))
+        let object = freed.iter().copied().find(|&object| analysis.is_callers(object) && is_likely(object))?;
+        let is_top = program.owner(call) == FunctionId::TOP;
+        let is_earlier = |&first: &BlockId| !is_top || first <= program.top().cfg.block_of(call);
+        let is_read =
+            self.read.contains(&object) && nodes.iter().filter_map(|it| self.first_reads.get(it)).any(is_earlier);
+        let is_replaced = !nodes.iter().any(|node| self.written.contains(node));
+        (analysis.cells.behind(pointer, None).has_float() && (is_read || is_replaced)).then_some((object, is_read))
     }
 
     /// Floats that have come to share a cell with pointers look like a union, from which a block could be read.
@@ -114,4 +145,14 @@ impl<'a, 'r> Inputs<'a, 'r> {
         let layout = analysis.cells.behind(analysis.program.top().function.parameters()[index], None);
         analysis.element_of(index).is_none() && layout.runs.iter().any(|run| run.field.pointer && !run.field.is_union())
     }
+}
+
+/// A value, and some of those that it may be if it is a phi.
+fn arms(value: Value) -> impl Iterator<Item = Value> {
+    const DEPTH: usize = 4;
+    const WIDTH: usize = 16;
+    let merged = |values: &Vec<Value>| {
+        Some(values.iter().filter(|value| value.is(Op::Phi)).flat_map(|phi| phi.operands()).take(WIDTH).collect())
+    };
+    std::iter::successors(Some(vec![value]), merged).take(DEPTH).flatten()
 }

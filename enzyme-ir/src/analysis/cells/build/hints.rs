@@ -1,9 +1,9 @@
 //! What the request says of its arguments' types, and what declarations say of records.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Constraints;
-use crate::analysis::cells::graph::{Graph, Spot, Uses, WINDOW_LIMIT};
+use crate::analysis::cells::graph::{Graph, NodeId, Spot, Uses, WINDOW_LIMIT};
 use crate::interface::hints::declared_members;
 use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
@@ -47,16 +47,8 @@ impl Constraints<'_, '_> {
 
     /// A declared float or pointer counts wherever it lies. Integers fill only what is left.
     pub(super) fn apply_notes(&mut self, notes: &[Note]) {
+        self.fold_arrays(notes);
         let (mut seen, mut members) = (FxHashSet::default(), Vec::new());
-        // A copy of any length then has a type. An argument or a global may only hold the array among other members.
-        for Note { pointer, ty, .. } in notes.iter().filter(|note| note.is_in_array) {
-            let start = self.spot(*pointer);
-            let size = self.module.size_of(*ty);
-            if size > 0 && self.graph.period(start).is_multiple_of(size) && !self.graph.is_object(start) {
-                self.graph.fold(start, size);
-            }
-        }
-        self.graph.solve();
         for Note { pointer, ty, offset, bytes, .. } in notes {
             let start = self.spot(*pointer).plus(-offset);
             if !seen.insert((self.graph.resolve(start), *ty, bytes.clone())) {
@@ -75,6 +67,31 @@ impl Constraints<'_, '_> {
         self.graph.solve();
         integers.retain(|&(spot, content)| agrees(&self.graph, spot, content) && !is_covered(&self.graph, spot));
         integers.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
+        self.graph.solve();
+    }
+
+    /// A copy of any length then has a type. An array that is only a member of something else is left alone.
+    fn fold_arrays(&mut self, notes: &[Note]) {
+        let starts: Vec<Spot> = notes.iter().map(|note| self.spot(note.pointer)).collect();
+        let mut largest: FxHashMap<NodeId, u64> = FxHashMap::default();
+        for (note, &start) in notes.iter().zip(&starts) {
+            let size = largest.entry(self.graph.resolve(start).node).or_default();
+            *size = self.module.size_of(note.ty).max(*size);
+        }
+        let is_whole = |&(note, start): &(&Note, Spot)| {
+            let (graph, size) = (&self.graph, self.module.size_of(note.ty));
+            let node = graph.resolve(start).node;
+            let element = note.ty.precision().map_or(Uses::integer(size), Uses::real);
+            let is_alone = || graph.cells_of(node).all(|cell| graph.uses(cell).is_within(element));
+            note.is_in_array
+                && size == largest[&node].max(1)
+                && graph.period(start).is_multiple_of(size)
+                && !graph.is_object(start)
+                && (note.ty.is_aggregate() || is_alone())
+        };
+        for (note, start) in notes.iter().zip(starts).filter(is_whole).collect::<Vec<_>>() {
+            self.graph.fold(start, self.module.size_of(note.ty));
+        }
         self.graph.solve();
     }
 }

@@ -249,6 +249,14 @@ impl Constraints<'_, '_> {
                 let is_strictly_typed = declared.is_some() || instruction.metadata(IN_MEMBER_ARRAY).is_some();
                 self.sweep(Sweep { first: spot, stride, reach, uses, is_strictly_typed })
             }
+            // A loop that copies a short array says nothing of the rest of its record.
+            [Term { stride, reach: (Some(0), Some(steps @ ..=64)) }]
+                if stride == self.module.store_size(ty)
+                    && (instruction.metadata(IN_MEMBER_ARRAY).is_some()
+                        || self.graph.period(spot) > (steps + 1) * stride) =>
+            {
+                (1..=steps).for_each(|step| self.graph.window(spot, spot.plus((step * stride) as i64), stride))
+            }
             _ => _ = self.spot(pointer),
         }
         if ty.scalar().int_bits().is_some() {
