@@ -1,6 +1,6 @@
 # Sourced by the test scripts, each of which defines `find_missing` to list Debian packages in `missing`.
 
-# The argument says what to do where the packages cannot be installed.
+# The argument says what to do where the packages cannot be installed. With INSTALL_ONLY set, the script ends here.
 install_missing() {
     find_missing
     if ((${#missing[@]})) && command -v apt-get >/dev/null; then
@@ -16,4 +16,5 @@ install_missing() {
         echo "  help: $1" >&2
         exit 1
     fi
+    [[ -z ${INSTALL_ONLY:-} ]] || exit 0
 }

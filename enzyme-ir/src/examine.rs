@@ -2,7 +2,7 @@
 
 use crate::analysis::{Analysis, Findings};
 use crate::error::{Diagnostic, Error, Problem};
-use crate::llvm::Function;
+use crate::llvm::{Function, Value};
 use crate::prepare::Prepared;
 use crate::prepare::records::Records;
 use crate::request::Request;
@@ -16,22 +16,23 @@ pub(crate) struct Examined<'r> {
 
 /// Types come from use. Only a member that is copied to the caller's memory and never used needs its declaration.
 pub(crate) fn examine<'r>(function: Function, request: &'r Request, rules: &'r Rules) -> Result<Examined<'r>, Error> {
-    let mut plain = Examined::new(function, request, rules, None)?;
+    let plain = Examined::new(function, request, rules, None)?;
     let records = plain.analysis.visible_moves().next().and_then(|_| Records::new(function.module()));
     let Some(records) = records else { return Ok(plain) };
     let declared = Examined::new(function, request, rules, Some(records))?;
-    let mistyped = declared.analysis.retyped_by_notes();
-    match (plain.findings.errors.is_empty(), declared.findings.errors.is_empty(), mistyped) {
-        (false, true, _) | (_, true, Some(_)) => return Ok(declared),
-        (true, false, Some(write)) => {
-            let message =
-                "records are copied to the caller's memory, and their unused members may get wrong derivatives";
-            let warning = declared.analysis.program.diagnose(Problem::UnknownType, message, write);
-            plain.findings.warnings.push(warning.help("if those matter, copy the members one by one"));
-        }
-        _ => {}
-    }
-    Ok(plain)
+    let retyped = declared.analysis.retyped_by_notes();
+    let is_better = declared.findings.errors.is_empty() && (retyped.is_some() || !plain.findings.errors.is_empty());
+    let doubted = if is_better { None } else { retyped }.map(|write| warning(&declared.analysis, write));
+    let mut chosen = if is_better { declared } else { plain };
+    let doubted = doubted.or_else(|| chosen.analysis.copied_over_links().map(|write| warning(&chosen.analysis, write)));
+    chosen.findings.warnings.extend(doubted);
+    Ok(chosen)
+}
+
+fn warning(analysis: &Analysis<'_>, write: Value) -> Diagnostic {
+    let message = "records are copied to the caller's memory, and their unused members may get wrong derivatives";
+    let warning = analysis.program.diagnose(Problem::UnknownType, message, write);
+    warning.help("if those matter, copy the members one by one")
 }
 
 impl<'r> Examined<'r> {

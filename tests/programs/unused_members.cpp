@@ -1,4 +1,4 @@
-// Records in the caller's containers have members that the function moves but never uses.
+// Records in the caller's containers have members that the function moves or makes, but never uses.
 // flags: -std=c++20
 // valgrind
 // may warn: may be freed
@@ -134,7 +134,17 @@ static double solve(Solver *solver) {
     return result;
 }
 
+// All words of a hash table look alike. Reversing a vector's first zeros must not erase its shadow's pointers.
+static double recorded(std::unordered_map<std::string, std::vector<double>> *series, double rate) {
+    for (int i = 0; i < 4; i++) (*series)["energy"].push_back(rate * i);
+    return (*series)["energy"][2] * (*series)["energy"][3];
+}
+
 int main() {
+    std::unordered_map<std::string, std::vector<double>> series, d_series;
+    EXPECT(__enzyme_autodiff((void *)recorded, &series, &d_series, 2.0), 24);
+    EXPECT(d_series.begin()->second.size(), 4);
+
     check_moves<Atom, sorted>();
     check_moves<Atom, swapped>();
     check_moves<Measured, sorted>();

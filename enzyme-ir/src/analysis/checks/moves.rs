@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::activity::Shadowing;
-use crate::analysis::cells::{Cells, Layout, Mix};
+use crate::analysis::cells::{Cells, Field, Layout, Mix};
 use crate::analysis::counters::is_step;
 use crate::analysis::externals::External;
 use crate::analysis::origins::FOREIGN;
@@ -161,6 +161,20 @@ impl Analysis<'_> {
                     let (pointer, _) = self.written_range(write);
                     self.is_visible(pointer) && !self.is_array_of_floats(pointer)
                 }
+        })
+    }
+
+    /// One of those that seems to copy the links of a list several times over. Members that are never used may lie there.
+    pub fn copied_over_links(&self) -> Option<Value> {
+        self.visible_moves().filter(|_| self.request.mode == Mode::Reverse).find(|&write| {
+            let (pointer, bytes) = self.written_range(write);
+            let (period, nodes) = (self.cells.behind(pointer, None).period, self.cells.nodes_behind(pointer));
+            let is_link = |(offset, field): (u64, Field)| {
+                let target = self.cells.pointer_cell_at(pointer, offset).and_then(|cell| self.cells.target(cell));
+                field.real.is_none() && target.is_some_and(|target| nodes.contains(&target))
+            };
+            let layout = self.cells.behind(pointer, bytes);
+            period != 0 && bytes > Some(period) && layout.has_float() && layout.fields().any(is_link)
         })
     }
 

@@ -14,9 +14,21 @@ impl Draft<'_, '_> {
     pub(super) fn move_back(&self, call: Value, to: &Access, from: Option<&Access>, bytes: Value, lane: usize) {
         let (b, layout) = (&self.b, self.sweep.analysis.copied_layout(call));
         let (shadow, range) = (to.shadows[lane], Range { layout: &layout, start: to.shadows[lane], bytes });
+        // The caller may still follow an address that has been put in a union since.
+        let keeps_addresses = self.sweep.analysis.is_visible(call.operand(0))
+            && layout.runs.iter().any(|run| run.field.is_union_of_words());
+        let spend = |offset: Value, field: Field| {
+            let old = b.load(bits::field_type(b, field), b.offset(shadow, offset)).aligned(1);
+            let left = if field.is_union_of_words() { unions::spent(b, old) } else { old.ty().zero() };
+            b.store(left, old.operand(0)).aligned(1);
+        };
+        let clear = || match keeps_addresses {
+            true => range.for_each(b, b.bool(false), |field| field.real.is_some(), &spend),
+            false => range.clear_floats(b, shadow),
+        };
         to.unless_constant(b, || {
-            let Some(from) = from else { return range.clear_floats(b, shadow) };
-            from.is_constant.into_iter().for_each(|is_constant| b.when(is_constant, || range.clear_floats(b, shadow)));
+            let Some(from) = from else { return clear() };
+            from.is_constant.into_iter().for_each(|is_constant| b.when(is_constant, clear));
             from.unless_constant(b, || self.add_range(call, &layout, [shadow, from.shadows[lane]], bytes));
         });
     }

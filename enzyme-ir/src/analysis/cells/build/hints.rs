@@ -83,7 +83,7 @@ impl Constraints<'_, '_> {
             let node = graph.resolve(start).node;
             let element = note.ty.precision().map_or(Uses::integer(size), Uses::real);
             let is_alone = || graph.cells_of(node).all(|cell| graph.uses(cell).is_within(element));
-            note.is_in_array
+            (note.is_in_array || graph.period(start) != 0)
                 && size == largest[&node].max(1)
                 && graph.period(start).is_multiple_of(size)
                 && !graph.is_object(start)
