@@ -102,7 +102,8 @@ impl Records {
                 let (holder, offset) = tbaa::member(instruction).unwrap_or_default();
                 let is_in_vector = holder.contains("_Vector_impl_data");
                 let pointee = tbaa::pointee(instruction).and_then(|name| named(&name));
-                let pointee = pointee.map(|ty| Note { is_in_array: is_in_vector || !ty.is_aggregate(), ..whole(instruction, ty) });
+                let pointee = pointee
+                    .map(|ty| Note { is_in_array: is_in_vector || !ty.is_aggregate(), ..whole(instruction, ty) });
                 named(&holder)
                     .filter(|ty| ty.kind() == TypeKind::Struct)
                     .map(|ty| Note { offset, ..whole(instruction.operand(0), ty) })
