@@ -390,3 +390,11 @@ fn summands(phi: Value) -> Option<Vec<Value>> {
     met.retain(|&value| !is_inner(value));
     Some(met)
 }
+
+/// What a pointer is a constant number of bytes from, or else the pointer itself.
+pub(crate) fn base_and_offset(module: Module, pointer: Value) -> (Value, i64) {
+    match pointer.is(Op::Gep).then(|| gep_offset(module, pointer)) {
+        Some((offset, indices)) if indices.is_empty() => (pointer.operand(0), offset),
+        _ => (pointer, 0),
+    }
+}

@@ -223,6 +223,7 @@ impl Block {
 }
 
 /// A function's instructions lie mostly in rising order, but too unevenly for the processor to read ahead.
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 fn prefetch_beyond<T>(object: *mut T) {
     #[cfg(target_arch = "x86_64")]
     for distance in (2048..2048 + 256).step_by(64) {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::addresses::underlying;
 use crate::analysis::externals::OWN_INERT;
-use crate::analysis::induction::gep_offset;
+use crate::analysis::induction::base_and_offset;
 use crate::analysis::tbaa::{self, Scalar};
 use crate::llvm::{Builder, Function, Module, Op, Place, Precision, Type, TypeKind, Value, demangle};
 use crate::runtime;
@@ -191,10 +191,7 @@ fn named_by(instruction: Value) -> Option<Type> {
 
 /// How far into a variable that is a record the pointer leads.
 fn in_variable(module: Module, pointer: Value) -> Option<(i64, Type)> {
-    let (variable, offset) = match pointer.is(Op::Gep).then(|| gep_offset(module, pointer)) {
-        Some((offset, indices)) if indices.is_empty() => (pointer.operand(0), offset),
-        _ => (pointer, 0),
-    };
+    let (variable, offset) = base_and_offset(module, pointer);
     variable.is(Op::Alloca).then(|| named_by(variable))?.map(|ty| (offset, ty))
 }
 

@@ -7,9 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::addresses::underlying;
 use crate::analysis::externals::{FORGET_STRING, HIDE};
-use crate::analysis::induction::gep_offset;
+use crate::analysis::induction::base_and_offset;
 use crate::analysis::tbaa::{self, Scalar};
-use crate::llvm::{Attribute, Builder, Function, Module, Op, Place, Value};
+use crate::llvm::{Attribute, Builder, Function, Op, Place, Value};
 use crate::runtime;
 
 const STRING: &str = "_ZTSNSt7__cxx1112basic_stringI";
@@ -36,7 +36,7 @@ pub(crate) fn hide_inert_fields(function: Function) {
         if is_hiding(pointer) || pointer.ty() != module.pointer() {
             continue;
         }
-        let (base, at) = split(module, pointer);
+        let (base, at) = base_and_offset(module, pointer);
         texts.extend(is_string.then_some((base, at - offset + TEXT_OFFSET)));
         policies.extend(class.starts_with(TABLE).then_some((base, at - offset + POLICY_OFFSET)));
         // An assignment first looks at the old pointer. Only a constructor does not.
@@ -53,7 +53,7 @@ pub(crate) fn hide_inert_fields(function: Function) {
     }
     // The vectoriser moves a string's length along with its capacity, and keeps the metadata of neither.
     let is_length = |pointer: Value| {
-        let (base, at) = split(module, pointer);
+        let (base, at) = base_and_offset(module, pointer);
         texts.contains(&(base, at + TEXT_OFFSET - LENGTH_OFFSET))
     };
     for store in function.instructions().filter(|it| it.is(Op::Store) && it.operand(0).ty() == module.int(64).vector(2))
@@ -65,13 +65,13 @@ pub(crate) fn hide_inert_fields(function: Function) {
         }
     }
     for copy in function.instructions().filter(|call| call.is(Op::Call) && call.metadata("tbaa.struct").is_some()) {
-        let is_policy = |side: usize| policies.contains(&split(module, copy.operand(side)));
+        let is_policy = |side: usize| policies.contains(&base_and_offset(module, copy.operand(side)));
         if copy.operand(2).as_int() == Some(16) && (0..2).any(is_policy) {
             (0..2).for_each(|side| copy.set_operand(side, hide(b.before(copy), copy.operand(side), false)));
         }
     }
     let is_text = |&gep: &Value| {
-        gep.is(Op::Gep) && (selects_member(gep) || !texts.is_empty() && texts.contains(&split(module, gep)))
+        gep.is(Op::Gep) && (selects_member(gep) || !texts.is_empty() && texts.contains(&base_and_offset(module, gep)))
     };
     let is_done = |gep: Value| gep.users().all(|user| is_hiding(user) || is_of_another_member(user, gep));
     for gep in function.instructions().filter(is_text).filter(|&gep| !is_done(gep)).collect::<Vec<_>>() {
@@ -126,13 +126,6 @@ fn selects_member(gep: Value) -> bool {
         name.trim_end_matches(|last: char| last == '.' || last.is_ascii_digit()) == "class.std::__cxx11::basic_string"
     };
     gep.operand_count() == 3 && gep.gep_type().struct_name().is_some_and(is_string)
-}
-
-fn split(module: Module, pointer: Value) -> (Value, i64) {
-    match pointer.is(Op::Gep).then(|| gep_offset(module, pointer)) {
-        Some((offset, indices)) if indices.is_empty() => (pointer.operand(0), offset),
-        _ => (pointer, 0),
-    }
 }
 
 /// The same address, which the analyses take for one from outside. So is a pointer that lies there, in
