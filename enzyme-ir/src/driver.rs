@@ -8,7 +8,7 @@ use crate::llvm::{self, Function, Module, TypeKind, Value};
 use crate::prepare::{has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
-use crate::runtime::{tape, workspaces};
+use crate::runtime::{heirs, tape, workspaces};
 use crate::transform;
 
 /// A derivative that has been added to a module.
@@ -123,6 +123,7 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     let emitted = transform::emit(&analysis)?;
     let mut helpers = analysis.helpers();
     helpers.extend(emitted.has_workspaces.then_some(workspaces::HELPERS));
+    helpers.extend(analysis.heirs.are_used().then_some(heirs::HELPERS));
     drop(analysis);
     drop(prepared);
     let functions = [emitted.bodies.clone(), entries(emitted.entry, emitted.split)].concat();

@@ -14,6 +14,7 @@ pub(crate) mod externals;
 mod files;
 pub(crate) mod graph;
 pub(crate) mod handles;
+pub(crate) mod heirs;
 pub(crate) mod induction;
 mod losses;
 mod messages;
@@ -25,6 +26,7 @@ pub(crate) mod spans;
 pub(crate) mod tbaa;
 pub(crate) mod threads;
 mod unseen;
+pub(crate) mod vectors;
 mod ways;
 mod widths;
 mod workspaces;
@@ -34,10 +36,12 @@ use cells::{Cells, Layout};
 pub(crate) use checks::Findings;
 use externals::External;
 use handles::Handles;
+use heirs::Heirs;
 use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};
 use threads::Threads;
 use threads::openmp::{Entry, entry_of};
+use vectors::Vectors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -55,6 +59,8 @@ pub(crate) struct Analysis<'r> {
     pub activity: Activity,
     pub threads: Threads,
     pub handles: Handles,
+    pub vectors: Vectors,
+    pub heirs: Heirs,
     /// What to say if an instruction that has no derivative ever runs.
     pub deferred: FxHashMap<Value, String>,
     /// Stores of pointers to active memory that must not go where there is no shadow, with their destinations.
@@ -89,6 +95,8 @@ impl<'r> Analysis<'r> {
         let is_certain = graph::reach(&callees, [FunctionId::TOP.0]).iter().map(Option::is_some).collect();
         let mut analysis = Analysis {
             request,
+            vectors: Vectors::new(&program, &cells),
+            heirs: Heirs::default(),
             program,
             cells,
             origins,
@@ -118,6 +126,7 @@ impl<'r> Analysis<'r> {
             graph::reach(&callers, program.ids().filter(has_work).map(|id| id.0)).iter().map(Option::is_some).collect();
         analysis.follow_threads();
         analysis.choose_handles();
+        analysis.heirs = analysis.find_heirs();
         analysis
     }
 

@@ -48,7 +48,7 @@ impl Analysis<'_> {
 
     /// Whether the pointer that lies `offset` bytes into what a load reads may lead to such a workspace.
     pub fn loads_workspace(&self, load: Value, offset: u64) -> bool {
-        let cell = self.cells.pointer_cell_at(load.operand(0), offset);
+        let cell = self.cells.pointer_cell_at(load.operand(0), offset as i64);
         cell.is_some_and(|cell| self.has_workspace(&self.origins.sets[cell]))
     }
 }

@@ -168,8 +168,12 @@ impl Repeatable {
             && !is_read_later
             && outputs.iter().all(is_apart)
             && cfg.blocks[exit].phis().all(|phi| sums.iter().any(|sum| sum.last == phi.operand(0)));
-        let only_sums =
-            commutes && outputs.is_empty() && ways_out().all(|&to| to == exit) && sums.iter().all(is_summed);
+        // A fused loop adds to shadows before their seeds have gone to their heirs.
+        let only_sums = commutes
+            && !analysis.heirs.are_used()
+            && outputs.is_empty()
+            && ways_out().all(|&to| to == exit)
+            && sums.iter().all(is_summed);
         let shadowed = survey.carried_shadows(exit)?;
         let used = survey.reads.iter().flat_map(|read| origins.of(read.1)).copied().chain(touched);
         let mut retained: Vec<ObjectId> = used.collect();
@@ -255,7 +259,7 @@ impl<'a, 'r> Survey<'a, 'r> {
                 }
                 Some(_) => false,
             };
-            if !is_harmless {
+            if !is_harmless || analysis.heirs.events.contains_key(&instruction) {
                 return Err("it has effects that must not happen twice");
             }
             survey.reads.extend(read_pointers(analysis, instruction).into_iter().map(|at| (instruction, at)));

@@ -37,7 +37,7 @@ use self::dispatch::Dispatcher;
 pub(crate) use self::dispatch::is_guess;
 pub(crate) use self::exceptions::{caught_function, is_throw};
 use self::library::Library;
-pub(crate) use self::library::{is_allocatable, obstacle, reads_no_floats};
+pub(crate) use self::library::{is_allocatable, is_from_flang, obstacle, reads_no_floats};
 use self::records::{Note, Records};
 pub(crate) use self::routines::{describe_declarations, has_communication};
 use crate::analysis::activity::Activity;

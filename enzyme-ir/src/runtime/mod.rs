@@ -5,6 +5,7 @@ mod chunks;
 pub(crate) mod device;
 pub(crate) mod footprints;
 pub(crate) mod handles;
+pub(crate) mod heirs;
 pub(crate) mod imports;
 pub(crate) mod openmp;
 pub(crate) mod settings;

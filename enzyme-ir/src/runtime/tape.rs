@@ -12,6 +12,7 @@ use std::cell::{Cell, RefCell};
 use self::threads::Task;
 use super::chunks::{self, KEPT_CHAINS, STATE_BYTES};
 use super::handles::Table;
+use super::heirs::Log;
 use super::settings::Setting;
 use super::snapshot::Snapshot;
 use super::{allocate, fail, free, free_symbol, helper, report_tape_store, zero_shadow};
@@ -66,6 +67,8 @@ pub(crate) struct Tape {
     teams: Option<threads::Teams>,
     /// The first of the words of a table of handles.
     handles: Cell<Option<usize>>,
+    /// The same for the log of blocks that are replaced.
+    heirs: Cell<Option<usize>>,
 }
 
 impl Tape {
@@ -77,6 +80,7 @@ impl Tape {
             lists: RefCell::default(),
             teams: None,
             handles: Cell::default(),
+            heirs: Cell::default(),
         }
     }
 
@@ -100,10 +104,21 @@ impl Tape {
         self.lists.borrow().len() - 1
     }
 
+    /// Some words of the state. `first` remembers which.
+    fn words(&self, b: &Builder, state: Value, first: &Cell<Option<usize>>, count: usize) -> Value {
+        if first.get().is_none() {
+            first.set(Some(self.add_list(List::Word)));
+            (1..count).for_each(|_| _ = self.add_list(List::Word));
+        }
+        b.offset(state, b.i64(self.head_offset(first.get().unwrap_or_default())))
+    }
+
     pub fn handles(&self, b: &Builder, state: Value, width: usize) -> Table {
-        let first = self.handles.get().unwrap_or_else(|| [(); Table::WORDS].map(|()| self.add_list(List::Word))[0]);
-        self.handles.set(Some(first));
-        Table { state: b.offset(state, b.i64(self.head_offset(first))), width }
+        Table { state: self.words(b, state, &self.handles, Table::WORDS), width }
+    }
+
+    pub fn heirs(&self, b: &Builder, state: Value) -> Log {
+        Log(self.words(b, state, &self.heirs, Log::WORDS))
     }
 
     /// Puts a new record in front of a list, and gives the place for its contents.
@@ -239,6 +254,7 @@ impl Tape {
     /// `kept` gives the place where the chunks of a region wait for the next call.
     fn close_into(&self, b: &Builder, state: Value, is_unwinding: bool, kept: impl Fn(usize) -> Value) {
         self.for_teams(b, Task::Close, state, &[]);
+        self.heirs.get().into_iter().for_each(|_| self.heirs(b, state).release(b));
         for (index, list) in self
             .lists
             .borrow()

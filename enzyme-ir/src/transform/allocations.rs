@@ -68,6 +68,7 @@ impl Sweep<'_, '_> {
             if context.is_reverse() && self.analysis.request.split && !self.analysis.is_visible(call) {
                 context.tape.note_shadow(b, self.tape(), shadow, bytes);
             }
+            self.log_birth(call, shadow, bytes);
             runtime::zero_shadow(b, shadow, bytes)
         })
     }
@@ -83,6 +84,7 @@ impl Sweep<'_, '_> {
             let is_block = |shadow: Value| b.binary(Op::And, b.unequal(block, null), b.unequal(shadow, null));
             let mut free = |shadow: Value| {
                 arguments[0] = shadow;
+                self.log_death(call, shadow);
                 match context.workspaces.filter(|_| home == Home::Listed) {
                     Some(workspaces) => b.when(is_block(shadow), || workspaces.free(b, shadow)),
                     None if context.is_reverse() => {

@@ -87,6 +87,7 @@ impl Sweep<'_, '_> {
                 self.with_workspaces(load, self.loaded_shadow(load, loaded[lane], &access, &layout), lane)
             });
             self.set_shadows(load, shadows);
+            self.log_description(load);
         }
         if analysis.passes_adjoint(load) {
             self.add_step(load, Step::Load(access));
@@ -147,6 +148,7 @@ impl Sweep<'_, '_> {
 
     pub(super) fn visit_store(&mut self, store: Value) {
         let (analysis, value, pointer) = (self.analysis, store.operand(0), store.operand(1));
+        self.log_write(store);
         if let Some(group) = self.context.overwrites.as_ref().and_then(|known| known.undo_group(analysis, store)) {
             let address = self.copy_of(pointer);
             let old = self.b.load(value.ty(), address).aligned(store.alignment()).named("overwritten");
@@ -268,6 +270,7 @@ impl Sweep<'_, '_> {
 
     /// `memcpy`, `memmove` and `memset`.
     pub(super) fn visit_range(&mut self, call: Value) {
+        self.log_write(call);
         self.place(call);
         let Some(to) = self.access(call.operand(0)) else { return };
         if !call.ty().is_void() {

@@ -7,12 +7,14 @@
 mod allocations;
 pub(crate) mod bits;
 mod calls;
+mod capacities;
 mod copies;
 mod counts;
 mod entry;
 mod estimate;
 mod globals;
 mod handles;
+mod heirs;
 mod homes;
 mod hooks;
 mod lanes;
@@ -84,6 +86,7 @@ struct Context<'a, 'r> {
     workspaces: Option<Workspaces>,
     /// The stores of which only the shadow's is made.
     unneeded: FxHashSet<Value>,
+    links: heirs::Links,
     /// Only split forward mode uses this.
     recording: split_forward::Recording,
 }
@@ -174,6 +177,7 @@ impl<'a, 'r> Context<'a, 'r> {
             homes: homes::choose(analysis),
             workspaces: None,
             unneeded: unneeded::stores(analysis),
+            links: heirs::Links::default(),
             recording: split_forward::Recording::default(),
         };
         context.unneeded.extend(analysis.program.instructions().filter(|&it| atomics::part(it) == Some(Part::Store)));

@@ -69,6 +69,7 @@ impl Entries<'_, '_, '_> {
         let arguments = entry::take_arguments(context, &b, &given);
         let state = self.owner.map(|_| tape.open_for_suspending(&b));
         let returned = entry::call_sweeps(context, &b, self.halves[0], state, arguments);
+        state.and_then(|state| context.log(&b, state)).into_iter().for_each(|log| log.bequeath(&b));
         let handle = state.zip(self.owner).map_or(pointer.zero(), |(state, owner)| tape.suspend(&b, state, owner));
         b.ret(pack(&b, &[vec![handle], entry::results(context, &b, returned)].concat()));
         b.function()
@@ -85,6 +86,7 @@ impl Entries<'_, '_, '_> {
             Some(state) => tape.preserving(&b, state, || b.call(self.halves[1], &[vec![state], arguments].concat())),
             None => entry::call_sweeps(context, &b, self.halves[1], state, arguments),
         };
+        state.and_then(|state| context.log(&b, state)).into_iter().for_each(|log| log.deliver(&b));
         state.into_iter().filter(|_| is_last).for_each(|state| tape.close(&b, state, false));
         b.ret(pack(&b, &entry::adjoints(context, &b, returned)));
         b.function()

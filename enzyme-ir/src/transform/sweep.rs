@@ -283,6 +283,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
         }
         if self.is_live() {
             self.check_not_lost(instruction);
+            if !analysis.request.is_split_forward() && !analysis.request.differentiable {
+                self.check_capacity(instruction);
+            }
         }
         if instruction.is_terminator() {
             self.check_tangents(instruction.block());

@@ -97,7 +97,8 @@ fn describe_bytes(graph: &Graph, spot: Spot, bytes: Option<u64>, is_value: bool)
     let cells: Vec<(i64, Uses)> = found.filter(|(_, uses)| !uses.is_empty()).collect();
     if cells.iter().any(|&(_, uses)| field_of(uses).is_typed() && period != 0 && period < field_of(uses).bytes) {
         let uses = cells.iter().fold(Uses::default(), |all, &(_, uses)| all | uses);
-        return Layout { is_reused: uses.is_mixed(), ..describe_collapsed(uses, bytes) };
+        let is_reused = uses.is_mixed();
+        return Layout { is_reused, reuses_floats: is_reused, ..describe_collapsed(uses, bytes) };
     }
 
     let mut layout = Layout {
@@ -114,6 +115,8 @@ fn describe_bytes(graph: &Graph, spot: Spot, bytes: Option<u64>, is_value: bool)
         }
         layout.meets_pointer |= field.pointer;
         layout.is_reused |= uses.is_mixed() || offset < end;
+        let overlaps_float = offset < end && fields.last().is_some_and(|(_, last)| last.real.is_some());
+        layout.reuses_floats |= field.real.is_some() && (uses.is_mixed() || offset < end) || overlaps_float;
         layout.longest_gap = layout.longest_gap.max((offset - end).max(0) as u64);
         end = end.max(offset + field.bytes as i64);
         if offset < 0 || offset + field.bytes as i64 > length {

@@ -79,6 +79,8 @@ pub(crate) struct Layout {
     pub(super) length: u64,
     /// Whether some of its bytes are used as several types.
     pub is_reused: bool,
+    /// Whether that goes for those of a float.
+    pub reuses_floats: bool,
     /// Whether some pointer overlaps the range, if only in part.
     pub meets_pointer: bool,
     /// The analysis has lost track of where floats begin, as in a buffer of bytes.

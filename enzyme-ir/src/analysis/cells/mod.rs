@@ -201,8 +201,18 @@ impl Cells {
     }
 
     /// The one that begins `offset` bytes past a pointer.
-    pub fn pointer_cell_at(&self, pointer: Value, offset: u64) -> Option<CellId> {
-        self.pointer_cells_at(self.spot(pointer)?.plus(offset as i64), 1).first().copied()
+    pub fn pointer_cell_at(&self, pointer: Value, offset: i64) -> Option<CellId> {
+        self.pointer_cells_at(self.spot(pointer)?.plus(offset), 1).first().copied()
+    }
+
+    /// The same past a pointer that lies in a cell.
+    pub fn pointer_cell_behind(&self, cell: CellId, offset: i64) -> Option<CellId> {
+        self.pointer_cells_at(self.graph.target(cell)?.plus(offset), 1).first().copied()
+    }
+
+    /// All that lies behind such a pointer.
+    pub fn behind_cell(&self, cell: CellId) -> Layout {
+        self.graph.target(cell).map_or_else(Layout::default, |spot| describe::memory(&self.graph, spot, None))
     }
 
     /// The node that a pointer in the cell leads into.
@@ -315,7 +325,8 @@ impl Cells {
         self.linked_from(targets.clone()).into_iter().chain(targets).collect()
     }
 
-    fn linked_from(&self, mut pending: Vec<NodeId>) -> Vec<NodeId> {
+    /// The nodes that can be reached from these through one pointer or more.
+    pub fn linked_from(&self, mut pending: Vec<NodeId>) -> Vec<NodeId> {
         let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
         while let Some(node) = pending.pop() {
             for target in self.links(node).filter_map(|(_, target)| target).filter(|&target| seen.insert(target)) {

@@ -170,7 +170,8 @@ impl Analysis<'_> {
             let (pointer, bytes) = self.written_range(write);
             let (period, nodes) = (self.cells.behind(pointer, None).period, self.cells.nodes_behind(pointer));
             let is_link = |(offset, field): (u64, Field)| {
-                let target = self.cells.pointer_cell_at(pointer, offset).and_then(|cell| self.cells.target(cell));
+                let target =
+                    self.cells.pointer_cell_at(pointer, offset as i64).and_then(|cell| self.cells.target(cell));
                 field.real.is_none() && target.is_some_and(|target| nodes.contains(&target))
             };
             let layout = self.cells.behind(pointer, bytes);

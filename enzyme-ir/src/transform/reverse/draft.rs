@@ -15,6 +15,7 @@ use crate::plan::masks::Masks;
 use crate::plan::routes::{Edge, Route, Routes};
 use crate::plan::{Needs, Site, Source, computing_cost, drops};
 use crate::runtime::handles::Table;
+use crate::runtime::heirs::Log;
 use crate::transform::pack;
 use crate::transform::sweep::{Step, Sweep};
 
@@ -136,6 +137,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             self.finish_leftovers(block);
             self.log(self.sweep.ends[block]);
             if block == last {
+                self.with_log(Log::bequeath);
                 self.with_table(Table::open);
                 self.seed(cfg.terminator(last));
             }
@@ -303,6 +305,7 @@ impl<'a, 'r> Draft<'a, 'r> {
             returned.extend((0..context.width).map(take));
         }
         self.with_table(Table::close);
+        self.with_log(Log::deliver);
         self.b.ret(pack(&self.b, &returned));
     }
 
@@ -310,6 +313,14 @@ impl<'a, 'r> Draft<'a, 'r> {
     fn with_table(&self, emit: impl FnOnce(Table, &Builder)) {
         if self.sweep.id == FunctionId::TOP && self.sweep.analysis.handles.are_used() {
             emit(self.sweep.context.table(&self.b), &self.b);
+        }
+    }
+
+    /// A split gradient hands seeds on in its entries, since the caller comes between the sweeps.
+    fn with_log(&self, emit: impl FnOnce(Log, &Builder)) {
+        let is_whole = self.sweep.id == FunctionId::TOP && !self.sweep.analysis.request.split;
+        if let Some(log) = is_whole.then(|| self.sweep.context.log(&self.b, self.tape())).flatten() {
+            emit(log, &self.b);
         }
     }
 

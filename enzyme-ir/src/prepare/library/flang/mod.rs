@@ -123,7 +123,7 @@ pub(in crate::prepare) fn describe_data(copies: &[Function], originals: &[Functi
 }
 
 /// clang and rustc each give every function an attribute that flang does not.
-fn is_from_flang(function: Function) -> bool {
+pub(crate) fn is_from_flang(function: Function) -> bool {
     let has = |key| function.value().string_attribute(Place::Function, key).is_some();
     function.has_body()
         && !["stack-protector-buffer-size", "probe-stack"].into_iter().any(has)

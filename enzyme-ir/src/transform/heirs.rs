@@ -1,0 +1,96 @@
+//! Keeps the log from which the [heirs](crate::analysis::heirs) of the caller's blocks are found.
+
+use std::cell::RefCell;
+
+use rustc_hash::FxHashMap;
+
+use super::Context;
+use super::sweep::Sweep;
+use crate::analysis::heirs::{Event, Link};
+use crate::llvm::{Builder, IntPredicate, Op, Value};
+use crate::runtime::heirs::Log;
+
+/// The constant that describes each link to the run time, and how many links deep it goes.
+pub(super) type Links = RefCell<FxHashMap<Link, (Value, i64)>>;
+
+impl Context<'_, '_> {
+    /// None if no block can have an heir.
+    pub(super) fn log(&self, b: &Builder, state: Value) -> Option<Log> {
+        self.analysis.heirs.are_used().then(|| self.tape.heirs(b, state))
+    }
+
+    fn describe(&self, b: &Builder, link: Link) -> (Value, i64) {
+        if let Some(&known) = self.links.borrow().get(&link) {
+            return known;
+        }
+        let (layout, inner) = self.analysis.inherited_through(link);
+        let record = |members: &[Value]| {
+            b.assemble(b.module.structure(&members.iter().map(|it| it.ty()).collect::<Vec<_>>()), members)
+        };
+        let run = |offset: u64, bytes: u64, link| record(&[b.i64(offset as i64), b.i64(bytes as i64), link]);
+        let floats: Vec<_> = layout.runs.iter().filter(|it| it.field.real.is_some()).collect();
+        let is_dense = floats.iter().map(|it| it.count * it.field.bytes).sum::<u64>() == layout.period;
+        let (null, mut height) = (b.module.pointer().zero(), 1);
+        let mut runs: Vec<Value> = match is_dense && layout.period != 0 {
+            true => vec![run(0, i64::MAX as u64, null)],
+            false => floats.iter().map(|it| run(it.offset, it.count * it.field.bytes, null)).collect(),
+        };
+        for (offset, inner) in inner {
+            let (described, depth) = self.describe(b, inner);
+            height = height.max(depth + 1);
+            runs.push(run(offset, 8, described));
+        }
+        let period = if is_dense { 0 } else { layout.period as i64 };
+        let head = [link.is_vector.into(), height, period, runs.len() as i64].map(|word| b.i64(word));
+        let constant = self.module.add_constant("enzyme.heirs.link", record(&[&head[..], &runs].concat())).aligned(8);
+        self.links.borrow_mut().insert(link, (constant, height));
+        (constant, height)
+    }
+}
+
+impl Sweep<'_, '_> {
+    fn event(&self, instruction: Value) -> Option<(&Event, Log)> {
+        Some((self.analysis.heirs.events.get(&instruction)?, self.context.log(&self.b, self.tape())?))
+    }
+
+    pub(super) fn log_birth(&self, call: Value, shadow: Value, bytes: Value) {
+        self.event(call).into_iter().for_each(|(_, log)| log.born(&self.b, shadow, bytes));
+    }
+
+    pub(super) fn log_death(&self, call: Value, shadow: Value) {
+        if let Some((&Event::Death { size, may_grow }, log)) = self.event(call) {
+            let bytes =
+                size.map(|index| self.b.resize(self.copy_of(call.operand(index)), self.b.module.int(64), false));
+            log.dead(&self.b, shadow, bytes, may_grow);
+        }
+    }
+
+    /// Comes after the load.
+    pub(super) fn log_description(&self, load: Value) {
+        if let (Some((_, log)), Some(shadows)) = (self.event(load), self.shadows.get(&load)) {
+            shadows.iter().for_each(|&shadow| log.described(&self.b, shadow, self.copy_of(load.operand(0))));
+        }
+    }
+
+    /// Comes before the write.
+    pub(super) fn log_write(&self, write: Value) {
+        let Some((&Event::Write { ref links, period, repeats }, log)) = self.event(write) else { return };
+        let (b, (pointer, length)) = (&self.b, self.analysis.written_range(write));
+        let Some(access) = self.access(pointer).and_then(|access| access.direct(b)) else { return };
+        let bytes = match length {
+            Some(bytes) => b.i64(bytes as i64),
+            None => b.resize(self.copy_of(write.operand(2)), b.module.int(64), false),
+        };
+        access.unless_constant(b, || {
+            for &(offset, link) in links {
+                let rest = b.sub(bytes, b.i64(offset.max(0) + 8));
+                let more = if repeats { b.binary(Op::SDiv, rest, b.i64(period as i64)) } else { b.i64(0) };
+                let count = b.select(b.icmp(IntPredicate::LLVMIntSLT, rest, b.i64(0)), b.i64(0), b.add(more, b.i64(1)));
+                for &shadow in &access.shadows {
+                    let places = [shadow, self.copy_of(pointer)].map(|base| b.offset(base, b.i64(offset)));
+                    log.overwriting(b, places, count, period, self.context.describe(b, link).0);
+                }
+            }
+        });
+    }
+}
