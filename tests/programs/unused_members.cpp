@@ -106,6 +106,36 @@ static void check_blurred() {
     EXPECT(d_now[0].charge, 4);
 }
 
+struct Grain {
+    const char *name;
+    float size, shape;
+    double mass;
+};
+
+// Optimised, both step by offsets in bytes.
+static double merged(std::vector<Grain> *all) {
+    std::stable_sort(all->begin(), all->end(), [](auto &one, auto &other) { return one.mass < other.mass; });
+    return all->front().mass * all->back().size;
+}
+
+static OUTLINED double heaviest(std::vector<Grain> *all, double Grain::*key) {
+    std::ranges::sort(*all, {}, key);
+    return all->back().*key * all->back().*key;
+}
+
+static void check_offsets() {
+    const std::vector<Grain> grains{{"a", 1, 0, 3}, {"b", 2, 0, 2}, {"c", 7, 0, 5}};
+    std::vector<Grain> all = grains, shadow(3);
+    shadow[0].shape = 9;
+    __enzyme_autodiff((void *)merged, &all, &shadow);
+    EXPECT(shadow[1].mass, 7), EXPECT(shadow[2].size, 2), EXPECT(shadow[1].shape, 9);
+
+    all = grains, shadow.assign(3, {});
+    shadow[0].shape = 9;
+    __enzyme_autodiff((void *)heaviest, &all, &shadow, enzyme_const, &Grain::mass);
+    EXPECT(shadow[2].mass, 10), EXPECT(shadow[1].shape, 9);
+}
+
 struct Event {
     std::string what;
     double time;
@@ -152,6 +182,7 @@ int main() {
     check_moves<Body, swapped>();
     check_moves<Body, shortened>();
     check_blurred();
+    check_offsets();
 
     std::deque<Event> events, d_events;
     EXPECT(__enzyme_fwddiff((void *)logged, &events, &d_events, 2.0, 1.0), 8);

@@ -222,6 +222,7 @@ impl Evolution {
     }
 
     fn divisor_within(&self, value: Value, depth: u32) -> u64 {
+        const EXTREMES: [&str; 4] = ["llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax"];
         if let Some(known) = value.as_int() {
             return known.unsigned_abs();
         }
@@ -237,6 +238,9 @@ impl Evolution {
             Some(Op::Sub) if let Some(size) = value.users().take(8).find_map(Value::exact_divisor) => size.max(1),
             Some(Op::Add | Op::Sub) => gcd(of(value.operand(0)), of(value.operand(1))),
             Some(Op::Select) => gcd(of(value.operand(1)), of(value.operand(2))),
+            Some(Op::Call) if EXTREMES.iter().any(|name| value.calls_intrinsic(name)) => {
+                gcd(of(value.operand(0)), of(value.operand(1)))
+            }
             Some(Op::Mul) => product(of(value.operand(0)), of(value.operand(1))),
             Some(Op::Shl) => {
                 constant().filter(|by| (0..32).contains(by)).map_or(1, |by| product(of(value.operand(0)), 1 << by))

@@ -1,8 +1,10 @@
 //! Where in the graph a pointer leads.
 
 use super::Constraints;
+use crate::analysis::addresses::underlying;
 use crate::analysis::carriers::moved_operands;
-use crate::analysis::cells::graph::{Spot, Uses};
+use crate::analysis::cells::describe;
+use crate::analysis::cells::graph::{Spot, Uses, WINDOW_LIMIT};
 use crate::analysis::externals::External;
 use crate::analysis::induction::{gcd, gep_offset};
 use crate::analysis::program::Body;
@@ -59,16 +61,17 @@ impl Constraints<'_, '_> {
         let mut address = self.address(gep.operand(0));
         // `new + (end - old)` is to `new` what `end` is to `old`; as an index it would fold the node to one byte.
         if let [(index, 1)] = indices[..]
-            && let Some(distance) = distance_in(index)
+            && let Some((distances, may_be_zero)) = distances_in(index)
         {
-            let [base, end, old] = [gep.operand(0), distance.operand(0).operand(0), distance.operand(1).operand(0)]
-                .map(|pointer| self.spot(pointer));
-            self.graph.unify(base, old);
-            self.ends.push([old, end]);
-            if distance != index {
-                self.graph.unify(base, end);
+            let base = self.spot(gep.operand(0));
+            let mut common = may_be_zero.then_some(base);
+            for distance in distances {
+                let [end, old] = [0, 1].map(|side| self.spot(distance.operand(side).operand(0)));
+                self.graph.unify(base, old);
+                self.ends.push([old, end]);
+                self.graph.unify(*common.get_or_insert(end), end);
             }
-            return Address { spot: end.plus(constant), terms: Vec::new() };
+            return Address { spot: common.unwrap_or(base).plus(constant), terms: Vec::new() };
         }
         address.spot = address.spot.plus(constant);
         // To choose between two members, as a search in a tree does, makes no array of the record.
@@ -117,6 +120,23 @@ impl Constraints<'_, '_> {
         self.graph.solve();
     }
 
+    /// A float at an offset that only the running program knows, as through a pointer to a member, is one of those
+    /// that a fully known record has. Anywhere else it may begin at any byte.
+    pub(super) fn place_members(&mut self) {
+        for (pointer, precision) in std::mem::take(&mut self.members) {
+            let (spot, base) = (self.address(pointer).spot, underlying(pointer));
+            let is_variable = base.is(Op::Alloca) && base.operand(0).as_int() == Some(1);
+            let size = is_variable.then(|| self.module.size_of(base.allocated_type())).filter(|&it| it <= WINDOW_LIMIT);
+            let record = describe::memory(&self.graph, spot, size);
+            let has_one = record.runs.iter().any(|run| run.field.real == Some(precision));
+            if !has_one || record.is_collapsed || record.longest_gap >= precision.bytes() {
+                self.graph.fold(spot, 1);
+                self.graph.mark(spot, Uses::real(precision));
+            }
+        }
+        self.graph.solve();
+    }
+
     /// Where a pointer leads when it is passed on.
     pub(super) fn spot(&mut self, pointer: Value) -> Spot {
         if !pointer.ty().is_pointer() {
@@ -131,12 +151,22 @@ impl Constraints<'_, '_> {
     }
 }
 
-/// The difference of two addresses that an index is, unless it is zero.
-fn distance_in(index: Value) -> Option<Value> {
-    let mut arms = if index.is(Op::Phi) || index.is(Op::Select) { moved_operands(index) } else { vec![index] };
-    arms.retain(|arm| !arm.is_zero());
-    let &[distance] = &arms[..] else { return None };
-    (distance.is(Op::Sub) && distance.operands().all(|side| side.is(Op::PtrToInt))).then_some(distance)
+/// The differences of two addresses that an index may be, and whether it may be zero instead.
+fn distances_in(index: Value) -> Option<(Vec<Value>, bool)> {
+    const MOST: usize = 16;
+    let is_choice = |value: &Value| value.is(Op::Phi) || value.is(Op::Select);
+    let (mut met, mut next) = (vec![index], 0);
+    while let Some(value) = met.get(next).copied() {
+        for arm in if is_choice(&value) { moved_operands(value) } else { Vec::new() } {
+            met.extend((!met.contains(&arm)).then_some(arm));
+            (met.len() <= MOST).then_some(())?;
+        }
+        next += 1;
+    }
+    let may_be_zero = met.iter().any(|arm| arm.is_zero());
+    met.retain(|arm| !is_choice(arm) && !arm.is_zero());
+    let is_distance = |arm: &Value| arm.is(Op::Sub) && arm.operands().all(|side| side.is(Op::PtrToInt));
+    (!met.is_empty() && met.iter().all(is_distance)).then_some((met, may_be_zero))
 }
 
 /// Whether all that is done with an address is to load or store a pointer there, or its bits.

@@ -16,7 +16,7 @@ use crate::analysis::externals::External;
 use crate::analysis::induction::gep_offset;
 use crate::analysis::program::{Operation, Program};
 use crate::analysis::tbaa::{self, Scalar};
-use crate::llvm::{Module, Op, Type, TypeKind, Value, ValueKind};
+use crate::llvm::{Module, Op, Precision, Type, TypeKind, Value, ValueKind};
 use crate::prepare::IN_MEMBER_ARRAY;
 use crate::prepare::records::Note;
 use crate::request::TypeHint;
@@ -37,6 +37,8 @@ struct Constraints<'a, 'r> {
     steps: Vec<(Spot, u64)>,
     /// Pairs of pointers whose distance is added to a third.
     ends: Vec<[Spot; 2]>,
+    /// Addresses with an index in bytes, from which floats are loaded.
+    members: Vec<(Value, Precision)>,
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], trusts_types: bool) -> Cells {
@@ -54,6 +56,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
         initial_pointers: Vec::new(),
         steps: Vec::new(),
         ends: Vec::new(),
+        members: Vec::new(),
     };
     for body in &program.bodies {
         body.function.parameters().into_iter().chain(body.cfg.instructions()).for_each(|value| all.declare(value));
@@ -70,6 +73,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
     all.move_addresses();
     all.apply_hints(hints);
     all.apply_notes(notes);
+    all.place_members();
     let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
     cuts::mark(&mut all.graph, &in_bulk);
@@ -245,6 +249,13 @@ impl Constraints<'_, '_> {
             _ => Uses::integer(self.module.store_size(ty)),
         };
         match terms[..] {
+            [Term { stride: 1, reach: (None, None) }]
+                if let TypeKind::Float(precision) = ty.kind()
+                    && instruction.is(Op::Load)
+                    && u64::from(instruction.alignment()) >= precision.bytes() =>
+            {
+                return self.members.push((pointer, precision));
+            }
             [Term { stride, reach }] if is_scalar => {
                 let is_strictly_typed = declared.is_some() || instruction.metadata(IN_MEMBER_ARRAY).is_some();
                 self.sweep(Sweep { first: spot, stride, reach, uses, is_strictly_typed })
