@@ -9,6 +9,7 @@ use crate::prepare::{has_rule, passes};
 use crate::request::{Activity, MAX_WIDTH, Mode, Request, TypeHint};
 use crate::rule::Rules;
 use crate::runtime::{heirs, tape, workspaces};
+use crate::survey::Survey;
 use crate::transform;
 
 /// A derivative that has been added to a module.
@@ -70,7 +71,9 @@ pub fn differentiate<'ctx>(
     request: &Request,
     rules: &Rules,
 ) -> Result<Derivative<'ctx>, Error> {
-    let Generated { function, split, plan, warnings } = generate(checked_input(module, function)?, request, rules)?;
+    let function = checked_input(module, function)?;
+    let Generated { function, split, plan, warnings } = generate(function, request, rules, &Survey::default())?;
+    crate::prepare::describe_declarations(function.module(), rules);
     let export = |function: Function| function.to_inkwell(module);
     let split = split.map(|split| Split::new(export(split.finish), split.rerun.map(export), export(split.discard)));
     Ok(Derivative { function: export(function), split, plan, warnings })
@@ -98,24 +101,26 @@ pub(crate) fn checked_input(
 }
 
 /// The module must be valid, and nothing that `function` reaches may still hold a request.
-pub(crate) fn generate(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
+pub(crate) fn generate(
+    function: Function,
+    request: &Request,
+    rules: &Rules,
+    survey: &Survey,
+) -> Result<Generated, Error> {
     rules.check().map_err(|conflict| Diagnostic::new(Problem::InvalidRule, conflict.to_string()))?;
     check_request(function, request, rules)?;
     check_options(function, request)?;
     let additions = Additions::from_now_on(function.module());
-    let generated = run_stages(function, request, rules);
+    let generated = run_stages(function, request, rules, survey);
     match &generated {
         Ok(generated) => additions.keep_what_is_used_by(&entries(generated.function, generated.split)),
         Err(_) => additions.remove(),
     }
-    generated.inspect(|_| {
-        tape::define_release(function.module());
-        crate::prepare::describe_declarations(function.module(), rules);
-    })
+    generated.inspect(|_| tape::define_release(function.module()))
 }
 
-fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Generated, Error> {
-    let Examined { mut analysis, findings, prepared } = examine(function, request, rules)?;
+fn run_stages(function: Function, request: &Request, rules: &Rules, survey: &Survey) -> Result<Generated, Error> {
+    let Examined { mut analysis, findings, prepared } = examine(function, request, rules, survey)?;
     if !findings.errors.is_empty() {
         return Err(Error(findings.errors));
     }
@@ -137,7 +142,8 @@ fn run_stages(function: Function, request: &Request, rules: &Rules) -> Result<Ge
     emitted.help_vectoriser(request.width);
     functions.into_iter().for_each(|function| transform::finish(function, request));
     helpers.into_iter().try_for_each(|helpers| helpers.link(&entries(emitted.entry, emitted.split)))?;
-    let warnings = [findings.warnings, findings.lost_stores, emitted.warnings].concat();
+    let unpinned = survey.unpinned(function.module(), rules).to_vec();
+    let warnings = [unpinned, findings.warnings, findings.lost_stores, emitted.warnings].concat();
     Ok(Generated { function: emitted.entry, split: emitted.split, plan: emitted.plan, warnings })
 }
 
@@ -234,22 +240,19 @@ fn check_request(function: Function, request: &Request, rules: &Rules) -> Result
 /// The functions and globals that a differentiation adds, which stand at the end of their lists.
 struct Additions {
     module: Module,
-    functions: usize,
-    globals: usize,
+    /// A function and a global that stand before them. Linking may replace any of the user's.
+    marks: [Value; 2],
 }
 
 impl Additions {
     fn from_now_on(module: Module) -> Additions {
-        Additions { module, functions: module.functions().count(), globals: module.globals().count() }
+        let function = module.add_function("enzyme.mark", module.void().function(&[]));
+        Additions { module, marks: [function.value(), module.add_global("enzyme.mark", module.int(8).zero())] }
     }
 
     fn list(&self) -> Vec<Value> {
-        self.module
-            .functions()
-            .skip(self.functions)
-            .map(Function::value)
-            .chain(self.module.globals().skip(self.globals))
-            .collect()
+        let lists = self.module.newest_symbols().into_iter().zip(self.marks);
+        lists.flat_map(|(symbols, mark)| symbols.take_while(move |&symbol| symbol != mark)).collect()
     }
 
     fn remove(self) {
@@ -266,5 +269,11 @@ impl Additions {
             }
             unused.into_iter().for_each(Value::erase_symbol);
         }
+    }
+}
+
+impl Drop for Additions {
+    fn drop(&mut self) {
+        self.marks.into_iter().for_each(Value::erase_symbol);
     }
 }

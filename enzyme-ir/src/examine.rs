@@ -1,5 +1,7 @@
 //! Prepares and analyses a request. Some of what the analyses find changes the code, and then they run again.
 
+use std::rc::Rc;
+
 use crate::analysis::{Analysis, Findings};
 use crate::error::{Diagnostic, Error, Problem};
 use crate::llvm::{Function, Value};
@@ -7,6 +9,7 @@ use crate::prepare::Prepared;
 use crate::prepare::records::Records;
 use crate::request::Request;
 use crate::rule::Rules;
+use crate::survey::Survey;
 
 pub(crate) struct Examined<'r> {
     pub analysis: Analysis<'r>,
@@ -15,11 +18,16 @@ pub(crate) struct Examined<'r> {
 }
 
 /// Types come from use. Only a member that is copied to the caller's memory and never used needs its declaration.
-pub(crate) fn examine<'r>(function: Function, request: &'r Request, rules: &'r Rules) -> Result<Examined<'r>, Error> {
-    let plain = Examined::new(function, request, rules, None)?;
-    let records = plain.analysis.visible_moves().next().and_then(|_| Records::new(function.module()));
+pub(crate) fn examine<'r>(
+    function: Function,
+    request: &'r Request,
+    rules: &'r Rules,
+    survey: &Survey,
+) -> Result<Examined<'r>, Error> {
+    let plain = Examined::new(function, request, rules, survey, None)?;
+    let records = plain.analysis.visible_moves().next().and_then(|_| survey.records(function.module()));
     let Some(records) = records else { return Ok(plain) };
-    let declared = Examined::new(function, request, rules, Some(records))?;
+    let declared = Examined::new(function, request, rules, survey, Some(records))?;
     let retyped = declared.analysis.retyped_by_notes();
     let is_better = declared.findings.errors.is_empty() && (retyped.is_some() || !plain.findings.errors.is_empty());
     let doubted = if is_better { None } else { retyped }.map(|write| warning(&declared.analysis, write));
@@ -40,9 +48,10 @@ impl<'r> Examined<'r> {
         function: Function,
         request: &'r Request,
         rules: &'r Rules,
-        records: Option<Records>,
+        survey: &Survey,
+        records: Option<Rc<Records>>,
     ) -> Result<Self, Error> {
-        let mut prepared = Prepared::new(function, request, rules, records);
+        let mut prepared = Prepared::new(function, request, rules, survey, records);
         let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
         let spans = analysis.spans();
         if !spans.is_empty() {

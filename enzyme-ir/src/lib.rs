@@ -28,6 +28,7 @@ mod rust;
 pub mod scalar;
 #[doc(hidden)]
 pub mod shared;
+mod survey;
 mod transform;
 
 pub use batch::{Batched, batch};

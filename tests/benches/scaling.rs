@@ -1,7 +1,7 @@
 //! How the time and memory to differentiate grow with the code: `cargo bench --bench scaling`.
 //!
 //! Each kind of program is generated at two sizes and compiled at `-O0`. A process of its own then
-//! lowers its one reverse-mode request, so that peak memory is that run's alone. The sizes take
+//! lowers its reverse-mode requests, so that peak memory is that run's alone. The sizes take
 //! turns, and each figure is a median. Arguments choose kinds by name, `--forward` asks for forward
 //! mode, and `-O2` for that level of optimisation.
 
@@ -28,7 +28,7 @@ struct Kind {
 const HEAD: &str = "double f(double *x, int n) { double a = x[0], b = x[1];";
 const LOOP: &str = "double f(double *x, int n) { double a = x[0], b = x[1]; for (int k = 0; k < n; k++) {";
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 11] = [
     Kind {
         name: "instructions",
         open: HEAD,
@@ -95,6 +95,18 @@ const KINDS: [Kind; 10] = [
             format!("{table} {LOOP} a = table[(int)x[k]](x, a); }} return a; }}")
         },
     },
+    Kind {
+        name: "requests",
+        open: "typedef struct { double a, b; } P; static double product(P *p) { return p->a * p->b; }",
+        line: |i| match i % 5 {
+            0 => format!(
+                "double g{i}(P *p) {{ p[1] = p[0]; return sin(product(p)) * {i}; }}
+                void d{i}(P *p, P *dp) {{ REQUEST(g{i}, p, dp); }}"
+            ),
+            _ => String::new(),
+        },
+        close: |_| format!("{HEAD} return a * b; }}"),
+    },
 ];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -131,9 +143,9 @@ fn compile(kind: &Kind, count: usize, folder: &Path) -> Result<PathBuf, Box<dyn 
     let is_given = |flag: &str| env::args().any(|word| word == flag);
     let marker = if is_given("--forward") { "__enzyme_fwddiff" } else { "__enzyme_autodiff" };
     let level = if is_given("-O2") { "-O2" } else { "-O0" };
-    let declarations = format!("double sin(double), cos(double), {marker}(void *, ...);");
-    let request = format!("void derivative(double *x, double *dx, int n) {{ {marker}(f, x, dx, n); }}");
-    fs::write(&source, [&declarations, kind.open, &lines.join("\n"), &(kind.close)(count), &request].join("\n"))?;
+    let declarations = format!("#define REQUEST {marker}\ndouble sin(double), cos(double), REQUEST(void *, ...);");
+    let request = "void derivative(double *x, double *dx, int n) { REQUEST(f, x, dx, n); }";
+    fs::write(&source, [&declarations, kind.open, &lines.join("\n"), &(kind.close)(count), request].join("\n"))?;
     run(clang().args([level, "-c", "-emit-llvm"]).arg(&source).arg("-o").arg(&bitcode))?;
     Ok(bitcode)
 }

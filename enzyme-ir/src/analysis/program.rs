@@ -54,8 +54,6 @@ pub(crate) struct Program<'r> {
     pub bodies: Vec<Body>,
     /// Whether it calls `malloc_usable_size`, and so may use more of a block than it asked for.
     pub asks_block_sizes: bool,
-    /// The module's definitions that have a rule but may have been inlined.
-    pub unpinned: Vec<Function>,
     ids: FxHashMap<Function, FunctionId>,
     operations: FxHashMap<Value, Operation<'r>>,
 }
@@ -74,7 +72,6 @@ impl<'r> Program<'r> {
             rules,
             bodies: Vec::new(),
             asks_block_sizes: false,
-            unpinned: top.module().functions().filter(|&function| is_unpinned(rules, function)).collect(),
             ids: FxHashMap::default(),
             operations: FxHashMap::default(),
         };
@@ -288,16 +285,6 @@ impl std::ops::Index<FunctionId> for Program<'_> {
     fn index(&self, id: FunctionId) -> &Body {
         &self.bodies[id.0]
     }
-}
-
-/// A library's inline wrapper means the same as its rule, and `enzyme_math` says so of any function.
-fn is_unpinned(rules: &Rules, function: Function) -> bool {
-    let is_free =
-        || !function.value().has_attribute(Place::Function, "noinline") && rule_symbol(function) == function.name();
-    function.has_body()
-        && (function.value().is_internal() || !function.is_discardable())
-        && has_rule(rules, function)
-        && is_free()
 }
 
 /// A rule that does not fit the call leaves it unknown, which is an error only if it is active.

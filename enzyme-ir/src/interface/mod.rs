@@ -35,6 +35,7 @@ use crate::llvm::{self, Function, Module, Place, Type, Value, load_llvm};
 use crate::prepare::twins;
 use crate::request::{Hooks, Mode, Request};
 use crate::rule::Rules;
+use crate::survey::Survey;
 
 /// How [`lower_requests`] works.
 #[derive(Clone, Debug, Default)]
@@ -96,18 +97,22 @@ pub fn lower_requests(
     let rules = annotations::translate(module, rules.clone(), &mut report);
     refuse_other_functions(module, &mut report);
     let registered = Registered::collect(module, &rules, &mut report);
-    let mut jobs = read_requests(module, &rules, &mut report);
+    let survey = Survey::default();
+    let mut jobs = read_requests(module, &rules, &survey, &mut report);
     let schedule = order::schedule(module, &jobs);
     complete_requests(&mut jobs, &schedule);
     split::share_derivatives(&mut jobs);
     split_forward::pair_up(&mut jobs);
     let mut lowering =
-        Lowering { registered, options, report, made: FxHashMap::default(), with_twins: FxHashSet::default() };
+        Lowering { registered, options, report, survey, made: FxHashMap::default(), with_twins: FxHashSet::default() };
     lowering.lower_inside_out(&jobs, &schedule);
 
     let Report { errors, lowered, .. } = lowering.report;
     if !errors.is_empty() {
         return Err(Error(errors));
+    }
+    if !lowering.made.is_empty() {
+        crate::prepare::describe_declarations(module, &rules);
     }
     lowering.made.into_values().flatten().filter_map(|(_, made)| made?.1).for_each(split::remove_unused);
     remove_interface(module);
@@ -264,7 +269,7 @@ impl Job {
     }
 }
 
-fn read_requests(module: Module, rules: &Rules, report: &mut Report) -> Vec<Job> {
+fn read_requests(module: Module, rules: &Rules, survey: &Survey, report: &mut Report) -> Vec<Job> {
     let accesses = Accesses::default();
     let calls = find_calls(module);
     let read = |call: Call| -> Result<Vec<_>, Diagnostic> {
@@ -282,7 +287,7 @@ fn read_requests(module: Module, rules: &Rules, report: &mut Report) -> Vec<Job>
         };
         // A function without outputs of its own may pass derivatives on to other processes.
         let warned = variants.iter().flatten().filter(|(_, parsed)| parsed.warning.is_some());
-        for (_, parsed) in warned.filter(|_| !crate::prepare::has_communication(module, rules)) {
+        for (_, parsed) in warned.filter(|_| !survey.communicates(module, rules)) {
             parsed.warning.iter().for_each(|warning| report.warning(call.located(warning.clone())));
         }
         jobs.push(Job { call, holder: call.instruction.function(), variants });
@@ -310,6 +315,7 @@ struct Lowering<'a> {
     /// Each derivative that was asked for; None if that failed.
     made: FxHashMap<Function, Vec<(Request, Option<Made>)>>,
     with_twins: FxHashSet<Function>,
+    survey: Survey,
 }
 
 /// A derivative, and its second half if it is split.
@@ -376,7 +382,8 @@ impl Lowering<'_> {
     fn add_twin(&mut self, derivative: Function, target: Function, parsed: &Parsed) {
         if self.with_twins.insert(derivative) {
             let request = Request { differentiable: true, ..self.options.applied_to(parsed.request.clone()) };
-            let twin = driver::generate(target, &request, self.registered.rules(&request)).map(|twin| twin.function);
+            let twin = driver::generate(target, &request, self.registered.rules(&request), &self.survey)
+                .map(|twin| twin.function);
             let first = |Error(errors)| errors.into_iter().next().map(|it: Diagnostic| it.message).unwrap_or_default();
             twins::set(derivative, twin.inspect(|twin| twin.make_internal()).map_err(first));
         }
@@ -386,7 +393,7 @@ impl Lowering<'_> {
         if let Some((_, known)) = self.made.get(&target).into_iter().flatten().find(|(made, _)| *made == request) {
             return *known;
         }
-        let derivative = match driver::generate(target, &request, self.registered.rules(&request)) {
+        let derivative = match driver::generate(target, &request, self.registered.rules(&request), &self.survey) {
             Ok(generated) => {
                 generated.function.make_internal();
                 generated.split.into_iter().flat_map(Split::functions).for_each(Function::make_internal);

@@ -153,6 +153,24 @@ impl Value {
     }
 
     /// Only for a function.
+    /// Gives a function the attributes of another, and no others.
+    pub(super) fn set_attributes(self, place: Place, from: Value) {
+        let wanted = from.attributes(place);
+        for old in self.attributes(place).into_iter().filter(|old| !wanted.contains(old)) {
+            let mut length = 0;
+            unsafe {
+                if old.is_string() {
+                    let key = LLVMGetStringAttributeKind(old.0, &mut length);
+                    LLVMRemoveStringAttributeAtIndex(self.0, place.raw(), key, length);
+                } else {
+                    LLVMRemoveEnumAttributeAtIndex(self.0, place.raw(), LLVMGetEnumAttributeKind(old.0));
+                }
+            }
+        }
+        let known = self.attributes(place);
+        wanted.into_iter().filter(|new| !known.contains(new)).for_each(|new| self.add_attribute(place, new));
+    }
+
     pub fn remove_string_attribute(self, place: Place, key: &str) {
         assert!(self.is_function_not_call());
         unsafe { LLVMRemoveStringAttributeAtIndex(self.0, place.raw(), key.as_ptr().cast(), key.len() as u32) }

@@ -109,6 +109,15 @@ impl Module {
             .map(|value| Function(value.0))
     }
 
+    /// The functions and the global variables, each from the last to the first.
+    pub fn newest_symbols(self) -> [impl Iterator<Item = Value>; 2] {
+        let list = |last, previous: unsafe extern "C" fn(_) -> _| {
+            std::iter::successors(Value::nullable(last), move |value| Value::nullable(unsafe { previous(value.0) }))
+        };
+        let lasts = unsafe { [LLVMGetLastFunction(self.0), LLVMGetLastGlobal(self.0)] };
+        [list(lasts[0], LLVMGetPreviousFunction), list(lasts[1], LLVMGetPreviousGlobal)]
+    }
+
     pub fn globals(self) -> impl Iterator<Item = Value> {
         let first = Value::nullable(unsafe { LLVMGetFirstGlobal(self.0) });
         std::iter::successors(first, |value| Value::nullable(unsafe { LLVMGetNextGlobal(value.0) }))

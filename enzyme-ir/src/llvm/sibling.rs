@@ -14,6 +14,16 @@ impl Sibling {
         Sibling::load(other, text.as_bytes()).unwrap_or_else(|message| panic!("LLVM rejects built-in IR: {message}"))
     }
 
+    /// One for the same target.
+    pub(super) fn empty(other: Module) -> Sibling {
+        unsafe {
+            let module = LLVMModuleCreateWithNameInContext(UNNAMED, other.context());
+            LLVMSetTarget(module, LLVMGetTarget(other.0));
+            LLVMSetDataLayout(module, LLVMGetDataLayoutStr(other.0));
+            Sibling(Module(module))
+        }
+    }
+
     /// Reads a library's bitcode, without its debug information.
     pub fn read(other: Module, bitcode: &[u8]) -> Option<Sibling> {
         Sibling::load(other, bitcode).ok().inspect(|sibling| _ = unsafe { LLVMStripModuleDebugInfo(sibling.0.0) })

@@ -31,6 +31,8 @@ mod variadic;
 mod vectors;
 mod x86;
 
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::dispatch::Dispatcher;
@@ -50,6 +52,7 @@ use crate::analysis::program::{Program, rule_symbol};
 use crate::llvm::{Function, Op, Place, Value};
 use crate::request::{Mode, Request};
 use crate::rule::{Rules, Site};
+use crate::survey::Survey;
 
 /// Metadata on a call that names the function in which it was written, for modules without debug info.
 pub(crate) const INLINED_FROM: &str = "enzyme.origin";
@@ -78,7 +81,7 @@ pub(crate) struct Prepared {
     /// These are still being built, so no pass may touch them.
     dispatchers: FxHashSet<Function>,
     library: Library,
-    records: Option<Records>,
+    records: Option<Rc<Records>>,
 }
 
 /// Whether calls of the function are understood without its body.
@@ -99,7 +102,13 @@ pub(crate) fn has_rule(rules: &Rules, function: Function) -> bool {
 }
 
 impl Prepared {
-    pub fn new(function: Function, request: &Request, rules: &Rules, records: Option<Records>) -> Prepared {
+    pub fn new(
+        function: Function,
+        request: &Request,
+        rules: &Rules,
+        survey: &Survey,
+        records: Option<Rc<Records>>,
+    ) -> Prepared {
         let top = if has_rule(rules, function) { copy::caller_of(function) } else { copy::duplicate(function) };
         let mut prepared = Prepared {
             top,
@@ -113,7 +122,7 @@ impl Prepared {
         };
         prepared.records.iter().for_each(|records| records.add_notes(top));
         prepared.gather(rules);
-        prepared.resolve_indirect_calls(request, rules);
+        prepared.resolve_indirect_calls(request, rules, survey);
         if request.has_tape() {
             prepared.return_exceptions(rules);
         }
@@ -149,7 +158,7 @@ impl Prepared {
         }
     }
 
-    fn resolve_indirect_calls(&mut self, request: &Request, rules: &Rules) {
+    fn resolve_indirect_calls(&mut self, request: &Request, rules: &Rules, survey: &Survey) {
         let mut dispatchers: Vec<Dispatcher> = Vec::new();
         loop {
             self.reachable().into_iter().for_each(closures::expose);
@@ -176,7 +185,7 @@ impl Prepared {
                 activity.varied_by(value).is_some()
                     || origins.reachable(&cells, value).into_iter().any(|object| activity.is_varied(object))
             };
-            let has_varied_global = has_communication(self.top.module(), rules)
+            let has_varied_global = survey.communicates(self.top.module(), rules)
                 || cells
                     .globals
                     .iter()
@@ -252,7 +261,7 @@ impl Prepared {
         let read = |records: &Records| {
             self.reachable().into_iter().flat_map(Function::instructions).filter_map(|it| records.read(it)).collect()
         };
-        self.records.as_ref().map(read).unwrap_or_default()
+        self.records.as_deref().map(read).unwrap_or_default()
     }
 
     pub fn top(&self) -> Function {

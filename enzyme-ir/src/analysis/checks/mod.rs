@@ -38,7 +38,6 @@ impl Analysis<'_> {
         let scrambled = digits::scrambled(self);
         let shared = self.shared_variables();
         checker.unsized_globals();
-        checker.unpinned_definitions();
         checker.boxes_in_signature();
         checker.scrambled_addresses();
         checker.straddled_words();
@@ -140,19 +139,6 @@ impl Checker<'_, '_> {
                 call,
                 "call it outside the function that is differentiated",
             );
-        }
-    }
-
-    /// An optimiser may have inlined such a function, and then its body is differentiated, not its rule.
-    fn unpinned_definitions(&mut self) {
-        for function in &self.analysis.program.unpinned {
-            let message = format!(
-                "`{}` has a rule and a body, but is not `noinline`; calls that were inlined bypass the rule",
-                function.source_name()
-            );
-            self.findings
-                .warnings
-                .push(Diagnostic::new(Problem::InvalidRule, message).help("declare it `noinline` and not `static`"));
         }
     }
 
