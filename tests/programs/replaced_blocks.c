@@ -1,6 +1,6 @@
 // A block from `malloc` has no size at its `free`, so its seeds are taken to fill it.
 // valgrind
-// may warn: its seeds are taken to fill all that `malloc` gave
+// may warn: its spare bytes count as seeds
 #include "check.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 // Eigen frees without a size, and its result looks as if it were also written in place.
 // flags: -I/usr/include/eigen3
-// may warn: its seeds are taken to fill all that `malloc` gave
+// may warn: its spare bytes count as seeds
 #include <Eigen/Core>
 
 #include "check.h"

@@ -45,7 +45,35 @@ static double radix_sorted(double *x, int n) {
     return squares[1] * squares[n / 2];
 }
 
+// LLVM makes a minimum and a maximum of the exchange.
+static double network_sorted(double *x, int n) {
+    double squares[SIZE];
+    uint64_t keys[SIZE], largest = 0;
+    for (int i = 0; i < n; i++) squares[i] = x[i] * x[i];
+    memcpy(keys, squares, n * sizeof *keys);
+    for (int i = 0; i < n; i++) largest = keys[i] > largest ? keys[i] : largest;
+    for (int round = 0; round < n; round++)
+        for (int i = round & 1; i + 1 < n; i += 2) {
+            uint64_t one = keys[i], other = keys[i + 1];
+            keys[i] = one < other ? one : other, keys[i + 1] = one < other ? other : one;
+        }
+    keys[1] = largest;
+    memcpy(squares, keys, n * sizeof *keys);
+    return squares[0] * squares[1] + squares[2];
+}
+
+static double negated(double *x, int n) {
+    uint64_t *bits = malloc(n * sizeof *bits), *reversed = malloc(n * sizeof *bits);
+    memcpy(bits, x, n * sizeof *bits);
+    for (int i = 0; i < n; i++) reversed[n - 1 - i] = bits[i] ^ 1ull << 63;
+    memcpy(x, reversed, n * sizeof *bits);
+    free(bits), free(reversed);
+    return x[0] * x[1];
+}
+
 int main(void) {
+    CHECK(network_sorted);
+    CHECK(negated);
     CHECK(encoded);
     CHECK(radix_sorted);
 }

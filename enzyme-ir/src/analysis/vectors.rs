@@ -4,7 +4,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::cells::{CellId, Cells};
+use super::cells::{CellId, Cells, NodeId};
 use super::externals::External;
 use super::program::Program;
 use crate::llvm::{Op, Value};
@@ -42,6 +42,10 @@ impl Vectors {
     /// Which of a vector's three pointers lies `offset` bytes past an address, if any.
     pub fn member_at(&self, cells: &Cells, pointer: Value, offset: i64) -> Option<usize> {
         (0..=CAPACITY).find(|&it| triple(cells, (pointer, offset), it).is_some_and(|kind| self.kinds.contains(&kind)))
+    }
+
+    pub fn lead_into(&self, cells: &Cells, node: NodeId) -> bool {
+        self.kinds.iter().any(|kind| cells.target(kind[0]) == Some(node))
     }
 
     /// Whether these cells, in this order, are a vector's.

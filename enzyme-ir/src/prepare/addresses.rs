@@ -1,10 +1,7 @@
 //! Arithmetic on addresses, rewritten to the forms in which the analyses can follow them.
 
-use rustc_hash::FxHashSet;
-
-use crate::analysis::carriers::moved_operands;
 use crate::analysis::externals::{self, External};
-use crate::llvm::{Builder, Function, IntPredicate, Op, Value};
+use crate::llvm::{Builder, Function, Op, Value};
 use crate::rule::Rules;
 
 /// After `realloc`, old C code adds the distance between the blocks to its pointers. An address must stay
@@ -31,28 +28,5 @@ pub(super) fn follow_moved_blocks(function: Function, rules: &Rules) {
                 sum.erase();
             }
         }
-    }
-}
-
-/// LLVM writes some choices between addresses as a minimum or a maximum, such as Rust's `Option<&T>` to a `Result`.
-pub(super) fn spell_out_choices(function: Function) {
-    let b = Builder::new(function.module());
-    let mut pending: Vec<Value> = function.instructions().filter(|cast| cast.is(Op::IntToPtr)).collect();
-    let (mut seen, mut choices) = (FxHashSet::default(), Vec::new());
-    while let Some(value) = pending.pop() {
-        let predicate = match value.called_function().and_then(Function::intrinsic_name).as_deref() {
-            Some("llvm.umax") => Some(IntPredicate::LLVMIntUGT),
-            Some("llvm.umin") => Some(IntPredicate::LLVMIntULT),
-            _ => None,
-        };
-        choices.extend(predicate.map(|predicate| (value, predicate)));
-        let sources = if predicate.is_some() { value.arguments() } else { moved_operands(value) };
-        pending
-            .extend(sources.into_iter().filter(|&it| it.is_instruction() && !it.ty().is_pointer() && seen.insert(it)));
-    }
-    for (choice, predicate) in choices {
-        let (first, second) = (choice.operand(0), choice.operand(1));
-        choice.replace_uses(b.select(b.before(choice).icmp(predicate, first, second), first, second));
-        choice.erase();
     }
 }

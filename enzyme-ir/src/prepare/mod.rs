@@ -7,6 +7,7 @@
 mod addresses;
 mod assembly;
 pub(crate) mod atomics;
+mod choices;
 mod closures;
 mod copy;
 mod dispatch;
@@ -246,7 +247,7 @@ impl Prepared {
         }
         rewrite::define_lanes(copy);
         rewrite::expand_masked_merges(copy);
-        addresses::spell_out_choices(copy);
+        choices::spell_out(copy);
         members::load_by_type(copy);
         if !request.is_split_forward() {
             atomics::spell_out(copy);

@@ -98,8 +98,7 @@ void born(Log *log, char *block, size_t bytes) {
     entry->is_born = block != 0, entry->bytes = bytes;
 }
 
-// `bytes` is 0 if the program does not say. Such a block ends somewhere in what `malloc` gave, so unless `may_grow` it
-// has only an heir that fits there.
+// `bytes` is 0 if the program does not say. Unless `may_grow`, only a block that is no larger can be its heir.
 void dead(Log *, char *, size_t, size_t) SHARED("dead");
 void dead(Log *log, char *block, size_t bytes, size_t may_grow) {
     Entry *entry = enter(log, block);

@@ -115,7 +115,7 @@ impl Cells {
         };
         // So does a bulk copy, into an array whose elements are then moved about, as by a radix sort.
         let moves_floats = |cells: &Cells, store: Value| {
-            let is_move = store.is(Op::Store) && is_c_integer(store) && is_c_integer(store.operand(0));
+            let is_move = store.is(Op::Store) && is_c_integer(store) && store.operand(0).is_local();
             is_move && {
                 let layout = cells.behind(store.operand(1), None);
                 let is_element = |run: &Run| run.field.real.is_some_and(|real| real.bytes() == layout.period);

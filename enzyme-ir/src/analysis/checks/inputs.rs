@@ -27,13 +27,13 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
         Some((input, warning.note("what its shadow holds beyond its end counts as seeds")))
     });
     let has_heir = |call: &Value| heirs.events.contains_key(call) && !heirs.uncertain.contains(call);
-    let is_known = |call: &Value| has_heir(call) && !heirs.unmeasured.contains(call);
+    let is_known = |call: &Value| has_heir(call) && !heirs.padded.contains(call);
     let freed = live().filter(|call| !is_known(call)).filter_map(|call| {
         let (object, is_read) = inputs.freed_by(call)?;
         let (message, help) = match is_read {
             _ if has_heir(&call) => (
-                "a block of a duplicated argument is replaced, and its seeds are taken to fill all that `malloc` gave",
-                "if the new block may be larger than the old one, make the old one's shadow with `calloc`",
+                "a block of a duplicated argument is replaced, and its spare bytes count as seeds",
+                "if the new block may be larger than the old one, zero all of the old one's shadow, as `calloc` does",
             ),
             true => (
                 "memory of a duplicated argument may be freed, and the gradient by its contents with it",

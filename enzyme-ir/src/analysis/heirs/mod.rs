@@ -6,8 +6,6 @@
 
 mod inputs;
 
-use std::cell::LazyCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::inputs::Inputs;
@@ -53,8 +51,8 @@ pub(crate) enum Event {
 pub(crate) struct Heirs {
     nodes: FxHashSet<NodeId>,
     pub events: FxHashMap<Value, Event>,
-    /// The frees whose blocks are measured by the C library.
-    pub unmeasured: FxHashSet<Value>,
+    /// The frees whose blocks are taken to be full, though they may have spare bytes.
+    pub padded: FxHashSet<Value>,
     /// Those whose blocks may hang from one that has no heir.
     pub uncertain: FxHashSet<Value>,
 }
@@ -96,33 +94,35 @@ impl Analysis<'_> {
         let live = || program.instructions().filter(|&instruction| program.returns_after(instruction));
         let frees: Vec<Value> = live().filter(|&call| self.frees_callers_block(call)).collect();
         let births: Vec<Value> = live().filter(|&call| self.publishes_block(call)).collect();
-        let heirs = Heirs { nodes: self.replaced_nodes(&frees, &births), ..Heirs::default() };
+        let mut heirs = Heirs { nodes: self.replaced_nodes(&frees, &births), ..Heirs::default() };
         if heirs.nodes.is_empty() {
             return heirs;
         }
         let is_covered = |pointer: Value| self.cells.nodes_behind(pointer).iter().any(|&node| heirs.covers(node));
-        let mut events: FxHashMap<Value, Event> =
-            births.into_iter().filter(|&call| is_covered(call)).map(|call| (call, Event::Birth)).collect();
-        let inputs = LazyCell::new(|| Inputs::new(self));
-        let (mut unmeasured, mut uncertain) = (FxHashSet::default(), FxHashSet::default());
-        let freed = frees.iter().flat_map(|call| self.cells.nodes_behind(call.operand(0)));
-        let lost = self.cells.linked_from(freed.filter(|&node| !heirs.covers(node)).collect());
-        for call in frees.into_iter().filter(|call| is_covered(call.operand(0))) {
-            let may_be_lost = self.cells.nodes_behind(call.operand(0)).iter().any(|node| lost.contains(node));
-            uncertain.extend(may_be_lost.then_some(call));
-            let is_measured = size_operand(call).is_some() || !self.descriptions(call).is_empty();
-            unmeasured.extend((!is_measured).then_some(call));
-            // What `malloc` adds to a block is not risked as seeds where a workspace is only made larger.
-            let may_grow =
-                is_measured || !self.cells.behind(call.operand(0), None).has_float() || inputs.freed_by(call).is_some();
-            events.extend(self.descriptions(call).into_iter().map(|load| (load, Event::Description)));
-            events.insert(call, Event::Death { size: size_operand(call), may_grow });
-        }
-        events.extend(self.overwritten_links(&heirs, live()));
-        if events.keys().any(|&event| self.threads.is_parallel(program.owner(event))) {
-            return Heirs::default();
-        }
-        Heirs { events, unmeasured, uncertain, ..heirs }
+        let births = births.into_iter().filter(|&call| is_covered(call)).map(|call| (call, Event::Birth));
+        let events = births.chain(self.overwritten_links(&heirs, live())).collect();
+        let (covered, others): (Vec<Value>, _) = frees.into_iter().partition(|call| is_covered(call.operand(0)));
+        heirs.events = events;
+        let lost =
+            self.cells.linked_from(others.iter().flat_map(|it| self.cells.nodes_behind(it.operand(0))).collect());
+        let (inputs, lost) = (Inputs::new(self), FxHashSet::from_iter(lost));
+        covered.into_iter().for_each(|call| self.add_death(&mut heirs, call, &inputs, &lost));
+        let is_shared = heirs.events.keys().any(|&event| self.threads.is_parallel(program.owner(event)));
+        if is_shared { Heirs::default() } else { heirs }
+    }
+
+    /// `lost` are the nodes that hang from freed blocks without heirs.
+    fn add_death(&self, heirs: &mut Heirs, call: Value, inputs: &Inputs<'_, '_>, lost: &FxHashSet<NodeId>) {
+        let (nodes, layout) = (self.cells.nodes_behind(call.operand(0)), self.cells.behind(call.operand(0), None));
+        let (size, descriptions) = (size_operand(call), self.descriptions(call));
+        let is_vector = nodes.iter().any(|&node| self.vectors.lead_into(&self.cells, node));
+        let is_exact = !descriptions.is_empty() || size.is_some() && (layout.period == 0 || is_vector);
+        heirs.padded.extend((!is_exact).then_some(call));
+        heirs.uncertain.extend(nodes.iter().any(|node| lost.contains(node)).then_some(call));
+        // Spare bytes are not risked as seeds where a workspace is only made larger, of which nothing warns.
+        let may_grow = is_exact || !layout.has_float() || inputs.freed_by(call).is_some();
+        heirs.events.extend(descriptions.into_iter().map(|load| (load, Event::Description)));
+        heirs.events.insert(call, Event::Death { size, may_grow });
     }
 
     /// The loads from Fortran descriptors whose result a call may free.
