@@ -1,5 +1,5 @@
 ! Final procedures, defined assignment, types that contain themselves, class(*), and internal procedures as arguments.
-! check: finals assignments trees containers closures swaps
+! check: finals assignments trees containers closures swaps masks
 ! valgrind
 module subjects
   implicit none
@@ -29,6 +29,9 @@ module subjects
   end type
   type point
     real(8), allocatable :: at(:)
+  end type
+  type pair
+    real(8) :: first, second
   end type
   type box
     class(*), allocatable :: item
@@ -184,5 +187,33 @@ contains
     !dir$ noinline
     call advance(second, first, n)
     swaps = product(second(:n))
+  end function
+
+  ! The optimiser begins each list of right sides in two places, and ends both in one.
+  subroutine select(points, sums, mask, of_points)
+    type(point) :: points(:)
+    type(pair) :: sums(:)
+    logical :: mask(:), of_points
+    if (of_points) then
+      where (mask) points = points(size(mask):1:-1)
+    else
+      where (mask) sums = sums(size(mask):1:-1)
+    end if
+  end subroutine
+
+  real(8) function masks(x, n) bind(c)
+    integer, value :: n
+    real(8) :: x(n)
+    type(point) :: points(6)
+    type(pair) :: sums(6)
+    integer :: i
+    do i = 1, n
+      points(i)%at = x(:i)
+      sums(i) = pair(sum(x(:i)), x(i))
+    end do
+    do i = 1, n / 3
+      call select(points, sums, x > 0, x(i) > 0)
+    end do
+    masks = product(points(3)%at) + sum(sums%first * sums%second * x)
   end function
 end module

@@ -34,6 +34,38 @@ pub(super) fn follow_moved_blocks(function: Function, rules: &Rules) {
     }
 }
 
+/// A loop that has become a copy leaves addresses like `base + (40 * i + 16)`, whose index hides the size
+/// of the records. They become `(base + 40 * i) + 16`.
+pub(super) fn split_off_constants(function: Function) {
+    let b = Builder::new(function.module());
+    let is_in_bytes = |it: &Value| it.is(Op::Gep) && it.operand_count() == 2 && it.gep_type().int_bits() == Some(8);
+    let is_bulk = |call: Value| {
+        call.called_function().and_then(Function::intrinsic_name).is_some_and(|name| name.starts_with("llvm.mem"))
+    };
+    let is_wide = |gep: &Value| gep.operand(1).ty() == b.module.int(64) && !gep.operand(1).is_constant();
+    let geps = function.instructions().filter(is_in_bytes).filter(is_wide).filter(|gep| gep.users().any(is_bulk));
+    for gep in geps.collect::<Vec<_>>() {
+        let (index, constant) = without_constant(b.before(gep), gep.operand(1), 4);
+        if constant != 0 {
+            gep.replace_uses(b.offset(b.offset(gep.operand(0), index), b.i64(constant)));
+            gep.erase();
+        }
+    }
+}
+
+/// A sum less its constant terms, and those.
+fn without_constant(b: &Builder, sum: Value, depth: u32) -> (Value, i64) {
+    match (sum.as_int(), sum.op()) {
+        (Some(constant), _) => (sum.ty().zero(), constant),
+        (_, Some(op @ (Op::Add | Op::Sub))) if depth > 0 => {
+            let [(left, first), (right, second)] = [0, 1].map(|side| without_constant(b, sum.operand(side), depth - 1));
+            let constant = if op == Op::Add { first.wrapping_add(second) } else { first.wrapping_sub(second) };
+            (if constant == 0 { sum } else { b.binary(op, left, right) }, constant)
+        }
+        _ => (sum, 0),
+    }
+}
+
 /// LLVM writes some choices between addresses as a minimum or a maximum, such as Rust's `Option<&T>` to a `Result`.
 pub(super) fn spell_out_choices(function: Function) {
     let b = Builder::new(function.module());

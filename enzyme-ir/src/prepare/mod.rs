@@ -286,6 +286,7 @@ impl Prepared {
                 rewrite::expand_allocators(caller, rules);
                 pending.extend(self.rewrite_openmp(caller));
                 library::hide_inert_fields(caller);
+                library::make_flags_inert(caller);
                 if caller != self.top {
                     library::confine_alias_tags(caller);
                 }

@@ -53,6 +53,7 @@ pub(super) fn canonicalise(function: Function) {
     };
     if function.instructions().any(copies_byte) {
         run(function, "loop(indvars,loop-idiom,loop-deletion)", "no-op-function");
+        super::addresses::split_off_constants(function);
     }
     run(function, "loop(indvars),adce,simplifycfg,mergereturn", "dce,simplifycfg,mergereturn");
 }

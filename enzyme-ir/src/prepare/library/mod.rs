@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::{hide_inert_fields, note_new_string};
 pub(crate) use self::flang::is_allocatable;
-pub(super) use self::flang::{confine_alias_tags, describe_data};
+pub(super) use self::flang::{confine_alias_tags, describe_data, make_flags_inert};
 pub(super) use self::input::buffer_input;
 pub(crate) use self::input::reads_no_floats;
 pub(super) use self::rust::{erases_types, may_be_standard};

@@ -214,18 +214,10 @@ fn deallocate(call: &Call<'_>, declared: Option<usize>) -> Emitted {
     })
 }
 
-/// The type of a variable that has only its descriptor copied. `Bytes` stands for all derived types.
-fn untouched_element(call: &Call<'_>, index: usize) -> Result<Element, Obstacle> {
-    Ok(match &call.choices(index)?.elements()[..] {
-        [only] if only.record().is_none() => only.clone(),
-        _ => Element::Bytes,
-    })
-}
-
 fn move_allocation(call: &Call<'_>) -> Emitted {
     let (b, [to, from]) = (call.b, [0, 1].map(|index| call.descriptor(index)));
     let rank = call.rank(1).or_else(|_| call.rank(0))?;
-    let (discard, element) = (discard(call, 0, rank)?, untouched_element(call, 1)?);
+    let (discard, element) = (discard(call, 0, rank)?, call.untouched_element(1)?);
     b.when(to.is_allocated(), || {
         require(b, b.unequal(to.base(), from.base()), "MOVE_ALLOC is given the same variable twice");
         discard();
@@ -243,7 +235,7 @@ fn move_allocation(call: &Call<'_>) -> Emitted {
 }
 
 fn target(call: &Call<'_>) -> Result<Array, Obstacle> {
-    Ok(call.descriptor(1).read_unchecked(call.rank(1)?, &untouched_element(call, 1)?))
+    Ok(call.descriptor(1).read_unchecked(call.rank(1)?, &call.untouched_element(1)?))
 }
 
 fn point_at(call: &Call<'_>, target: &Array) -> Emitted {

@@ -6,11 +6,11 @@ use crate::prepare::library::fields::hide;
 use crate::runtime;
 
 const LENGTH: i64 = 8;
-const VERSION: i64 = 16;
+pub(super) const VERSION: i64 = 16;
 pub(super) const RANK: i64 = 20;
 pub(super) const TYPE: i64 = 21;
 const ATTRIBUTE: i64 = 22;
-const EXTRA: i64 = 23;
+pub(super) const EXTRA: i64 = 23;
 
 pub(super) const HIGHEST_RANK: usize = 15;
 
@@ -18,7 +18,7 @@ const FEW: i64 = 4;
 
 pub(super) const POINTER: i64 = 1;
 pub(super) const ALLOCATABLE: i64 = 2;
-const CFI_VERSION: i64 = 20240719;
+pub(super) const CFI_VERSION: i64 = 20240719;
 
 /// Whether a global is the descriptor of an allocatable. Its members are the base, the element's size, the
 /// version, the rank, the type and the attribute.

@@ -379,7 +379,7 @@ fn given_in_requests(original: Function, copy: Function) -> Vec<(Value, Value)> 
 }
 
 /// The rank of a descriptor of this type, and whether it has an addendum. One of assumed rank has room for the highest.
-fn declared_shape(ty: Type) -> Option<(usize, bool)> {
+pub(super) fn declared_shape(ty: Type) -> Option<(usize, bool)> {
     let is_byte = |index| ty.member(index).int_bits() == Some(8);
     if ty.kind() != TypeKind::Struct || ty.struct_name().is_some() || ty.count() < 7 || !(3..7).all(is_byte) {
         return None;

@@ -239,7 +239,7 @@ impl Component {
 }
 
 /// The types that a variable may have when the program runs.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub(super) struct Choices {
     /// Each with its type code.
     pub known: Vec<(u8, Element)>,
@@ -278,11 +278,15 @@ impl Choices {
 
     /// Visits the contiguous array that the descriptor has, as each type that it may be of.
     pub fn each(&self, descriptor: Descriptor<'_>, rank: usize, visit: &dyn Fn(Array)) {
-        let (b, elements) = (descriptor.b, self.elements());
-        let visit_as = |element: &Element| {
+        self.each_type(descriptor, rank, &|element| {
             let array = descriptor.read(rank, element);
-            visit(array.packed(b, array.base, &array.extents()).with_bounds_of(&array));
-        };
+            visit(array.packed(descriptor.b, array.base, &array.extents()).with_bounds_of(&array));
+        });
+    }
+
+    /// Branches on the descriptor's type.
+    pub fn each_type(&self, descriptor: Descriptor<'_>, rank: usize, visit_as: &dyn Fn(&Element)) {
+        let (b, elements) = (descriptor.b, self.elements());
         if let [only] = &elements[..] {
             return visit_as(only);
         }

@@ -11,6 +11,7 @@ mod assignment;
 mod constants;
 mod descriptions;
 mod elements;
+mod flags;
 mod input;
 mod layouts;
 mod ownership;
@@ -26,6 +27,7 @@ pub(crate) use arrays::is_allocatable;
 use arrays::{Array, Descriptor, HIGHEST_RANK, TYPE, dimension, require};
 use constants::Constants;
 use elements::{Choices, DERIVED, Element, NO_TYPE, UNKNOWN_TYPE, WIDE_TEXT};
+pub(in crate::prepare) use flags::make_flags_inert;
 
 use crate::analysis::induction::gcd;
 use crate::llvm::{Builder, Function, Op, Place, Value};
@@ -315,15 +317,27 @@ impl<'a> Call<'a> {
         })
     }
 
+    /// The type of a variable that has only its descriptor copied. `Bytes` stands for all derived types.
+    fn untouched_element(&self, index: usize) -> Result<Element, Obstacle> {
+        Ok(match &self.choices(index)?.elements()[..] {
+            [only] if only.record().is_none() => only.clone(),
+            _ => Element::Bytes,
+        })
+    }
+
     fn array(&self, index: usize, element: &Element) -> Result<Array, Obstacle> {
-        let mut array = self.descriptor(index).read(self.rank(index)?, element);
+        Ok(self.array_of_rank(index, element, self.rank(index)?))
+    }
+
+    fn array_of_rank(&self, index: usize, element: &Element, rank: usize) -> Array {
+        let mut array = self.descriptor(index).read(rank, element);
         if let Element::Record(record) = element {
             let strides =
                 (0..array.rank()).flat_map(|dim| self.constants.factors(self.site.operand(index), dimension(dim) + 16));
             let grain = strides.filter(|&stride| stride > record.bytes).fold(record.bytes, gcd);
             array.grain = (grain != record.bytes).then_some(grain);
         }
-        Ok(array)
+        array
     }
 
     /// An array that must have one of these ranks.
