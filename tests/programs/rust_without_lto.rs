@@ -1,9 +1,11 @@
 // Much code is only in the compiled standard library, such as what grows a `Vec` without optimisation.
 // flags: -Clto=off
-// check: grown labelled locked
+// check: grown labelled locked cached
 // valgrind
-use std::collections::VecDeque;
+use std::cell::RefCell;
+use std::collections::{HashMap, VecDeque};
 use std::fmt::Write;
+use std::rc::Rc;
 use std::sync::{OnceLock, RwLock};
 
 #[unsafe(no_mangle)]
@@ -50,4 +52,17 @@ unsafe extern "C" fn locked(x: *mut f64, n: i32) -> f64 {
         *total.write().unwrap() += value.sin() / norm.get_or_init(|| x[0].hypot(x[1]));
     }
     total.into_inner().unwrap()
+}
+
+thread_local!(static WORKSPACES: RefCell<HashMap<usize, Rc<RefCell<Vec<f64>>>>> = RefCell::default());
+
+// The table keeps its random keys, and an alignment, where addresses lie too.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn cached(x: *mut f64, n: i32) -> f64 {
+    let x = unsafe { std::slice::from_raw_parts(x, n as usize) };
+    let new = || Rc::new(RefCell::new(vec![0.0; x.len()]));
+    let work = WORKSPACES.with_borrow_mut(|all| all.entry(x.len()).or_insert_with(new).clone());
+    let mut work = work.borrow_mut();
+    work.copy_from_slice(x);
+    work[0] * work[1]
 }

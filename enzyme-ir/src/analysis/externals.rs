@@ -60,6 +60,8 @@ pub(crate) const HIDE: &str = "enzyme.inert.hide";
 pub(crate) const FORGET_STRING: &str = "enzyme.inert.new_string";
 
 const READS: External = Inert { writes: &[] };
+/// Its result is no address, even if the program keeps it where one may lie.
+const COUNTS: External = Count { writes: &[] };
 const KEEPS: External = objects(&[]);
 
 const fn objects(objects: &'static [usize]) -> External {
@@ -108,9 +110,12 @@ const TABLE: &[(External, &[&str])] = &[
         "printf", "fprintf", "dprintf", "vprintf", "vfprintf", "__printf_chk", "__fprintf_chk", "__vfprintf_chk", "puts",
         "fputs", "putchar", "putc", "fputc", "fwrite", "write", "fflush", "perror", "fopen", "fopen64", "fclose", "ftell",
         "fseek", "rewind", "feof", "ferror", "fgetc", "getc", "getchar", "getenv", "abort", "exit", "_exit",
-        "__assert_fail", "__errno_location", "strlen", "strnlen", "strcmp", "strncmp", "strcasecmp", "strncasecmp",
-        "strspn", "strcspn", "strdup", "strndup", "memcmp", "bcmp", "atoi", "atol", "atoll", "atof", "rand", "srand",
-        "random", "srandom", "drand48", "lrand48", "mrand48", "srand48", "clock", "malloc_usable_size", "omp_get_*",
+        "__assert_fail", "__errno_location", "strdup", "strndup", "atol", "atoll", "atof", "srand", "srandom", "drand48",
+        "srand48", "omp_get_*",
+    ]),
+    (COUNTS, &[
+        "strlen", "strnlen", "strcmp", "strncmp", "strcasecmp", "strncasecmp", "strspn", "strcspn", "memcmp", "bcmp", "atoi",
+        "rand", "random", "lrand48", "mrand48", "clock", "malloc_usable_size",
     ]),
     (READS, &[
         "vdprintf", "__dprintf_chk", "__vprintf_chk", "putc_unlocked", "fputs_unlocked", "fwrite_unlocked", "pwrite", "pwrite64", "open",
@@ -143,9 +148,9 @@ const TABLE: &[(External, &[&str])] = &[
     // The C++ run time, and libstdc++: allocators without state, clocks, hashing and random devices.
     (READS, &[
         "__cxa_guard_*", "__cxa_atexit", "__cxa_thread_atexit*", "__cxa_allocate_exception", "__cxa_free_exception",
-        "__cxa_begin_catch", "__cxa_end_catch", "_ZNSaI*", "_ZNSt6chrono3_V2*3nowEv", "_ZSt11_Hash_bytesPKvmm",
-        "_ZNSt19_Sp_make_shared_tag5_S_eq*", "_ZNKSt13random_device*",
+        "__cxa_begin_catch", "__cxa_end_catch", "_ZNSaI*", "_ZNSt19_Sp_make_shared_tag5_S_eq*", "_ZNKSt13random_device*",
     ]),
+    (COUNTS, &["_ZNSt6chrono3_V2*3nowEv", "_ZSt11_Hash_bytesPKvmm"]),
     (Count { writes: &[0] }, &["std::__detail::_Prime_rehash_policy::*", "_ZNKSt5ctypeIcE13_M_widen_initEv"]),
     (objects(&[0]), &["_ZNSt13random_device*", "_ZNSt6localeC*", "_ZNSt6localeD*", "_ZNSt6localeaS*"]),
     (Count { writes: &[0] }, &["_ZSt8to_charsPcS_*"]),
@@ -250,15 +255,16 @@ const TABLE: &[(External, &[&str])] = &[
     ]),
     (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt", "core::fmt::write"]),
     // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
-    (READS, &["std::sys::random::*hashmap_random_keys", "<std::sys::sync::mutex::*>::*"]),
+    (COUNTS, &["std::sys::random::*hashmap_random_keys", "<hashbrown::raw::Fallibility>::*"]),
+    (COUNTS, &["core::slice::sort::stable::drift::sqrt_approx"]),
     (READS, &["<std::sys::sync::rwlock::*>::*", "<std::sys::sync::condvar::*>::*", "std::panicking::panic_count::is_zero_slow_path"]),
-    (READS, &["core::slice::sort::stable::drift::sqrt_approx", "core::unicode::*", "std::sys::thread_local::destructors::*register"]),
+    (READS, &["<std::sys::sync::mutex::*>::*", "core::unicode::*", "std::sys::thread_local::destructors::*register"]),
     (KEEPS, &["std::io::stdio::stdout", "std::io::stdio::stderr", "<std::io::stdio::Std*>::lock", "std::io::stdio::Std*::lock"]),
     // A panic carries text.
     (READS, &[
         "core::panicking::panic*", "core::panicking::assert_failed*", "core::option::*_failed", "core::result::unwrap_failed",
         "core::slice::*_fail", "core::cell::panic_*", "alloc::raw_vec::handle_error", "alloc::raw_vec::capacity_overflow",
-        "alloc::alloc::handle_alloc_error", "std::panicking::catch_unwind::cleanup", "<hashbrown::raw::Fallibility>::*",
+        "alloc::alloc::handle_alloc_error", "std::panicking::catch_unwind::cleanup",
     ]),
     (objects(&[0]), &["core::ptr::drop_in_place*<std::io::error::*", "core::ptr::drop_in_place*<std::io::stdio::*"]),
 ];

@@ -152,6 +152,27 @@ fn is_from_library(program: &Program<'_>, load: Value) -> bool {
     slot.is_some_and(|slot| slot.is(Op::Alloca) && slot.users().any(|call| manages(slot, call)))
 }
 
+/// Whether it is a choice between numbers too small to be addresses. Rust's empty collections point to their alignment.
+fn is_below_memory(program: &Program<'_>, number: Value) -> bool {
+    const FIRST_PAGE: std::ops::Range<i64> = 0..4096;
+    const EFFORT: usize = 64;
+    let (mut pending, mut seen) = (vec![number], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        let body = (value.kind() == ValueKind::Argument && value.function() != program.top().function)
+            .then(|| &program[program.owner(value)]);
+        let place = body.and_then(|body| body.function.parameters().iter().position(|&it| it == value));
+        match (value.op(), body.zip(place)) {
+            _ if !seen.insert(value) || value.kind() == ValueKind::Undefined => {}
+            _ if seen.len() > EFFORT => return false,
+            _ if value.as_int().is_some_and(|number| FIRST_PAGE.contains(&number)) => {}
+            (Some(Op::Phi | Op::Select | Op::Freeze), _) => pending.extend(moved_operands(value)),
+            (_, Some((body, place))) => pending.extend(body.callers.iter().map(|call| call.operand(place))),
+            _ => return false,
+        }
+    }
+    true
+}
+
 /// The pointer cells in these nodes and in all that they lead to.
 fn cells_reached(cells: &Cells, mut nodes: Vec<NodeId>) -> Vec<CellId> {
     let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
@@ -323,6 +344,7 @@ impl Flows<'_, '_> {
             (_, Some(Operation::External(External::Count { .. })))
                 if instruction.is_call() && !instruction.ty().has_pointer() => {}
             (_, Some(Operation::Unknown(_))) => self.visit_unknown(instruction, unseen),
+            (Some(Op::IntToPtr), _) if is_below_memory(self.program, instruction.operand(0)) => {}
             (Some(Op::IntToPtr), _) if self.set(instruction.operand(0)).is_none() => {
                 self.visit_unknown(instruction, unseen)
             }
