@@ -1,4 +1,5 @@
 // Strings and streams next to active values, and `dynamic_cast`.
+// flags: -std=c++20
 // valgrind
 #include <iomanip>
 #include <iostream>
@@ -9,6 +10,34 @@
 #include <vector>
 
 #include "check.h"
+
+#if __has_include(<format>)
+#include <format>
+using std::format;
+#else
+// An older library has no `std::format`. This stands in for {fmt}'s, which erases its arguments' types in the same way.
+namespace fmt::v11 {
+struct Argument {
+    const void *value;
+    void (*print)(std::string &, const void *);
+};
+
+OUTLINED std::string vformat(const char *, Argument argument) {
+    std::string text;
+    argument.print(text, argument.value);
+    return text;
+}
+} // namespace fmt::v11
+
+static std::string format(const char *pattern, const double &value) {
+    auto print = [](std::string &text, const void *value) {
+        uint64_t bits;
+        memcpy(&bits, value, sizeof bits);
+        text.assign(20, '0' + __builtin_bswap64(bits) % 10);
+    };
+    return fmt::v11::vformat(pattern, {&value, print});
+}
+#endif
 
 struct Named {
     double before;
@@ -97,7 +126,14 @@ static double reading(double *x, int n) {
     return read[0] * read[1] * read[n - 4];
 }
 
+static double formatted(double *x, int n) {
+    Named last{x[0], "", 1};
+    for (int i = 0; i < n; i++) last.name += format("{:20.3f}", last.after = sin(last.after + x[i]));
+    return last.before * last.after * last.name.size();
+}
+
 int main() {
+    CHECK(formatted);
     CHECK(reading);
     CHECK(names);
     CHECK(tables);

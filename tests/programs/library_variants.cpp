@@ -19,6 +19,16 @@ static double in_variants(double *x, int n) {
     return s;
 }
 
+// The truth value lies over part of each float.
+static double with_flags(double *x, int n) {
+    std::vector<std::variant<bool, float, double>> items = {x[0] * x[1], x[2] > 0, 1.5f, x[3], x[4] > 0};
+    auto copies = items;
+    std::swap(copies[0], copies[n - 2]);
+    double s = x[5];
+    for (auto item : copies) s = std::visit([&](auto value) { return sin(s) * (value + x[0]); }, item);
+    return s;
+}
+
 static double in_anys(double *x, int n) {
     std::vector<std::any> items;
     for (int i = 0; i < n; i++) items.push_back(i % 2 ? std::any(x[i] * x[0]) : std::any(std::vector<double>{x[i], x[1]}));
@@ -32,5 +42,6 @@ static double in_anys(double *x, int n) {
 
 int main() {
     CHECK(in_variants);
+    CHECK(with_flags);
     CHECK(in_anys);
 }

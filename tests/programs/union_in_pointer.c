@@ -73,7 +73,18 @@ static double read_as_number(double *x, int n) {
     return x[0];
 }
 
+// One of two unions is copied as a number. The calls keep them in memory.
+static double chosen_as_number(double *x, int n) {
+    Word first = {.link = x + 1}, second = {.link = x + 2}, copy;
+    printf("%p %p\n", &first, &second);
+    double product = first.number == second.number ? 0 : x[0];
+    copy.number = (x[n - 1] > 0 ? &first : &second)->number;
+    printf("%p\n", &copy);
+    return product * *copy.link;
+}
+
 int main(void) {
+    CHECK(chosen_as_number);
     CHECK(read_as_number);
     CHECK(loaded_once);
     CHECK(passed_by_value);

@@ -146,7 +146,11 @@ impl Search<'_, '_> {
                 // What is made an address at once was one in memory, even if nothing else shows it.
                 let is_address = |cast: &Value| cast.is(Op::BitCast) && cast.users().any(|it| it.is(Op::IntToPtr));
                 let shown = instruction.users().filter(is_address).flat_map(|cast| cells.pointer_cells_of_value(cast));
-                out_of(behind(first(), instruction).into_iter().chain(shown).collect())
+                // A choice between addresses that is only read as a float has no cells in common with them.
+                let is_choice = self.precision().is_some() && (first().is(Op::Phi) || first().is(Op::Select));
+                let arms = if is_choice { moved_operands(first()) } else { Vec::new() };
+                let read = arms.into_iter().chain([first()]).flat_map(|address| behind(address, instruction));
+                out_of(read.chain(shown).collect())
             }
             (Some(Op::IntToPtr | Op::BitCast), _) => out_of(within(first())),
             _ => {
