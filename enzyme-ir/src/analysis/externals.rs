@@ -155,6 +155,12 @@ const TABLE: &[(External, &[&str])] = &[
     (objects(&[0]), &["_ZNSt13random_device*", "_ZNSt6localeC*", "_ZNSt6localeD*", "_ZNSt6localeaS*"]),
     (Count { writes: &[0] }, &["_ZSt8to_charsPcS_*"]),
 
+    // The resources that `std::pmr` has from the start, and the destructor of their empty base.
+    (READS, &[
+        "_ZNSt3pmr20get_default_resourceEv", "_ZNSt3pmr19new_delete_resourceEv", "_ZNSt3pmr20null_memory_resourceEv",
+        "_ZNSt3pmr15memory_resourceD2Ev",
+    ]),
+
     // The standard exceptions hold only text.
     (KEEPS, &["_ZNKSt*_error4whatEv"]),
     (objects(&[0]), &[

@@ -6,7 +6,9 @@
 use rustc_hash::FxHashSet;
 
 use super::closures::Closure;
-use crate::analysis::origins::{Object, Origins};
+use super::library::{Resource, is_monotonic_table};
+use crate::analysis::cells::Cells;
+use crate::analysis::origins::{Object, ObjectId, Origins};
 use crate::llvm::{Attribute, Block, Builder, Function, Op, Place, Value, ValueKind};
 use crate::runtime;
 
@@ -80,7 +82,13 @@ impl Dispatcher {
     }
 
     /// Adds a case for each new target, and says whether the analyses have more to see.
-    pub fn extend(&mut self, origins: &Origins, sees_varied: bool, is_lost: &dyn Fn(Value) -> bool) -> bool {
+    pub fn extend(
+        &mut self,
+        cells: &Cells,
+        origins: &Origins,
+        sees_varied: bool,
+        is_lost: &dyn Fn(Value) -> bool,
+    ) -> bool {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
         let before = (self.targets.len(), self.is_open);
@@ -88,6 +96,18 @@ impl Dispatcher {
             matches!(object, Object::Foreign | Object::Workspace(_) | Object::Argument(_) | Object::Beyond(_))
         };
         let may_be_any = objects.iter().any(is_from_outside);
+        if let Some(&this) = self.model.arguments().first().filter(|this| this.ty().is_pointer()) {
+            let has =
+                |set: &[ObjectId], test: &dyn Fn(&Object) -> bool| set.iter().any(|&it| test(&origins.objects[it]));
+            let is_monotonic = |table: &Object| matches!(*table, Object::Global(table) if is_monotonic_table(table));
+            if cells.pointer_cell_at(this, 0).is_some_and(|tables| has(&origins.sets[tables], &is_monotonic)) {
+                self.add_resource(Resource::Monotonic);
+            }
+            if may_be_any && has(origins.of(this), &is_from_outside) {
+                self.add_resource(Resource::NewDelete);
+                self.add_resource(Resource::Null);
+            }
+        }
         // What an allocator or a factory hands out may get active values later.
         let makes_memory = self.model.ty().is_pointer() || self.model.has_attribute(Place::Parameter(0), "sret");
         let may_guess = sees_varied || makes_memory;
@@ -164,6 +184,17 @@ impl Dispatcher {
             let b = Builder::new(self.function.module());
             self.add_test(&b, |pointer| b.equal(pointer, target.value()));
             self.call_and_return(&b, Some(target), is_guess);
+        }
+    }
+
+    fn add_resource(&mut self, resource: Resource) {
+        let (b, ty) = (Builder::new(self.function.module()), self.model.call_type());
+        for method in resource.methods(b.module, ty) {
+            let body = method.body(b.module, ty);
+            if body.shares_convention_with(self.model) && self.targets.insert(body) {
+                self.add_test(&b, |pointer| method.is_at(&b, pointer));
+                self.call_and_return(&b, Some(body), false);
+            }
         }
     }
 

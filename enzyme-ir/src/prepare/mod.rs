@@ -193,6 +193,7 @@ impl Prepared {
             // Guessing brings in much code, and is of no use for a call that can see nothing varied.
             let extend = |dispatcher: &mut Dispatcher| {
                 dispatcher.extend(
+                    &cells,
                     &origins,
                     has_varied_global
                         || dispatcher

@@ -223,6 +223,66 @@ Node *erase(Node *node, Node *header) {
     return node;
 }
 
+// ---- std::pmr::monotonic_buffer_resource. Each buffer from upstream ends with a footer, whose first word
+// is the buffer's size, a multiple of 64, plus the logarithm of its alignment.
+
+typedef struct Resource {
+    const struct {
+        void *destructors[2];
+        char *(*allocate)(struct Resource *, size_t bytes, size_t alignment);
+        void (*deallocate)(struct Resource *, char *, size_t bytes, size_t alignment);
+    } *methods;
+} Resource;
+
+typedef struct Footer {
+    size_t shape;
+    struct Footer *older;
+} Footer;
+
+typedef struct {
+    Resource base;
+    char *next;
+    size_t left, next_size;
+    Resource *upstream;
+    char *first_buffer;
+    size_t first_size;
+    Footer *newest;
+} Arena;
+
+void add_buffer(Arena *, size_t, size_t) SYMBOL("_ZNSt3pmr25monotonic_buffer_resource13_M_new_bufferEmm");
+void add_buffer(Arena *arena, size_t bytes, size_t alignment) {
+    size_t wanted = bytes < arena->next_size ? arena->next_size : bytes;
+    size_t size = (wanted + sizeof(Footer) + 63) & -64;
+    if (size < wanted) size = -64;
+    if (alignment < 16) alignment = 16;
+    char *buffer = arena->upstream->methods->allocate(arena->upstream, size, alignment);
+    Footer *footer = (Footer *)(buffer + size) - 1;
+    footer->shape = size + __builtin_popcountl(alignment - 1);
+    footer->older = arena->newest;
+    arena->newest = footer;
+    arena->next = buffer;
+    arena->left = size - sizeof(Footer);
+    arena->next_size *= 1.5f;
+}
+
+HELPER void return_buffers(Arena *arena) {
+    while (arena->newest) {
+        Footer *footer = arena->newest;
+        size_t size = footer->shape & -64, alignment = 1ul << footer->shape % 64;
+        arena->newest = footer->older;
+        arena->upstream->methods->deallocate(arena->upstream, (char *)(footer + 1) - size, size, alignment);
+    }
+}
+
+void release(Arena *) SYMBOL("_ZNSt3pmr25monotonic_buffer_resource18_M_release_buffersEv");
+void release(Arena *arena) { return_buffers(arena); }
+
+void end_arena(Arena *) SYMBOL("_ZNSt3pmr25monotonic_buffer_resourceD1Ev");
+void end_arena(Arena *arena) { return_buffers(arena); }
+
+void end_base_arena(Arena *) SYMBOL("_ZNSt3pmr25monotonic_buffer_resourceD2Ev");
+void end_base_arena(Arena *arena) { return_buffers(arena); }
+
 // ---- Sorting and searching. The sort is stable, as glibc's is.
 
 typedef int Order(const void *, const void *);
@@ -275,6 +335,179 @@ char *search_unsorted(void *key, char *items, size_t *count, size_t size, Order 
     for (size_t at = 0; at < *count; at++)
         if (order(key, items + at * size) == 0) return items + at * size;
     return 0;
+}
+
+// ---- glibc's `tsearch`: a red-black tree without parents. `twalk` shows its shape, so that is kept too.
+
+typedef struct Entry {
+    void *key;
+    // The lowest bit of `left` says that this entry is red.
+    size_t left, right;
+} Entry;
+
+// Arrays of this length state their alignment, which otherwise depends on the target.
+enum { DEEPEST = 128 };
+
+HELPER Entry *below(Entry *entry, int side) {
+    size_t left = entry->left & -2, right = entry->right;
+    return (Entry *)(side == LEFT ? left : right);
+}
+
+HELPER void set_below(Entry *entry, int side, Entry *new) {
+    size_t left = entry->left, right = entry->right, red = left & 1 ? 1 : 0;
+    entry->left = side == LEFT ? (size_t)new | red : left;
+    entry->right = side == LEFT ? right : (size_t)new;
+}
+
+HELPER int has_red(Entry *entry) { return entry && entry->left & 1; }
+
+HELPER void paint(Entry *entry, int red) { entry->left = (entry->left & -2) | (red ? 1 : 0); }
+
+HELPER void relink(Entry **root, Entry *parent, Entry *old, Entry *new) {
+    if (parent)
+        set_below(parent, below(parent, LEFT) != old, new);
+    else
+        *root = new;
+}
+
+// The entry goes down to that side. Gives the one that takes its place.
+HELPER Entry *turn(Entry **root, Entry *parent, Entry *entry, int side) {
+    Entry *riser = below(entry, !side);
+    set_below(entry, !side, below(riser, side));
+    set_below(riser, side, entry);
+    relink(root, parent, entry, riser);
+    return riser;
+}
+
+Entry *find_entry(void *, Entry **, Order *) SYMBOL("tfind");
+Entry *find_entry(void *key, Entry **root, Order *order) {
+    Entry *entry = root ? *root : 0;
+    for (int verdict; entry && (verdict = order(key, entry->key)) != 0;) entry = below(entry, verdict > 0);
+    return entry;
+}
+
+// On the way down, an entry with two red children takes their colour, so that a new leaf needs one repair at most.
+Entry *add_entry(void *, Entry **, Order *) SYMBOL("tsearch");
+Entry *add_entry(void *key, Entry **root, Order *order) {
+    if (!root) return 0;
+    Entry *entry = *root, *parent = 0, *grandparent = 0, *ancestor = 0;
+    if (entry) paint(entry, 0);
+    for (int side = LEFT;;) {
+        int is_new = !entry, verdict = 0;
+        if (is_new) {
+            if (!(entry = malloc(sizeof *entry))) return 0;
+            entry->key = key;
+            entry->left = 1;
+            entry->right = 0;
+            if (parent)
+                set_below(parent, side, entry);
+            else
+                *root = entry;
+        } else if ((verdict = order(key, entry->key)) == 0) {
+            return entry;
+        }
+        int is_full = has_red(below(entry, LEFT)) && has_red(below(entry, RIGHT));
+        if (is_full) {
+            paint(entry, 1);
+            paint(below(entry, LEFT), 0);
+            paint(below(entry, RIGHT), 0);
+        }
+        if ((is_new || is_full) && has_red(parent) && grandparent) {
+            int outer = below(grandparent, LEFT) != parent, is_inner = side != outer;
+            if (is_inner) turn(root, grandparent, parent, outer);
+            paint(grandparent, 1);
+            paint(turn(root, ancestor, grandparent, !outer), 0);
+            // The next repair is far enough down to need no older ancestors than these.
+            grandparent = is_inner ? 0 : ancestor;
+            parent = is_inner ? ancestor : parent;
+        }
+        if (is_new) return entry;
+        ancestor = grandparent;
+        grandparent = parent;
+        parent = entry;
+        entry = below(entry, side = verdict > 0);
+    }
+}
+
+// Gives the parent of the entry that had the key. For the root it is some pointer other than null.
+Entry *remove_entry(void *, Entry **, Order *) SYMBOL("tdelete");
+Entry *remove_entry(void *key, Entry **root, Order *order) {
+    _Alignas(16) Entry *path[DEEPEST];
+    Entry *entry = root ? *root : 0;
+    size_t depth = 0;
+    path[0] = 0;
+    for (int verdict; entry && (verdict = order(key, entry->key)) != 0; entry = below(entry, verdict > 0))
+        path[++depth] = entry;
+    if (!entry) return 0;
+    Entry *result = depth ? path[depth] : entry, *leaver = entry;
+    if (below(entry, LEFT) && below(entry, RIGHT)) {
+        for (int side = RIGHT; below(leaver, side); leaver = below(leaver, side), side = LEFT) path[++depth] = leaver;
+        entry->key = leaver->key;
+    }
+    // Paths through `entry`, which may be null, are one black entry short from here on.
+    entry = below(leaver, !below(leaver, LEFT));
+    relink(root, path[depth], leaver, entry);
+    int is_short = !has_red(leaver);
+    free(leaver);
+    if (!is_short) return result;
+    for (; depth && !has_red(entry); depth--) {
+        Entry *parent = path[depth], *grandparent = path[depth - 1];
+        int side = below(parent, LEFT) != entry;
+        if (has_red(below(parent, !side))) {
+            grandparent = turn(root, grandparent, parent, side);
+            paint(grandparent, 0);
+            paint(parent, 1);
+        }
+        Entry *sibling = below(parent, !side);
+        if (has_red(below(sibling, LEFT)) || has_red(below(sibling, RIGHT))) {
+            if (!has_red(below(sibling, !side))) sibling = turn(root, parent, sibling, !side);
+            paint(turn(root, grandparent, parent, side), has_red(parent));
+            paint(parent, 0);
+            paint(below(sibling, !side), 0);
+            return result;
+        }
+        paint(sibling, 1);
+        entry = parent;
+    }
+    if (entry) paint(entry, 0);
+    return result;
+}
+
+enum { BEFORE, BETWEEN, AFTER, LEAF };
+
+// Runs the statement for each visit of each entry.
+#define WALK(statement)                                                                   \
+    _Alignas(16) Entry *path[DEEPEST];                                                    \
+    _Alignas(16) int visits[DEEPEST];                                                     \
+    int depth = root ? 0 : -1;                                                            \
+    for (path[0] = root, visits[0] = BEFORE; depth >= 0;) {                               \
+        Entry *entry = path[depth];                                                       \
+        int visit = visits[depth]++;                                                      \
+        if (visit == BEFORE && !below(entry, LEFT) && !below(entry, RIGHT)) visit = LEAF; \
+        statement;                                                                        \
+        if (visit >= AFTER) {                                                             \
+            depth--;                                                                      \
+        } else if (below(entry, visit)) {                                                 \
+            path[++depth] = below(entry, visit);                                          \
+            visits[depth] = BEFORE;                                                       \
+        }                                                                                 \
+    }
+
+void walk(Entry *, void (*)(Entry *, int, int)) SYMBOL("twalk");
+void walk(Entry *root, void (*act)(Entry *, int, int)) {
+    if (!act) return;
+    WALK(act(entry, visit, depth))
+}
+
+void walk_with(Entry *, void (*)(Entry *, int, void *), void *) SYMBOL("twalk_r");
+void walk_with(Entry *root, void (*act)(Entry *, int, void *), void *context) {
+    if (!act) return;
+    WALK(act(entry, visit, context))
+}
+
+void destroy_entries(Entry *, void (*)(void *)) SYMBOL("tdestroy");
+void destroy_entries(Entry *root, void (*discard)(void *)) {
+    WALK(if (visit >= AFTER) (discard(entry->key), free(entry)))
 }
 
 // ---- Other spellings of copying, clearing and allocating. The checked one takes the room that there is.

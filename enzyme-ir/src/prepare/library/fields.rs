@@ -115,9 +115,10 @@ fn is_of_another_member(access: Value, address: Value) -> bool {
         && !tbaa::member(access).is_some_and(|(class, _)| class.starts_with(STRING))
 }
 
-/// Or the base class that holds its pointer, but no other class that is nested in it.
+/// Or the base class that holds its pointer, but no other class that is nested in it. An allocator other
+/// than `std::allocator` may lead to active values, and moves the other members.
 fn is_string_itself(class: &str) -> bool {
-    class.ends_with("EEE") || class.ends_with("12_Alloc_hiderE")
+    class.contains("SaI") && (class.ends_with("EEE") || class.ends_with("12_Alloc_hiderE"))
 }
 
 /// Unoptimised code has no such metadata, but still names the class.
@@ -125,7 +126,9 @@ fn selects_member(gep: Value) -> bool {
     let is_string = |name: String| {
         name.trim_end_matches(|last: char| last == '.' || last.is_ascii_digit()) == "class.std::__cxx11::basic_string"
     };
-    gep.operand_count() == 3 && gep.gep_type().struct_name().is_some_and(is_string)
+    gep.operand_count() == 3
+        && gep.gep_type().struct_name().is_some_and(is_string)
+        && gep.function().module().size_of(gep.gep_type()) == STRING_BYTES
 }
 
 /// The same address, which the analyses take for one from outside. So is a pointer that lies there, in

@@ -5,6 +5,7 @@
 mod fields;
 mod flang;
 mod input;
+mod resources;
 mod rust;
 
 use rustc_hash::FxHashMap;
@@ -14,6 +15,7 @@ pub(crate) use self::flang::is_allocatable;
 pub(super) use self::flang::{confine_alias_tags, describe_data, make_flags_inert};
 pub(super) use self::input::buffer_input;
 pub(crate) use self::input::reads_no_floats;
+pub(super) use self::resources::{Resource, is_monotonic_table};
 pub(super) use self::rust::{erases_types, may_be_standard};
 use super::copy;
 use crate::analysis::externals::OWN_INERT;
@@ -22,6 +24,9 @@ use crate::runtime;
 
 /// Made from bodies.c.
 const COMPILED: &str = include_str!("bodies.ll");
+
+/// Other C libraries lay out their trees differently.
+const GLIBC_TREES: [&str; 6] = ["tsearch", "tfind", "tdelete", "twalk", "twalk_r", "tdestroy"];
 
 /// Metadata on a call of a known routine, which says why it was given no body.
 const OBSTACLE: &str = "enzyme.obstacle";
@@ -75,6 +80,9 @@ impl Library {
 
 fn built_in(declared: Function, compiled: &mut Option<Sibling>) -> Option<Function> {
     let (module, name) = (declared.module(), declared.name());
+    if GLIBC_TREES.contains(&&*name) && !module.triple().contains("linux-gnu") {
+        return None;
+    }
     let head = format!(" @{name}(");
     COMPILED.lines().find(|line| line.starts_with("define") && line.contains(&head))?;
     compiled.get_or_insert_with(|| Sibling::parse(module, COMPILED)).module().function(&name)
