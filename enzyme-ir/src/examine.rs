@@ -73,10 +73,11 @@ fn analyse_unboxed<'r>(prepared: &mut Prepared, request: &'r Request, rules: &'r
         let analysis = Analysis::new(prepared, request, rules);
         let boxes = analysis.boxes();
         // LLVM gives some their type back, such as a member of what an unknown function returns.
-        let state = Some((boxes.len(), analysis.program.instructions().count()));
-        if boxes.is_empty() || std::mem::replace(&mut earlier, state) == state {
+        let state = Some((boxes.len(), analysis.program.instructions().map(Value::ty).collect::<Vec<_>>()));
+        if boxes.is_empty() || earlier == state {
             return Ok(analysis);
         }
+        earlier = state;
         prepared.unbox(&boxes);
     }
     let name = prepared.original_of(prepared.top()).map(Function::source_name).unwrap_or_default();

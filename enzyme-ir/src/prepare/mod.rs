@@ -203,6 +203,7 @@ impl Prepared {
             // Guessing brings in much code, and is of no use for a call that can see nothing varied.
             let extend = |dispatcher: &mut Dispatcher| {
                 dispatcher.extend(
+                    &cells,
                     &origins,
                     has_varied_global
                         || dispatcher
@@ -296,6 +297,7 @@ impl Prepared {
                 rewrite::expand_allocators(caller, rules);
                 pending.extend(self.rewrite_openmp(caller));
                 library::hide_inert_fields(caller);
+                library::make_flags_inert(caller);
                 if caller != self.top {
                     library::confine_alias_tags(caller);
                 }
