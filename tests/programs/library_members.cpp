@@ -1,5 +1,4 @@
 // The standard library's objects as members of the program's own, and in its statics.
-// warning: its old block may be freed
 // valgrind
 #include <algorithm>
 #include <map>

@@ -60,7 +60,28 @@ static Vector with_dirty_capacity(Vector seeds) {
     return seeds;
 }
 
+static void square(Vector *x) { *x = squares(*x); }
+
+static void record(Vector *history) { history->push_back(history->back() * history->front()); }
+
+// Each step has its own tape, and a later one frees a block that an earlier one has used.
+template <void step(Vector *)> static Vector through_steps(Vector x, double seed_between) {
+    Vector shadow(x.size());
+    void *tapes[5];
+    for (void *&tape : tapes) tape = __enzyme_augmentfwd((void *)step, &x, &shadow).tape;
+    shadow.back() = 1;
+    for (int i = 5; i--;) {
+        __enzyme_reverse((void *)step, &x, &shadow, tapes[i]);
+        shadow[0] += seed_between;
+    }
+    return shadow;
+}
+
 int main() {
+    const Vector squared = through_steps<square>({1, 1}, 1), recorded_steps = through_steps<record>({2, 3}, 0);
+    EXPECT(squared[0], 31), EXPECT(squared[1], 32);
+    EXPECT(recorded_steps[0], 240), EXPECT(recorded_steps[1], 32), EXPECT(recorded_steps[2], 0);
+
     Vector x{2, 3}, dx(2), y(2), dy{1, 10};
     __enzyme_autodiff((void *)replace, &x, &dx, &y, &dy);
     EXPECT(dx[0], 4), EXPECT(dx[1], 60), EXPECT(dy[0], 0), EXPECT(dy[1], 0);

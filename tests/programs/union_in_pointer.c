@@ -83,7 +83,18 @@ static double chosen_as_number(double *x, int n) {
     return product * *copy.link;
 }
 
+// The second union shows only when the copy of the first has been retyped.
+static double copied_twice(double *x, int n) {
+    Word last = {.number = x[0] * x[1]}, middle, first;
+    if (n > 0) middle.link = &last.number, first.link = &middle.number;
+    else middle.number = first.number = x[0];
+    volatile Word *at = &first, copy;
+    for (int i = 0; i < 2; i++) copy.number = at->number, at = (Word *)copy.link;
+    return at->number;
+}
+
 int main(void) {
+    CHECK(copied_twice);
     CHECK(chosen_as_number);
     CHECK(read_as_number);
     CHECK(loaded_once);

@@ -208,7 +208,7 @@ fn inside_loops(mut value: Value) -> Value {
 
 /// Whether the compiler vouches for the type of a load or store.
 fn is_typed(access: Value) -> bool {
-    tbaa::scalar(access).is_some() || access.metadata("nonnull").is_some() || !access.is_plain_access()
+    tbaa::scalar(access).is_some() || access.metadata("nonnull").is_some() || access.is_atomic()
 }
 
 /// Whether it casts `double`s to or from a vector of narrower lanes.

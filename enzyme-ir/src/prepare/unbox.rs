@@ -97,7 +97,10 @@ fn rebuild(b: &Builder, old: Value) {
     b.before(old);
     let new = match old.op() {
         Some(Op::Store) => return old.set_operand(0, operand(0)),
-        Some(Op::Load) => b.load(ty, old.operand(0)).aligned(old.alignment()),
+        Some(Op::Load) => {
+            let load = b.load(ty, old.operand(0)).aligned(old.alignment());
+            if old.is_plain_access() { load } else { load.volatile() }
+        }
         Some(Op::Select) => b.select(old.operand(0), operand(1), operand(2)),
         Some(Op::Freeze) => b.freeze(operand(0)),
         Some(Op::ExtractValue) => bits::member(b, operand(0), &old.indices()),

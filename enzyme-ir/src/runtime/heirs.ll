@@ -1,11 +1,15 @@
 ; Made from heirs.c, which says how.
-%struct.Log = type { ptr, ptr, i64, i64 }
-%struct.Entry = type { ptr, ptr, ptr, ptr, [3 x ptr], ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, ptr, ptr, ptr, ptr }
+%struct.anon = type { i32, i64, %struct.Log }
+%struct.Log = type { ptr, ptr, i64, i64, ptr }
+%struct.Entry = type { ptr, ptr, ptr, ptr, [3 x ptr], ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
+%struct.Disposal = type { ptr, [2 x i64] }
 %struct.Descriptor = type { ptr, i64, i32, i8, [0 x [3 x i64]] }
 %struct.Link = type { i64, i64, i64, i64, [0 x %struct.Run] }
 %struct.Run = type { i64, i64, ptr }
+%struct.Step = type { ptr, ptr, ptr, %struct.Log }
 @.str = private unnamed_addr constant [134 x i8] c"enzyme-rules: a shadow has a block where its argument has none, so its seeds would be lost; give the output its size before the call\0A\00", align 1
 @.str.1 = private unnamed_addr constant [108 x i8] c"enzyme-rules: the seeds of a block that the function frees fit several new ones; write the output in place\0A\00", align 1
+@enzyme.heirs.steps = linkonce_odr global %struct.anon zeroinitializer, align 8
 @.str.2 = private unnamed_addr constant [46 x i8] c"enzyme-rules: a derivative ran out of memory\0A\00", align 1
 @.str.3 = private unnamed_addr constant [130 x i8] c"enzyme-rules: the function frees a block with seeds, and moves another of the caller's into its place; write the output in place\0A\00", align 1
 define linkonce_odr ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %1) {
@@ -106,7 +110,7 @@ define linkonce_odr ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1) {
   %49 = load ptr, ptr %48, align 8
   br label %25
 50:
-  %51 = call ptr @calloc(i64 noundef 1, i64 noundef 144)
+  %51 = call ptr @calloc(i64 noundef 1, i64 noundef 176)
   %52 = icmp ne ptr %51, null
   br i1 %52, label %55, label %53
 53:
@@ -153,23 +157,29 @@ define linkonce_odr void @enzyme.heirs.born(ptr noundef %0, ptr noundef %1, i64 
   store i64 %2, ptr %8, align 8
   ret void
 }
-define linkonce_odr void @enzyme.heirs.dead(ptr noundef %0, ptr noundef %1, i64 noundef %2, i64 noundef %3) {
-  %5 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1)
-  %6 = icmp ne ptr %1, null
-  %7 = zext i1 %6 to i32
-  %8 = getelementptr inbounds nuw %struct.Entry, ptr %5, i32 0, i32 10
-  store i32 %7, ptr %8, align 4
-  %9 = icmp ne i64 %3, 0
+define linkonce_odr void @enzyme.heirs.dead(ptr noundef %0, ptr noundef %1, i64 noundef %2, i64 noundef %3, ptr noundef %4, i64 noundef %5, i64 noundef %6) {
+  %8 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1)
+  %9 = icmp ne ptr %1, null
   %10 = zext i1 %9 to i32
-  %11 = getelementptr inbounds nuw %struct.Entry, ptr %5, i32 0, i32 12
+  %11 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 10
   store i32 %10, ptr %11, align 4
-  %12 = icmp ne i64 %2, 0
-  br i1 %12, label %13, label %15
-13:
-  %14 = getelementptr inbounds nuw %struct.Entry, ptr %5, i32 0, i32 13
-  store i64 %2, ptr %14, align 8
-  br label %15
-15:
+  %12 = icmp ne i64 %3, 0
+  %13 = zext i1 %12 to i32
+  %14 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 12
+  store i32 %13, ptr %14, align 4
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 19
+  store ptr %4, ptr %15, align 8
+  %16 = getelementptr inbounds nuw %struct.Disposal, ptr %15, i32 0, i32 1
+  store i64 %5, ptr %16, align 8
+  %17 = getelementptr inbounds [2 x i64], ptr %16, i64 0, i64 1
+  store i64 %6, ptr %17, align 8
+  %18 = icmp ne i64 %2, 0
+  br i1 %18, label %19, label %21
+19:
+  %20 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 13
+  store i64 %2, ptr %20, align 8
+  br label %21
+21:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.described(ptr noundef %0, ptr noundef %1, ptr noundef %2) {
@@ -947,6 +957,73 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
 121:
   ret void
 }
+define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
+  %3 = call ptr @calloc(i64 noundef 1, i64 noundef 64)
+  %4 = icmp ne ptr %3, null
+  br i1 %4, label %7, label %5
+5:
+  %6 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 45)
+  call void @abort()
+  unreachable
+7:
+  %8 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 4
+  store ptr %3, ptr %8, align 8
+  br label %9
+9:
+  %10 = atomicrmw xchg ptr @enzyme.heirs.steps, i32 1 acquire, align 8
+  %11 = icmp ne i32 %10, 0
+  br i1 %11, label %9, label %12
+12:
+  %13 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 2
+  store ptr %1, ptr %13, align 8
+  %14 = call ptr @enzyme.heirs.enter(ptr noundef getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), ptr noundef %1)
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %14, i32 0, i32 20
+  %16 = load ptr, ptr %15, align 8
+  store ptr %16, ptr %3, align 8
+  %17 = icmp ne ptr %16, null
+  br i1 %17, label %18, label %20
+18:
+  %19 = getelementptr inbounds nuw %struct.Step, ptr %16, i32 0, i32 1
+  store ptr %3, ptr %19, align 8
+  br label %20
+20:
+  store ptr %3, ptr %15, align 8
+  %21 = load i64, ptr getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 1), align 8
+  %22 = add i64 %21, 1
+  store i64 %22, ptr getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 1), align 8
+  store atomic i32 0, ptr @enzyme.heirs.steps release, align 8
+  ret void
+}
+define linkonce_odr void @enzyme.heirs.resume(ptr noundef %0) {
+  %2 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 4
+  %3 = load ptr, ptr %2, align 8
+  %4 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 3
+  %5 = load ptr, ptr %4, align 8
+  br label %6
+6:
+  %.0 = phi ptr [ %5, %1 ], [ %20, %18 ]
+  %7 = icmp ne ptr %.0, null
+  br i1 %7, label %8, label %21
+8:
+  %9 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 17
+  %10 = load ptr, ptr %9, align 8
+  %11 = icmp ne ptr %10, null
+  br i1 %11, label %12, label %18
+12:
+  %13 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 18
+  %14 = load ptr, ptr %13, align 8
+  %15 = load ptr, ptr %.0, align 8
+  %16 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 14
+  %17 = load i64, ptr %16, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %14, ptr noundef %15, ptr noundef %10, i64 noundef %17)
+  br label %18
+18:
+  %19 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %20 = load ptr, ptr %19, align 8
+  br label %6
+21:
+  ret void
+}
 define linkonce_odr void @enzyme.heirs.deliver(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
   br label %3
@@ -972,24 +1049,310 @@ define linkonce_odr void @enzyme.heirs.deliver(ptr noundef %0) {
   %17 = load ptr, ptr %16, align 8
   br label %3
 18:
+  %19 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 4
+  %20 = load ptr, ptr %19, align 8
+  %21 = icmp ne ptr %20, null
+  br i1 %21, label %22, label %24
+22:
+  %23 = getelementptr inbounds nuw %struct.Step, ptr %20, i32 0, i32 3
+  call void @enzyme.heirs.deliver(ptr noundef %23)
+  br label %24
+24:
+  ret void
+}
+define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
+  %3 = icmp ne ptr %1, null
+  br i1 %3, label %4, label %8
+4:
+  %5 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
+  %6 = load ptr, ptr %0, align 8
+  %7 = call ptr @enzyme.heirs.enter(ptr noundef %5, ptr noundef %6)
+  br label %8
+8:
+  %9 = phi ptr [ %7, %4 ], [ null, %2 ]
+  %10 = icmp ne ptr %9, null
+  br i1 %10, label %11, label %15
+11:
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 16
+  %13 = load ptr, ptr %12, align 8
+  %14 = icmp ne ptr %13, null
+  br i1 %14, label %15, label %23
+15:
+  %16 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 19
+  %17 = load ptr, ptr %16, align 8
+  %18 = load ptr, ptr %0, align 8
+  %19 = getelementptr inbounds nuw %struct.Disposal, ptr %16, i32 0, i32 1
+  %20 = load i64, ptr %19, align 8
+  %21 = getelementptr inbounds [2 x i64], ptr %19, i64 0, i64 1
+  %22 = load i64, ptr %21, align 8
+  call void %17(ptr noundef %18, i64 noundef %20, i64 noundef %22)
+  br label %23
+23:
+  br i1 %10, label %24, label %67
+24:
+  %25 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 16
+  %26 = load ptr, ptr %25, align 8
+  %27 = icmp ne ptr %26, null
+  br i1 %27, label %28, label %36
+28:
+  store ptr null, ptr %25, align 8
+  %29 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
+  %30 = call ptr @enzyme.heirs.find(ptr noundef %29, ptr noundef %26)
+  %31 = getelementptr inbounds nuw %struct.Entry, ptr %30, i32 0, i32 14
+  %32 = load i64, ptr %31, align 8
+  %33 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 14
+  %34 = load i64, ptr %33, align 8
+  %35 = icmp ult i64 %32, %34
+  %. = select i1 %35, i64 %32, i64 %34
+  store i64 %., ptr %31, align 8
+  br label %57
+36:
+  %37 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 10
+  store i32 1, ptr %37, align 4
+  %38 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %39 = load ptr, ptr %38, align 8
+  %40 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 18
+  store ptr %39, ptr %40, align 8
+  %41 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 14
+  %42 = load i64, ptr %41, align 8
+  %43 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 14
+  store i64 %42, ptr %43, align 8
+  %44 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 19
+  %45 = load ptr, ptr %44, align 8
+  %46 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 19
+  store ptr %45, ptr %46, align 8
+  br label %47
+47:
+  %.0 = phi i32 [ 0, %36 ], [ %56, %49 ]
+  %48 = icmp slt i32 %.0, 2
+  br i1 %48, label %49, label %57
+49:
+  %50 = getelementptr inbounds nuw %struct.Disposal, ptr %44, i32 0, i32 1
+  %51 = sext i32 %.0 to i64
+  %52 = getelementptr inbounds [2 x i64], ptr %50, i64 0, i64 %51
+  %53 = load i64, ptr %52, align 8
+  %54 = getelementptr inbounds nuw %struct.Disposal, ptr %46, i32 0, i32 1
+  %55 = getelementptr inbounds [2 x i64], ptr %54, i64 0, i64 %51
+  store i64 %53, ptr %55, align 8
+  %56 = add nsw i32 %.0, 1
+  br label %47
+57:
+  %.039 = phi ptr [ %30, %28 ], [ %9, %47 ]
+  %58 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 17
+  %59 = load ptr, ptr %58, align 8
+  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.039, i32 0, i32 17
+  store ptr %59, ptr %60, align 8
+  %61 = icmp ne ptr %59, null
+  br i1 %61, label %62, label %67
+62:
+  %63 = load ptr, ptr %.039, align 8
+  %64 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
+  %65 = call ptr @enzyme.heirs.enter(ptr noundef %64, ptr noundef %59)
+  %66 = getelementptr inbounds nuw %struct.Entry, ptr %65, i32 0, i32 16
+  store ptr %63, ptr %66, align 8
+  br label %67
+67:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
-  %2 = load ptr, ptr %0, align 8
-  br label %3
-3:
-  %.0 = phi ptr [ %2, %1 ], [ %7, %5 ]
-  %4 = icmp ne ptr %.0, null
-  br i1 %4, label %5, label %8
+  %2 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 4
+  %3 = load ptr, ptr %2, align 8
+  %4 = icmp ne ptr %3, null
+  br i1 %4, label %5, label %38
 5:
-  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
-  %7 = load ptr, ptr %6, align 8
-  call void @free(ptr noundef %.0)
-  br label %3
+  %6 = atomicrmw xchg ptr @enzyme.heirs.steps, i32 1 acquire, align 8
+  %7 = icmp ne i32 %6, 0
+  br i1 %7, label %5, label %8
 8:
-  %9 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 1
-  %10 = load ptr, ptr %9, align 8
-  call void @free(ptr noundef %10)
+  %9 = load ptr, ptr %3, align 8
+  %10 = icmp ne ptr %9, null
+  br i1 %10, label %11, label %15
+11:
+  %12 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 1
+  %13 = load ptr, ptr %12, align 8
+  %14 = getelementptr inbounds nuw %struct.Step, ptr %9, i32 0, i32 1
+  store ptr %13, ptr %14, align 8
+  br label %15
+15:
+  %16 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 1
+  %17 = load ptr, ptr %16, align 8
+  %18 = icmp ne ptr %17, null
+  br i1 %18, label %19, label %20
+19:
+  store ptr %9, ptr %17, align 8
+  br label %25
+20:
+  %21 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 2
+  %22 = load ptr, ptr %21, align 8
+  %23 = call ptr @enzyme.heirs.find(ptr noundef getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), ptr noundef %22)
+  %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 20
+  store ptr %9, ptr %24, align 8
+  br label %25
+25:
+  %26 = load i64, ptr getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 1), align 8
+  %27 = add i64 %26, -1
+  store i64 %27, ptr getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 1), align 8
+  %28 = icmp ne i64 %27, 0
+  br i1 %28, label %38, label %29
+29:
+  %30 = load ptr, ptr getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), align 8
+  br label %31
+31:
+  %.0 = phi ptr [ %30, %29 ], [ %35, %33 ]
+  %32 = icmp ne ptr %.0, null
+  br i1 %32, label %33, label %36
+33:
+  %34 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %35 = load ptr, ptr %34, align 8
+  call void @free(ptr noundef %.0)
+  br label %31
+36:
+  %37 = load ptr, ptr getelementptr inbounds nuw (i8, ptr @enzyme.heirs.steps, i64 24), align 8
+  call void @free(ptr noundef %37)
+  store ptr null, ptr getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), align 8
+  store ptr null, ptr getelementptr inbounds nuw (i8, ptr @enzyme.heirs.steps, i64 24), align 8
+  store i64 0, ptr getelementptr inbounds nuw (i8, ptr @enzyme.heirs.steps, i64 40), align 8
+  store i64 0, ptr getelementptr inbounds nuw (i8, ptr @enzyme.heirs.steps, i64 32), align 8
+  br label %38
+38:
+  %.081 = phi ptr [ null, %1 ], [ %9, %36 ], [ %9, %25 ]
+  %39 = load ptr, ptr %0, align 8
+  br label %40
+40:
+  %.080 = phi ptr [ %39, %38 ], [ %76, %74 ]
+  %41 = icmp ne ptr %.080, null
+  br i1 %41, label %42, label %77
+42:
+  br i1 %4, label %43, label %50
+43:
+  %44 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 17
+  %45 = load ptr, ptr %44, align 8
+  %46 = icmp ne ptr %45, null
+  br i1 %46, label %47, label %50
+47:
+  %48 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 3
+  %49 = call ptr @enzyme.heirs.find(ptr noundef %48, ptr noundef %45)
+  br label %50
+50:
+  %51 = phi ptr [ %49, %47 ], [ null, %43 ], [ null, %42 ]
+  %52 = icmp ne ptr %51, null
+  br i1 %52, label %53, label %66
+53:
+  %54 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 10
+  %55 = load i32, ptr %54, align 4
+  %56 = icmp ne i32 %55, 0
+  br i1 %56, label %57, label %66
+57:
+  %58 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 17
+  %59 = load ptr, ptr %58, align 8
+  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 17
+  store ptr %59, ptr %60, align 8
+  %61 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 14
+  %62 = load i64, ptr %61, align 8
+  %63 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 14
+  %64 = load i64, ptr %63, align 8
+  %65 = icmp ult i64 %62, %64
+  %. = select i1 %65, i64 %62, i64 %64
+  store i64 %., ptr %61, align 8
+  br label %66
+66:
+  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 10
+  %68 = load i32, ptr %67, align 4
+  %69 = icmp ne i32 %68, 0
+  br i1 %69, label %70, label %74
+70:
+  %71 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 9
+  %72 = load i32, ptr %71, align 8
+  %73 = icmp ne i32 %72, 0
+  %..081 = select i1 %73, ptr null, ptr %.081
+  call void @enzyme.heirs.dispose(ptr noundef %.080, ptr noundef %..081)
+  br label %74
+74:
+  %75 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 1
+  %76 = load ptr, ptr %75, align 8
+  br label %40
+77:
+  br i1 %4, label %78, label %113
+78:
+  %79 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 3
+  %80 = load ptr, ptr %79, align 8
+  br label %81
+81:
+  %.078 = phi ptr [ %80, %78 ], [ %100, %98 ]
+  %82 = icmp ne ptr %.078, null
+  br i1 %82, label %83, label %101
+83:
+  %84 = load ptr, ptr %.078, align 8
+  %85 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %84)
+  %86 = getelementptr inbounds nuw %struct.Entry, ptr %.078, i32 0, i32 10
+  %87 = load i32, ptr %86, align 4
+  %88 = icmp ne i32 %87, 0
+  br i1 %88, label %89, label %98
+89:
+  %90 = icmp ne ptr %85, null
+  br i1 %90, label %91, label %95
+91:
+  %92 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 9
+  %93 = load i32, ptr %92, align 8
+  %94 = icmp ne i32 %93, 0
+  br i1 %94, label %96, label %95
+95:
+  br label %96
+96:
+  %97 = phi ptr [ %.081, %95 ], [ null, %91 ]
+  call void @enzyme.heirs.dispose(ptr noundef %.078, ptr noundef %97)
+  br label %98
+98:
+  %99 = getelementptr inbounds nuw %struct.Entry, ptr %.078, i32 0, i32 1
+  %100 = load ptr, ptr %99, align 8
+  br label %81
+101:
+  store atomic i32 0, ptr @enzyme.heirs.steps release, align 8
+  %102 = load ptr, ptr %79, align 8
+  br label %103
+103:
+  %.079 = phi ptr [ %102, %101 ], [ %107, %105 ]
+  %104 = icmp ne ptr %.079, null
+  br i1 %104, label %105, label %108
+105:
+  %106 = getelementptr inbounds nuw %struct.Entry, ptr %.079, i32 0, i32 1
+  %107 = load ptr, ptr %106, align 8
+  call void @free(ptr noundef %.079)
+  br label %103
+108:
+  %109 = getelementptr inbounds nuw %struct.Log, ptr %79, i32 0, i32 1
+  %110 = load ptr, ptr %109, align 8
+  call void @free(ptr noundef %110)
+  store ptr null, ptr %79, align 8
+  store ptr null, ptr %109, align 8
+  %111 = getelementptr inbounds nuw %struct.Log, ptr %79, i32 0, i32 3
+  store i64 0, ptr %111, align 8
+  %112 = getelementptr inbounds nuw %struct.Log, ptr %79, i32 0, i32 2
+  store i64 0, ptr %112, align 8
+  call void @free(ptr noundef %3)
+  br label %113
+113:
+  %114 = load ptr, ptr %0, align 8
+  br label %115
+115:
+  %.082 = phi ptr [ %114, %113 ], [ %119, %117 ]
+  %116 = icmp ne ptr %.082, null
+  br i1 %116, label %117, label %120
+117:
+  %118 = getelementptr inbounds nuw %struct.Entry, ptr %.082, i32 0, i32 1
+  %119 = load ptr, ptr %118, align 8
+  call void @free(ptr noundef %.082)
+  br label %115
+120:
+  %121 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 1
+  %122 = load ptr, ptr %121, align 8
+  call void @free(ptr noundef %122)
+  store ptr null, ptr %0, align 8
+  store ptr null, ptr %121, align 8
+  %123 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 3
+  store i64 0, ptr %123, align 8
+  %124 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 2
+  store i64 0, ptr %124, align 8
   ret void
 }
 declare ptr @calloc(i64 noundef, i64 noundef)

@@ -1,6 +1,7 @@
 //! Calls of the helpers in `heirs.c`, which hand seeds from the caller's freed blocks to the new ones in their place.
 
-use crate::llvm::{Builder, Value};
+use super::helper;
+use crate::llvm::{Builder, Function, Type, Value};
 use crate::rule::Helpers;
 
 pub(crate) const HELPERS: Helpers = Helpers::new(include_str!("heirs.ll"));
@@ -10,7 +11,7 @@ pub(crate) const HELPERS: Helpers = Helpers::new(include_str!("heirs.ll"));
 pub(crate) struct Log(pub Value);
 
 impl Log {
-    pub const WORDS: usize = 4;
+    pub const WORDS: usize = 5;
 
     fn call(self, b: &Builder, name: &str, arguments: &[Value]) {
         b.call_symbol(&format!("enzyme.heirs.{name}"), b.module.void(), &[&[self.0], arguments].concat());
@@ -20,8 +21,18 @@ impl Log {
         self.call(b, "born", &[shadow, bytes]);
     }
 
-    pub fn dead(self, b: &Builder, shadow: Value, bytes: Option<Value>, may_grow: bool) {
-        self.call(b, "dead", &[shadow, bytes.unwrap_or(b.i64(0)), b.i64(may_grow.into())]);
+    /// The log makes the call in the end. Its arguments are the shadow and up to two integers.
+    pub fn dead(self, b: &Builder, free: Function, arguments: &[Value], bytes: Option<Value>, may_grow: bool) {
+        let (module, word) = (b.module, b.module.int(64));
+        let ty = module.void().function(&[module.pointer(), word, word]);
+        let call = helper(module, &format!("enzyme.heirs.free.{}", free.name()), ty, |b, given| {
+            let fit = |(&value, ty): (&Value, Type)| if ty.is_pointer() { value } else { b.resize(value, ty, false) };
+            b.call(free, &given.iter().zip(free.ty().parameters()).map(fit).collect::<Vec<_>>());
+            b.ret(None);
+        });
+        let words = [1, 2].map(|index| arguments.get(index).map_or(b.i64(0), |&it| b.resize(it, word, false)));
+        let known = [arguments[0], bytes.unwrap_or(b.i64(0)), b.i64(may_grow.into()), call.value()];
+        self.call(b, "dead", &[&known[..], &words].concat());
     }
 
     /// Takes the size of a block from its Fortran descriptor.
@@ -37,6 +48,16 @@ impl Log {
     /// Comes between the sweeps.
     pub fn bequeath(self, b: &Builder) {
         self.call(b, "bequeath", &[]);
+    }
+
+    /// Tapes with the same shadow `argument` hand their blocks on to one another.
+    pub fn suspend(self, b: &Builder, argument: Value) {
+        self.bequeath(b);
+        self.call(b, "suspend", &[argument]);
+    }
+
+    pub fn resume(self, b: &Builder) {
+        self.call(b, "resume", &[]);
     }
 
     /// Comes after the reverse sweep.

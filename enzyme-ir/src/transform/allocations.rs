@@ -84,9 +84,9 @@ impl Sweep<'_, '_> {
             let is_block = |shadow: Value| b.binary(Op::And, b.unequal(block, null), b.unequal(shadow, null));
             let mut free = |shadow: Value| {
                 arguments[0] = shadow;
-                self.log_death(call, shadow);
                 match context.workspaces.filter(|_| home == Home::Listed) {
                     Some(workspaces) => b.when(is_block(shadow), || workspaces.free(b, shadow)),
+                    None if self.log_death(call, &arguments) => {}
                     None if context.is_reverse() => {
                         context.tape.defer(b, self.tape(), call.callee(), call.call_type(), &arguments)
                     }

@@ -44,6 +44,11 @@ pub(super) fn input_types(context: &Context<'_, '_>) -> Vec<Type> {
     parameters(context).flat_map(with_shadows).collect()
 }
 
+/// Where a parameter stands among those.
+pub(super) fn place_of(context: &Context<'_, '_>, index: usize) -> usize {
+    index + parameters(context).take(index).filter(|(_, activity)| activity.has_shadow()).count() * context.width
+}
+
 pub(super) fn seed_types(context: &Context<'_, '_>) -> Vec<Type> {
     context.lanes_of(result_type(context), context.analysis.request.result == Activity::Active).collect()
 }

@@ -57,12 +57,12 @@ impl Sweep<'_, '_> {
         self.event(call).into_iter().for_each(|(_, log)| log.born(&self.b, shadow, bytes));
     }
 
-    pub(super) fn log_death(&self, call: Value, shadow: Value) {
-        if let Some((&Event::Death { size, may_grow }, log)) = self.event(call) {
-            let bytes =
-                size.map(|index| self.b.resize(self.copy_of(call.operand(index)), self.b.module.int(64), false));
-            log.dead(&self.b, shadow, bytes, may_grow);
-        }
+    /// Says whether the log has taken over the call, whose arguments these are for the shadow.
+    pub(super) fn log_death(&self, call: Value, arguments: &[Value]) -> bool {
+        let Some((&Event::Death { free, size, may_grow }, log)) = self.event(call) else { return false };
+        let bytes = size.map(|index| self.b.resize(arguments[index], self.b.module.int(64), false));
+        log.dead(&self.b, free, arguments, bytes, may_grow);
+        true
     }
 
     /// Comes after the load.

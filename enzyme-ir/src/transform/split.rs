@@ -69,7 +69,10 @@ impl Entries<'_, '_, '_> {
         let arguments = entry::take_arguments(context, &b, &given);
         let state = self.owner.map(|_| tape.open_for_suspending(&b));
         let returned = entry::call_sweeps(context, &b, self.halves[0], state, arguments);
-        state.and_then(|state| context.log(&b, state)).into_iter().for_each(|log| log.bequeath(&b));
+        if let Some(log) = state.and_then(|state| context.log(&b, state)) {
+            let shadow = context.analysis.replaced_argument().map(|index| given[entry::place_of(context, index) + 1]);
+            log.suspend(&b, shadow.filter(|it| it.ty().is_pointer()).unwrap_or(pointer.zero()));
+        }
         let handle = state.zip(self.owner).map_or(pointer.zero(), |(state, owner)| tape.suspend(&b, state, owner));
         b.ret(pack(&b, &[vec![handle], entry::results(context, &b, returned)].concat()));
         b.function()
@@ -82,11 +85,13 @@ impl Entries<'_, '_, '_> {
         let mut given = b.function().parameters();
         let state = entry::resume(context, &b, given.pop().expect("the tape comes last"), self.owner, is_last);
         let arguments = entry::take_arguments(context, &b, &given);
+        let log = state.and_then(|state| context.log(&b, state));
+        log.into_iter().for_each(|log| log.resume(&b));
         let returned = match state.filter(|_| !is_last) {
             Some(state) => tape.preserving(&b, state, || b.call(self.halves[1], &[vec![state], arguments].concat())),
             None => entry::call_sweeps(context, &b, self.halves[1], state, arguments),
         };
-        state.and_then(|state| context.log(&b, state)).into_iter().for_each(|log| log.deliver(&b));
+        log.into_iter().for_each(|log| log.deliver(&b));
         state.into_iter().filter(|_| is_last).for_each(|state| tape.close(&b, state, false));
         b.ret(pack(&b, &entry::adjoints(context, &b, returned)));
         b.function()

@@ -14,7 +14,7 @@ use super::cells::{CellId, Layout, Mix, NodeId};
 use super::externals::{ALLOCATOR, External};
 use super::origins::{Object, ObjectId};
 use super::vectors::sources;
-use crate::llvm::{Op, Place, Value};
+use crate::llvm::{Function, Op, Place, Value};
 use crate::prepare::is_from_flang;
 use crate::request::Mode;
 
@@ -33,6 +33,7 @@ pub(crate) enum Event {
     Birth,
     /// With the operand that gives the size, and whether the heir may be larger.
     Death {
+        free: Function,
         size: Option<usize>,
         may_grow: bool,
     },
@@ -76,6 +77,14 @@ impl Heirs {
 fn size_operand(call: Value) -> Option<usize> {
     let name = call.called_function()?.name();
     (name.starts_with("_ZdlPvm") || name.starts_with("_ZdaPvm") || name.contains("__rust_dealloc")).then_some(1)
+}
+
+/// Whether it takes a block and at most two integers, as the run time can pass.
+fn is_plain_free(call: Value) -> bool {
+    let rest = &call.arguments()[1..];
+    call.called_function().is_some_and(|callee| callee.ty() == call.call_type())
+        && rest.len() <= 2
+        && rest.iter().all(|argument| argument.ty().int_bits().is_some())
 }
 
 fn has_one_type(layout: &Layout) -> bool {
@@ -122,7 +131,7 @@ impl Analysis<'_> {
         // Spare bytes are not risked as seeds where a workspace is only made larger, of which nothing warns.
         let may_grow = is_exact || !layout.has_float() || inputs.freed_by(call).is_some();
         heirs.events.extend(descriptions.into_iter().map(|load| (load, Event::Description)));
-        heirs.events.insert(call, Event::Death { size, may_grow });
+        heirs.events.extend(call.called_function().map(|free| (call, Event::Death { free, size, may_grow })));
     }
 
     /// The loads from Fortran descriptors whose result a call may free.
@@ -156,7 +165,9 @@ impl Analysis<'_> {
                 let is_chunk =
                     size.and_then(Value::as_int).is_some_and(|size| (1..size).contains(&(layout.period as i64)));
                 // The block begins before the place that its pointer leads to, as with the count of `new[]`.
-                unfit.extend((is_chunk || pointer.is(Op::Gep) || !has_one_type(layout)).then_some(node));
+                unfit.extend(
+                    (is_chunk || !is_plain_free(call) || pointer.is(Op::Gep) || !has_one_type(layout)).then_some(node),
+                );
             }
         }
         let is_odd =
@@ -203,6 +214,17 @@ impl Analysis<'_> {
         let mut links: Vec<(i64, Link)> = addresses.filter_map(|(offset, _)| link(offset as i64)).collect();
         links.dedup();
         (!links.is_empty()).then_some(Event::Write { links, period: open.period, repeats })
+    }
+
+    /// The first argument whose blocks may be replaced.
+    pub fn replaced_argument(&self) -> Option<usize> {
+        let writes = self.heirs.events.iter().filter(|(_, event)| matches!(event, Event::Write { .. }));
+        let objects = writes.flat_map(|(&write, _)| self.origins.of(self.written_range(write).0));
+        let argument = |&object: &ObjectId| match self.origins.objects[object] {
+            Object::Argument(index) | Object::Beyond(index) if self.is_callers(object) => Some(index),
+            _ => None,
+        };
+        objects.filter_map(argument).min()
     }
 
     /// What a link leads to, and the links in there.

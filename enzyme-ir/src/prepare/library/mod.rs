@@ -11,8 +11,8 @@ mod rust;
 use rustc_hash::FxHashMap;
 
 pub(super) use self::fields::{hide_inert_fields, note_new_string};
-pub(crate) use self::flang::{is_allocatable, is_from_flang};
 pub(super) use self::flang::{confine_alias_tags, describe_data, make_flags_inert};
+pub(crate) use self::flang::{is_allocatable, is_from_flang};
 pub(super) use self::input::buffer_input;
 pub(crate) use self::input::reads_no_floats;
 pub(super) use self::resources::{Resource, is_monotonic_table};
