@@ -23,29 +23,34 @@ typedef struct {
     size_t words[2];
 } Disposal;
 
-// Floats side by side, or one pointer with its link.
+// Floats side by side, or one pointer with its link. `doubtful` is the size of the floats if they may be integers or
+// addresses instead, which as floats would be subnormal.
 typedef struct {
-    size_t offset, bytes;
+    size_t offset, bytes, doubtful;
     const Link *link;
 } Run;
 
-// A kind of pointer, and what it leads to. A vector's is followed by its end and the end of its capacity.
+// A kind of pointer, and what it leads to. A vector's is followed by its end and the end of its capacity. In a union
+// it may be a float instead.
 struct Link {
-    size_t is_vector, height, period, count;
+    size_t is_vector, is_union, height, period, count;
     Run runs[];
 };
 
 // What is known of an address as the place of a pointer, and as the start of a block.
 typedef struct Entry {
     char *address;
-    struct Entry *next, *collision;
+    struct Entry *next, *collision, *waiting;
 
     const Link *link;
     char *old[3], *old_primal;
     size_t stride;
     int is_passed_over, is_orphan;
 
-    int is_born, is_dead, is_heir, may_grow;
+    int is_born, is_dead, is_heir, is_reshaped;
+    size_t traits;
+    // The log's count at the birth or the death, and a digest of a Fortran array's bounds other than the last.
+    size_t time, shape;
     size_t bytes, inherited;
     char *capacity, *holder, *heir;
     const Link *contents;
@@ -92,6 +97,13 @@ HELPER void *zeroed(size_t count, size_t bytes) {
     return block;
 }
 
+// Whether a float is not zero, and has the exponent of zero.
+HELPER int is_subnormal(const char *place, size_t bytes) {
+    size_t bits = 0;
+    __builtin_memcpy(&bits, place, bytes);
+    return bits && !(bits >> (bytes == 8 ? 52 : 23));
+}
+
 HELPER Entry **bucket(Log *log, char *address) {
     return log->buckets + ((size_t)address * 0x9e3779b97f4a7c15 >> 32 & (log->room - 1));
 }
@@ -121,18 +133,26 @@ Entry *enter(Log *log, char *address) {
 void born(Log *, char *, size_t) SHARED("born");
 void born(Log *log, char *block, size_t bytes) {
     Entry *entry = enter(log, block);
-    entry->is_born = block != 0, entry->bytes = bytes;
+    entry->is_born = block != 0, entry->bytes = bytes, entry->time = log->count;
 }
 
-// Takes over freeing the block. `bytes` is 0 if the program does not say. Unless `may_grow`, only a block that is no
-// larger can be its heir.
+// Only if a block `MAY_GROW` has the user been told that its spare bytes count as seeds.
+enum { MAY_GROW = 1, HAS_POINTERS = 2 };
+
+// Takes over freeing the block. `bytes` is 0 if the program does not say.
 void dead(Log *, char *, size_t, size_t, void (*)(char *, size_t, size_t), size_t, size_t) SHARED("dead");
-void dead(Log *log, char *block, size_t bytes, size_t may_grow, void (*call)(char *, size_t, size_t), size_t first,
+void dead(Log *log, char *block, size_t bytes, size_t traits, void (*call)(char *, size_t, size_t), size_t first,
           size_t second) {
     Entry *entry = enter(log, block);
-    entry->is_dead = block != 0, entry->may_grow = may_grow != 0;
+    entry->is_dead = block != 0, entry->traits = traits, entry->time = log->count;
     entry->disposal.call = call, entry->disposal.words[0] = first, entry->disposal.words[1] = second;
     if (bytes) entry->bytes = bytes;
+}
+
+HELPER size_t shape_of(const Descriptor *array) {
+    size_t digest = 1;
+    for (int word = 0; word < 2 * array->rank - 1; word++) digest = digest * 0x100000001b3 + array->dimensions[word / 2][word % 2];
+    return digest | (size_t)1 << 63;
 }
 
 void described(Log *, char *, const Descriptor *) SHARED("described");
@@ -143,17 +163,20 @@ void described(Log *log, char *block, const Descriptor *array) {
     size_t bytes = array->element;
     for (int rank = 0; rank < array->rank; rank++) bytes *= array->dimensions[rank][1] > 0 ? array->dimensions[rank][1] : 0;
     // No float fits into one byte.
-    entry->bytes = bytes ? bytes : 1;
+    entry->bytes = bytes ? bytes : 1, entry->shape = shape_of(array);
 }
 
-// Comes before `count` pointers are written, which lie `stride` bytes apart. What they hold may be undefined.
+// Comes before `count` pointers are written, which lie `stride` bytes apart. What they hold may be undefined, which
+// an optimiser must not find out.
 void overwriting(Log *, char *, char *, size_t, size_t, const Link *) SHARED("overwriting");
 void overwriting(Log *log, char *shadow, char *primal, size_t count, size_t stride, const Link *link) {
     for (; count; count--, shadow += stride, primal += stride) {
+        char *volatile *old = (char **)shadow, *first = *old;
+        if (link->is_union && !is_subnormal((char *)&first, 8)) continue;
         Entry *entry = enter(log, shadow);
         if (entry->link) continue;
-        entry->link = link, entry->stride = stride, entry->old_primal = *(char **)primal;
-        for (size_t word = 0; word <= 2 * link->is_vector; word++) entry->old[word] = ((char **)shadow)[word];
+        entry->link = link, entry->stride = stride, entry->old_primal = *(char *volatile *)primal;
+        for (size_t word = 0; word <= 2 * link->is_vector; word++) entry->old[word] = old[word];
     }
 }
 
@@ -163,69 +186,105 @@ void overwriting(Log *log, char *shadow, char *primal, size_t count, size_t stri
         for (const Run *run = (link)->runs; run < (link)->runs + (link)->count; run++)                   \
             for (size_t at = start + run->offset, size = at < (length) ? least(run->bytes, (length) - at) : 0; size; size = 0)
 
-void move_floats(const Link *, char *, char *, size_t) SHARED("move_floats");
-void move_floats(const Link *link, char *to, char *from, size_t bytes) {
-    EACH_RUN(link, bytes) {
-        if (!run->link) __builtin_memcpy(to + at, from + at, size), __builtin_memset(from + at, 0, size);
-    }
-}
+// Visits each stretch of floats, at offset `first`, unless an integer or an address lies there in either block.
+#define EACH_FLOAT(kind, length, one, other)                                                       \
+    EACH_RUN(kind, length)                                                                         \
+    for (size_t first = at, many = run->doubtful ? run->doubtful : size; first + many <= at + size; first += many) \
+        if (!run->link && !(run->doubtful && (is_subnormal(one + first, many) || is_subnormal(other + first, many))))
 
 int has_seeds(const Link *, char *, size_t) SHARED("has_seeds");
 int has_seeds(const Link *link, char *block, size_t bytes) {
-    EACH_RUN(link, bytes) {
-        for (size_t byte = 0; !run->link && byte < size; byte++)
-            if (block[at + byte]) return 1;
+    EACH_FLOAT(link, bytes, block, block) {
+        for (size_t byte = 0; byte < many; byte++)
+            if (block[first + byte]) return 1;
     }
     return 0;
 }
 
-// The pointers in this range are no longer there, or were not there on entry. Then its floats are no seeds either.
-void pass_over(Log *, const Link *, char *, size_t, int) SHARED("pass_over");
-void pass_over(Log *log, const Link *link, char *block, size_t bytes, int is_spare) {
-    EACH_RUN(link, bytes) {
-        Entry *slot = run->link ? find(log, block + at) : 0;
-        if (slot) slot->is_passed_over = 1;
-        if (!run->link && is_spare) __builtin_memset(block + at, 0, size);
+// Moves what a block has inherited, either way.
+void move_floats(const Entry *, char *, char *) SHARED("move_floats");
+void move_floats(const Entry *block, char *to, char *from) {
+    if (block->is_reshaped && has_seeds(block->contents, from, block->inherited))
+        STOP("an array with seeds or a gradient is replaced by one with other bounds; "
+             "give it its final bounds before the call, or let the function work on a copy");
+    EACH_FLOAT(block->contents, block->inherited, to, from) {
+        __builtin_memcpy(to + first, from + first, many);
+        __builtin_memset(from + first, 0, many);
     }
 }
 
-// Hands on what the pointer at `from` led to on entry, to what the one at `to` leads to now.
-void follow(Log *, const Link *, char **, char **) SHARED("follow");
-void follow(Log *log, const Link *link, char **from, char **to) {
+// What a vector held beyond its end on entry is neither seeds nor pointers. A new element's own are in place already.
+HELPER void clear_spare(Log *log, const Link *link, char *spare, size_t bytes) {
+    EACH_RUN(link, bytes) {
+        Entry *slot = run->link ? find(log, spare + at) : 0;
+        if (slot) slot->is_passed_over = 1;
+    }
+    EACH_FLOAT(link, bytes, spare, spare) __builtin_memset(spare + first, 0, many);
+}
+
+HELPER size_t size_of(const Entry *block) { return block->bytes ? block->bytes : malloc_usable_size(block->address); }
+
+// Whether the last word that `malloc` gave may be no seed, and would be taken for one. A block is freed before its
+// heir is made where the two differ in size.
+HELPER int has_dirty_end(const Link *link, const Entry *block, const Entry *heir, size_t bytes) {
+    int is_resized = heir->bytes > bytes || heir->time > block->time;
+    if (block->traits & MAY_GROW || !is_resized || bytes < 8 || heir->bytes <= bytes - 8 || !((size_t *)block->address)[bytes / 8 - 1])
+        return 0;
+    if (has_seeds(link, block->address, bytes > 32 ? bytes - 24 : 8))
+        STOP("an output with seeds changes its size; give it its final size before the call");
+    return 1;
+}
+
+// Hands on what the pointer at `from` led to on entry, to what the one at `to` leads to now. Gives that block, if it
+// has found its heir.
+Entry *follow(Log *, const Link *, char **, char **, int) SHARED("follow");
+Entry *follow(Log *log, const Link *link, char **from, char **to, int is_reshaped) {
     Entry *slot = find(log, (char *)from);
     if (slot && !slot->link) slot = 0;
     char **old = slot ? slot->old : from;
-    if (!*old || (slot && *old == slot->old_primal)) return;
+    if (!*old || (link->is_union && !is_subnormal((char *)old, 8)) || (slot && *old == slot->old_primal)) return 0;
     Entry *block = enter(log, *old), *heir = find(log, *to);
-    if (block->is_born) return;
+    if (block->is_born) return 0;
     int is_vector = link->is_vector && (!slot || slot->link->is_vector) && old[0] <= old[1] && old[1] <= old[2];
     // The place may have held no vector at all, unless its block is freed or is still a vector's.
     if (is_vector && (block->is_dead || block->capacity == old[2] || (to[0] == old[0] && to[2] == old[2])))
-        pass_over(log, link, old[1], old[2] - old[1], 1);
+        clear_spare(log, link, old[1], old[2] - old[1]);
     int is_replaced = heir && heir->is_born;
     if (!block->is_dead) {
         if (is_replaced && slot && !slot->old_primal)
             STOP("a shadow has a block where its argument has none, so its seeds would be lost; "
                  "give the output its size before the call");
-        return;
+        return 0;
     }
-    size_t bytes = is_vector ? (size_t)(old[1] - old[0]) : block->bytes ? block->bytes : malloc_usable_size(*old);
-    pass_over(log, link, *old, bytes, 0);
+    size_t bytes = is_vector ? (size_t)(old[1] - old[0]) : size_of(block);
     if (!is_replaced || heir->is_dead) {
         if (slot && from == to && *to && !(heir && heir->is_dead)) slot->is_orphan = has_seeds(link, *old, bytes);
-        return;
+        return 0;
     }
-    if (block->heir == *to || (heir->bytes > bytes && !block->may_grow)) return;
+    if (block->heir == *to || has_dirty_end(link, block, heir, bytes)) return 0;
     if (block->heir || heir->is_heir) {
         if (has_seeds(link, block->heir ? block->heir : *old, block->heir ? block->inherited : bytes))
             STOP("the seeds of a block that the function frees fit several new ones; write the output in place");
-        return;
+        return 0;
     }
     bytes = least(bytes, heir->bytes);
     block->heir = *to, block->contents = link, block->inherited = bytes, heir->is_heir = 1;
-    move_floats(link, *to, *old, bytes);
-    EACH_RUN(link, bytes) {
-        if (run->link && size == sizeof *to) follow(log, run->link, (char **)(*old + at), (char **)(*to + at));
+    block->is_reshaped = is_reshaped || (block->shape && block->shape != shape_of((Descriptor *)to));
+    move_floats(block, *to, *old);
+    return block;
+}
+
+// The same for all that hangs from it, which may be a long list.
+HELPER void follow_all(Log *log, Entry *slot) {
+    Entry *waiting = follow(log, slot->link, (char **)slot->address, (char **)slot->address, 0);
+    while (waiting) {
+        Entry *block = waiting;
+        waiting = block->waiting;
+        EACH_RUN(block->contents, block->inherited) {
+            if (!run->link || size < sizeof(char *)) continue;
+            Entry *inner = follow(log, run->link, (char **)(block->address + at), (char **)(block->heir + at), block->is_reshaped);
+            if (inner) inner->waiting = waiting, waiting = inner;
+        }
     }
 }
 
@@ -252,11 +311,17 @@ void bequeath(Log *log) {
         if (slot->link && slot->link->height > height) height = slot->link->height;
         if (slot->link && slot->link->is_vector) enter(log, now[0])->capacity = now[2];
     }
-    // Outer blocks go first, since they tell which of the inner pointers count.
+    // A pointer in a freed block counts only by way of that block's heir.
+    for (Entry *block = log->entries; block; block = block->next)
+        for (size_t at = block->traits & HAS_POINTERS && block->is_dead ? size_of(block) & -8 : 0; at; at -= 8) {
+            Entry *slot = find(log, block->address + at - 8);
+            if (slot) slot->is_passed_over = 1;
+        }
+    // Outer vectors go first, since they tell which of the inner pointers count.
     for (; height; height--)
         for (Entry *slot = log->entries; slot; slot = slot->next)
             if (slot->link && slot->link->height == height && !slot->is_passed_over) {
-                follow(log, slot->link, (char **)slot->address, (char **)slot->address);
+                follow_all(log, slot);
                 has_orphans |= slot->is_orphan;
             }
     if (has_orphans) check_orphans(log);
@@ -283,13 +348,13 @@ void suspend(Log *log, char *argument) {
 void resume(Log *) SHARED("resume");
 void resume(Log *log) {
     for (Entry *block = log->step->bequests.entries; block; block = block->next)
-        if (block->heir) move_floats(block->contents, block->address, block->heir, block->inherited);
+        if (block->heir) move_floats(block, block->address, block->heir);
 }
 
 void deliver(Log *) SHARED("deliver");
 void deliver(Log *log) {
     for (Entry *block = log->entries; block; block = block->next)
-        if (block->heir) move_floats(block->contents, block->heir, block->address, block->inherited);
+        if (block->heir) move_floats(block, block->heir, block->address);
     if (log->step) deliver(&log->step->bequests);
 }
 
@@ -315,6 +380,7 @@ void dispose(Entry *block, Step *earlier) {
         kept->disposal.call = block->disposal.call;
         for (int word = 0; word < 2; word++) kept->disposal.words[word] = block->disposal.words[word];
     }
+    kept->is_reshaped |= block->is_reshaped;
     if ((kept->heir = block->heir)) enter(&earlier->bequests, kept->heir)->holder = kept->address;
 }
 

@@ -1,17 +1,19 @@
 ; Made from heirs.c, which says how.
 %struct.anon = type { i32, i64, %struct.Log }
 %struct.Log = type { ptr, ptr, i64, i64, ptr }
-%struct.Entry = type { ptr, ptr, ptr, ptr, [3 x ptr], ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
+%struct.Entry = type { ptr, ptr, ptr, ptr, ptr, [3 x ptr], ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
 %struct.Disposal = type { ptr, [2 x i64] }
 %struct.Descriptor = type { ptr, i64, i32, i8, [0 x [3 x i64]] }
-%struct.Link = type { i64, i64, i64, i64, [0 x %struct.Run] }
-%struct.Run = type { i64, i64, ptr }
+%struct.Link = type { i64, i64, i64, i64, i64, [0 x %struct.Run] }
+%struct.Run = type { i64, i64, i64, ptr }
 %struct.Step = type { ptr, ptr, ptr, %struct.Log }
-@.str = private unnamed_addr constant [134 x i8] c"enzyme-rules: a shadow has a block where its argument has none, so its seeds would be lost; give the output its size before the call\0A\00", align 1
-@.str.1 = private unnamed_addr constant [108 x i8] c"enzyme-rules: the seeds of a block that the function frees fit several new ones; write the output in place\0A\00", align 1
+@.str = private unnamed_addr constant [164 x i8] c"enzyme-rules: an array with seeds or a gradient is replaced by one with other bounds; give it its final bounds before the call, or let the function work on a copy\0A\00", align 1
+@.str.1 = private unnamed_addr constant [134 x i8] c"enzyme-rules: a shadow has a block where its argument has none, so its seeds would be lost; give the output its size before the call\0A\00", align 1
+@.str.2 = private unnamed_addr constant [108 x i8] c"enzyme-rules: the seeds of a block that the function frees fit several new ones; write the output in place\0A\00", align 1
 @enzyme.heirs.steps = linkonce_odr global %struct.anon zeroinitializer, align 8
-@.str.2 = private unnamed_addr constant [46 x i8] c"enzyme-rules: a derivative ran out of memory\0A\00", align 1
-@.str.3 = private unnamed_addr constant [130 x i8] c"enzyme-rules: the function frees a block with seeds, and moves another of the caller's into its place; write the output in place\0A\00", align 1
+@.str.3 = private unnamed_addr constant [46 x i8] c"enzyme-rules: a derivative ran out of memory\0A\00", align 1
+@.str.4 = private unnamed_addr constant [93 x i8] c"enzyme-rules: an output with seeds changes its size; give it its final size before the call\0A\00", align 1
+@.str.5 = private unnamed_addr constant [130 x i8] c"enzyme-rules: the function frees a block with seeds, and moves another of the caller's into its place; write the output in place\0A\00", align 1
 define linkonce_odr ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %1) {
   %3 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 3
   %4 = load i64, ptr %3, align 8
@@ -72,7 +74,7 @@ define linkonce_odr ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1) {
   %20 = icmp ne ptr %19, null
   br i1 %20, label %23, label %21
 21:
-  %22 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 45)
+  %22 = call i64 @write(i32 noundef 2, ptr noundef @.str.3, i64 noundef 45)
   call void @abort()
   unreachable
 23:
@@ -110,11 +112,11 @@ define linkonce_odr ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1) {
   %49 = load ptr, ptr %48, align 8
   br label %25
 50:
-  %51 = call ptr @calloc(i64 noundef 1, i64 noundef 176)
+  %51 = call ptr @calloc(i64 noundef 1, i64 noundef 208)
   %52 = icmp ne ptr %51, null
   br i1 %52, label %55, label %53
 53:
-  %54 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 45)
+  %54 = call i64 @write(i32 noundef 2, ptr noundef @.str.3, i64 noundef 45)
   call void @abort()
   unreachable
 55:
@@ -151,60 +153,66 @@ define linkonce_odr void @enzyme.heirs.born(ptr noundef %0, ptr noundef %1, i64 
   %4 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1)
   %5 = icmp ne ptr %1, null
   %6 = zext i1 %5 to i32
-  %7 = getelementptr inbounds nuw %struct.Entry, ptr %4, i32 0, i32 9
+  %7 = getelementptr inbounds nuw %struct.Entry, ptr %4, i32 0, i32 10
   store i32 %6, ptr %7, align 8
-  %8 = getelementptr inbounds nuw %struct.Entry, ptr %4, i32 0, i32 13
+  %8 = getelementptr inbounds nuw %struct.Entry, ptr %4, i32 0, i32 17
   store i64 %2, ptr %8, align 8
+  %9 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 2
+  %10 = load i64, ptr %9, align 8
+  %11 = getelementptr inbounds nuw %struct.Entry, ptr %4, i32 0, i32 15
+  store i64 %10, ptr %11, align 8
   ret void
 }
 define linkonce_odr void @enzyme.heirs.dead(ptr noundef %0, ptr noundef %1, i64 noundef %2, i64 noundef %3, ptr noundef %4, i64 noundef %5, i64 noundef %6) {
   %8 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1)
   %9 = icmp ne ptr %1, null
   %10 = zext i1 %9 to i32
-  %11 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 10
+  %11 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 11
   store i32 %10, ptr %11, align 4
-  %12 = icmp ne i64 %3, 0
-  %13 = zext i1 %12 to i32
-  %14 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 12
-  store i32 %13, ptr %14, align 4
-  %15 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 19
-  store ptr %4, ptr %15, align 8
-  %16 = getelementptr inbounds nuw %struct.Disposal, ptr %15, i32 0, i32 1
-  store i64 %5, ptr %16, align 8
-  %17 = getelementptr inbounds [2 x i64], ptr %16, i64 0, i64 1
-  store i64 %6, ptr %17, align 8
-  %18 = icmp ne i64 %2, 0
-  br i1 %18, label %19, label %21
-19:
-  %20 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 13
-  store i64 %2, ptr %20, align 8
-  br label %21
-21:
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 14
+  store i64 %3, ptr %12, align 8
+  %13 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 2
+  %14 = load i64, ptr %13, align 8
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 15
+  store i64 %14, ptr %15, align 8
+  %16 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 23
+  store ptr %4, ptr %16, align 8
+  %17 = getelementptr inbounds nuw %struct.Disposal, ptr %16, i32 0, i32 1
+  store i64 %5, ptr %17, align 8
+  %18 = getelementptr inbounds [2 x i64], ptr %17, i64 0, i64 1
+  store i64 %6, ptr %18, align 8
+  %19 = icmp ne i64 %2, 0
+  br i1 %19, label %20, label %22
+20:
+  %21 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 17
+  store i64 %2, ptr %21, align 8
+  br label %22
+22:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.described(ptr noundef %0, ptr noundef %1, ptr noundef %2) {
   %4 = load ptr, ptr %2, align 8
   %5 = icmp ne ptr %4, null
-  br i1 %5, label %6, label %33
+  br i1 %5, label %6, label %54
 6:
   %7 = getelementptr inbounds nuw %struct.Descriptor, ptr %2, i32 0, i32 2
   %8 = load i32, ptr %7, align 8
-  switch i32 %8, label %33 [
+  switch i32 %8, label %54 [
     i32 20180515, label %9
     i32 20240719, label %9
   ]
 9:
   %10 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1)
-  %11 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 13
+  %11 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 17
   %12 = load i64, ptr %11, align 8
   %13 = icmp ne i64 %12, 0
-  br i1 %13, label %33, label %14
+  br i1 %13, label %54, label %14
 14:
   %15 = getelementptr inbounds nuw %struct.Descriptor, ptr %2, i32 0, i32 1
   %16 = load i64, ptr %15, align 8
   br label %17
 17:
-  %.017 = phi i64 [ %16, %14 ], [ %29, %22 ]
+  %.027 = phi i64 [ %16, %14 ], [ %29, %22 ]
   %.0 = phi i32 [ 0, %14 ], [ %30, %22 ]
   %18 = getelementptr inbounds nuw %struct.Descriptor, ptr %2, i32 0, i32 3
   %19 = load i8, ptr %18, align 4
@@ -219,591 +227,892 @@ define linkonce_odr void @enzyme.heirs.described(ptr noundef %0, ptr noundef %1,
   %27 = load i64, ptr %26, align 8
   %28 = icmp sgt i64 %27, 0
   %. = select i1 %28, i64 %27, i64 0
-  %29 = mul i64 %.017, %.
+  %29 = mul i64 %.027, %.
   %30 = add nsw i32 %.0, 1
   br label %17
 31:
-  %32 = icmp ne i64 %.017, 0
-  %.017. = select i1 %32, i64 %.017, i64 1
-  store i64 %.017., ptr %11, align 8
+  %32 = icmp ne i64 %.027, 0
+  %.027. = select i1 %32, i64 %.027, i64 1
+  store i64 %.027., ptr %11, align 8
   br label %33
 33:
+  %.029 = phi i32 [ 0, %31 ], [ %50, %39 ]
+  %.028 = phi i64 [ 1, %31 ], [ %49, %39 ]
+  %34 = load i8, ptr %18, align 4
+  %35 = zext i8 %34 to i32
+  %36 = mul nsw i32 2, %35
+  %37 = sub nsw i32 %36, 1
+  %38 = icmp slt i32 %.029, %37
+  br i1 %38, label %39, label %51
+39:
+  %40 = mul i64 %.028, 1099511628211
+  %41 = getelementptr inbounds nuw %struct.Descriptor, ptr %2, i32 0, i32 4
+  %42 = sdiv i32 %.029, 2
+  %43 = sext i32 %42 to i64
+  %44 = getelementptr inbounds [0 x [3 x i64]], ptr %41, i64 0, i64 %43
+  %45 = srem i32 %.029, 2
+  %46 = sext i32 %45 to i64
+  %47 = getelementptr inbounds [3 x i64], ptr %44, i64 0, i64 %46
+  %48 = load i64, ptr %47, align 8
+  %49 = add i64 %40, %48
+  %50 = add nsw i32 %.029, 1
+  br label %33
+51:
+  %52 = or i64 %.028, -9223372036854775808
+  %53 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 16
+  store i64 %52, ptr %53, align 8
+  br label %54
+54:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3, i64 noundef %4, ptr noundef %5) {
   br label %7
 7:
-  %.023 = phi i64 [ %3, %6 ], [ %29, %28 ]
-  %.022 = phi ptr [ %2, %6 ], [ %31, %28 ]
-  %.021 = phi ptr [ %1, %6 ], [ %30, %28 ]
-  %8 = icmp ne i64 %.023, 0
-  br i1 %8, label %9, label %32
-9:
-  %10 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %.021)
-  %11 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 3
-  %12 = load ptr, ptr %11, align 8
-  %13 = icmp ne ptr %12, null
-  br i1 %13, label %28, label %14
-14:
-  store ptr %5, ptr %11, align 8
-  %15 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 6
-  store i64 %4, ptr %15, align 8
-  %16 = load ptr, ptr %.022, align 8
-  %17 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 5
-  store ptr %16, ptr %17, align 8
-  br label %18
-18:
-  %.0 = phi i64 [ 0, %14 ], [ %27, %22 ]
-  %19 = load i64, ptr %5, align 8
-  %20 = mul i64 2, %19
-  %21 = icmp ule i64 %.0, %20
-  br i1 %21, label %22, label %28
-22:
-  %23 = getelementptr inbounds nuw ptr, ptr %.021, i64 %.0
-  %24 = load ptr, ptr %23, align 8
-  %25 = getelementptr inbounds nuw %struct.Entry, ptr %10, i32 0, i32 4
-  %26 = getelementptr inbounds nuw [3 x ptr], ptr %25, i64 0, i64 %.0
-  store ptr %24, ptr %26, align 8
-  %27 = add i64 %.0, 1
-  br label %18
-28:
-  %29 = add i64 %.023, -1
-  %30 = getelementptr inbounds nuw i8, ptr %.021, i64 %4
-  %31 = getelementptr inbounds nuw i8, ptr %.022, i64 %4
-  br label %7
-32:
-  ret void
-}
-define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3) {
-  %5 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 2
-  %6 = load i64, ptr %5, align 8
-  %7 = icmp ne i64 %6, 0
-  %. = select i1 %7, i64 %6, i64 %3
-  br label %8
-8:
-  %.032 = phi i64 [ 0, %4 ], [ %41, %40 ]
-  %9 = icmp ult i64 %.032, %3
-  br i1 %9, label %10, label %42
-10:
-  %11 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 4
-  br label %12
-12:
-  %.033 = phi ptr [ %11, %10 ], [ %39, %38 ]
-  %13 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 3
-  %14 = load i64, ptr %13, align 8
-  %15 = getelementptr inbounds nuw %struct.Run, ptr %11, i64 %14
-  %16 = icmp ult ptr %.033, %15
-  br i1 %16, label %17, label %40
-17:
-  %18 = load i64, ptr %.033, align 8
-  %19 = add i64 %.032, %18
-  %20 = icmp ult i64 %19, %3
-  br i1 %20, label %21, label %26
-21:
-  %22 = getelementptr inbounds nuw %struct.Run, ptr %.033, i32 0, i32 1
-  %23 = load i64, ptr %22, align 8
-  %24 = sub i64 %3, %19
-  %25 = icmp ult i64 %23, %24
-  %.34 = select i1 %25, i64 %23, i64 %24
-  br label %26
-26:
-  %27 = phi i64 [ %.34, %21 ], [ 0, %17 ]
-  br label %28
-28:
-  %.0 = phi i64 [ %27, %26 ], [ 0, %37 ]
-  %29 = icmp ne i64 %.0, 0
-  br i1 %29, label %30, label %38
-30:
-  %31 = getelementptr inbounds nuw %struct.Run, ptr %.033, i32 0, i32 2
-  %32 = load ptr, ptr %31, align 8
-  %33 = icmp ne ptr %32, null
-  br i1 %33, label %37, label %34
-34:
-  %35 = getelementptr inbounds nuw i8, ptr %1, i64 %19
-  %36 = getelementptr inbounds nuw i8, ptr %2, i64 %19
-  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %35, ptr align 1 %36, i64 %.0, i1 false)
-  call void @llvm.memset.p0.i64(ptr align 1 %36, i8 0, i64 %.0, i1 false)
-  br label %37
-37:
-  br label %28
-38:
-  %39 = getelementptr inbounds nuw %struct.Run, ptr %.033, i32 1
-  br label %12
-40:
-  %41 = add i64 %.032, %.
-  br label %8
-42:
-  ret void
-}
-declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg)
-declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg)
-define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
-  %4 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 2
-  %5 = load i64, ptr %4, align 8
-  %6 = icmp ne i64 %5, 0
-  %. = select i1 %6, i64 %5, i64 %2
-  br label %7
-7:
-  %.034 = phi i64 [ 0, %3 ], [ %44, %43 ]
-  %8 = icmp ult i64 %.034, %2
+  %.031 = phi i64 [ %3, %6 ], [ %42, %41 ]
+  %.030 = phi ptr [ %2, %6 ], [ %44, %41 ]
+  %.029 = phi ptr [ %1, %6 ], [ %43, %41 ]
+  %8 = icmp ne i64 %.031, 0
   br i1 %8, label %9, label %45
 9:
-  %10 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 4
-  br label %11
-11:
-  %.033 = phi ptr [ %10, %9 ], [ %42, %41 ]
-  %12 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 3
-  %13 = load i64, ptr %12, align 8
-  %14 = getelementptr inbounds nuw %struct.Run, ptr %10, i64 %13
-  %15 = icmp ult ptr %.033, %14
-  br i1 %15, label %16, label %43
-16:
-  %17 = load i64, ptr %.033, align 8
-  %18 = add i64 %.034, %17
-  %19 = icmp ult i64 %18, %2
-  br i1 %19, label %20, label %25
-20:
-  %21 = getelementptr inbounds nuw %struct.Run, ptr %.033, i32 0, i32 1
-  %22 = load i64, ptr %21, align 8
-  %23 = sub i64 %2, %18
-  %24 = icmp ult i64 %22, %23
-  %.35 = select i1 %24, i64 %22, i64 %23
-  br label %25
-25:
-  %26 = phi i64 [ %.35, %20 ], [ 0, %16 ]
-  br label %27
+  %10 = load volatile ptr, ptr %.029, align 8
+  %11 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 1
+  %12 = load i64, ptr %11, align 8
+  %13 = icmp ne i64 %12, 0
+  br i1 %13, label %14, label %22
+14:
+  %15 = ptrtoint ptr %10 to i64
+  %16 = icmp ne i64 %15, 0
+  %17 = lshr i64 %15, 52
+  %18 = icmp ne i64 %17, 0
+  %19 = xor i1 %18, true
+  %20 = select i1 %16, i1 %19, i1 false
+  %21 = zext i1 %20 to i32
+  br i1 %20, label %22, label %41
+22:
+  %23 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %.029)
+  %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 4
+  %25 = load ptr, ptr %24, align 8
+  %26 = icmp ne ptr %25, null
+  br i1 %26, label %41, label %27
 27:
-  %.031 = phi i64 [ %26, %25 ], [ 0, %29 ]
-  %28 = icmp ne i64 %.031, 0
-  br i1 %28, label %29, label %41
-29:
-  %.0 = phi i64 [ %40, %39 ], [ 0, %27 ]
-  %30 = getelementptr inbounds nuw %struct.Run, ptr %.033, i32 0, i32 2
-  %31 = load ptr, ptr %30, align 8
-  %32 = icmp ne ptr %31, null
-  %33 = icmp ult i64 %.0, %.031
-  %spec.select = select i1 %32, i1 false, i1 %33
-  br i1 %spec.select, label %34, label %27
-34:
-  %35 = add i64 %18, %.0
-  %36 = getelementptr inbounds nuw i8, ptr %1, i64 %35
-  %37 = load i8, ptr %36, align 1
-  %38 = icmp ne i8 %37, 0
-  br i1 %38, label %45, label %39
-39:
+  store ptr %5, ptr %24, align 8
+  %28 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 7
+  store i64 %4, ptr %28, align 8
+  %29 = load volatile ptr, ptr %.030, align 8
+  %30 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 6
+  store ptr %29, ptr %30, align 8
+  br label %31
+31:
+  %.0 = phi i64 [ 0, %27 ], [ %40, %35 ]
+  %32 = load i64, ptr %5, align 8
+  %33 = mul i64 2, %32
+  %34 = icmp ule i64 %.0, %33
+  br i1 %34, label %35, label %41
+35:
+  %36 = getelementptr inbounds nuw ptr, ptr %.029, i64 %.0
+  %37 = load volatile ptr, ptr %36, align 8
+  %38 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 5
+  %39 = getelementptr inbounds nuw [3 x ptr], ptr %38, i64 0, i64 %.0
+  store ptr %37, ptr %39, align 8
   %40 = add i64 %.0, 1
-  br label %29
+  br label %31
 41:
-  %42 = getelementptr inbounds nuw %struct.Run, ptr %.033, i32 1
-  br label %11
-43:
-  %44 = add i64 %.034, %.
+  %42 = add i64 %.031, -1
+  %43 = getelementptr inbounds nuw i8, ptr %.029, i64 %4
+  %44 = getelementptr inbounds nuw i8, ptr %.030, i64 %4
   br label %7
 45:
-  %.032 = phi i32 [ 1, %34 ], [ 0, %7 ]
-  ret i32 %.032
-}
-define linkonce_odr void @enzyme.heirs.pass_over(ptr noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3, i32 noundef %4) {
-  %6 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
-  %7 = load i64, ptr %6, align 8
-  %8 = icmp ne i64 %7, 0
-  %. = select i1 %8, i64 %7, i64 %3
-  br label %9
-9:
-  %.0 = phi i64 [ 0, %5 ], [ %53, %52 ]
-  %10 = icmp ult i64 %.0, %3
-  br i1 %10, label %11, label %54
-11:
-  %12 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
-  br label %13
-13:
-  %.035 = phi ptr [ %12, %11 ], [ %51, %50 ]
-  %14 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
-  %15 = load i64, ptr %14, align 8
-  %16 = getelementptr inbounds nuw %struct.Run, ptr %12, i64 %15
-  %17 = icmp ult ptr %.035, %16
-  br i1 %17, label %18, label %52
-18:
-  %19 = load i64, ptr %.035, align 8
-  %20 = add i64 %.0, %19
-  %21 = icmp ult i64 %20, %3
-  br i1 %21, label %22, label %27
-22:
-  %23 = getelementptr inbounds nuw %struct.Run, ptr %.035, i32 0, i32 1
-  %24 = load i64, ptr %23, align 8
-  %25 = sub i64 %3, %20
-  %26 = icmp ult i64 %24, %25
-  %.36 = select i1 %26, i64 %24, i64 %25
-  br label %27
-27:
-  %28 = phi i64 [ %.36, %22 ], [ 0, %18 ]
-  br label %29
-29:
-  %.034 = phi i64 [ %28, %27 ], [ 0, %49 ]
-  %30 = icmp ne i64 %.034, 0
-  br i1 %30, label %31, label %50
-31:
-  %32 = getelementptr inbounds nuw %struct.Run, ptr %.035, i32 0, i32 2
-  %33 = load ptr, ptr %32, align 8
-  %34 = icmp ne ptr %33, null
-  br i1 %34, label %35, label %38
-35:
-  %36 = getelementptr inbounds nuw i8, ptr %2, i64 %20
-  %37 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %36)
-  br label %38
-38:
-  %39 = phi ptr [ %37, %35 ], [ null, %31 ]
-  %40 = icmp ne ptr %39, null
-  br i1 %40, label %41, label %43
-41:
-  %42 = getelementptr inbounds nuw %struct.Entry, ptr %39, i32 0, i32 7
-  store i32 1, ptr %42, align 8
-  br label %43
-43:
-  %44 = load ptr, ptr %32, align 8
-  %45 = icmp eq ptr %44, null
-  %46 = icmp ne i32 %4, 0
-  %or.cond = and i1 %45, %46
-  br i1 %or.cond, label %47, label %49
-47:
-  %48 = getelementptr inbounds nuw i8, ptr %2, i64 %20
-  call void @llvm.memset.p0.i64(ptr align 1 %48, i8 0, i64 %.034, i1 false)
-  br label %49
-49:
-  br label %29
-50:
-  %51 = getelementptr inbounds nuw %struct.Run, ptr %.035, i32 1
-  br label %13
-52:
-  %53 = add i64 %.0, %.
-  br label %9
-54:
   ret void
 }
-define linkonce_odr void @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr noundef %2, ptr noundef %3) {
-  %5 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %2)
-  %6 = icmp ne ptr %5, null
-  br i1 %6, label %7, label %11
-7:
-  %8 = getelementptr inbounds nuw %struct.Entry, ptr %5, i32 0, i32 3
-  %9 = load ptr, ptr %8, align 8
-  %10 = icmp ne ptr %9, null
-  %spec.select = select i1 %10, ptr %5, ptr null
-  br label %11
+define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
+  %4 = alloca i64, align 8
+  %5 = alloca i64, align 8
+  %6 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 3
+  %7 = load i64, ptr %6, align 8
+  %8 = icmp ne i64 %7, 0
+  %. = select i1 %8, i64 %7, i64 %2
+  br label %9
+9:
+  %.061 = phi i64 [ 0, %3 ], [ %79, %78 ]
+  %10 = icmp ult i64 %.061, %2
+  br i1 %10, label %11, label %80
 11:
-  %.0126 = phi ptr [ %spec.select, %7 ], [ %5, %4 ]
-  %12 = icmp ne ptr %.0126, null
-  %13 = getelementptr inbounds nuw %struct.Entry, ptr %.0126, i32 0, i32 4
-  %14 = select i1 %12, ptr %13, ptr %2
-  %15 = load ptr, ptr %14, align 8
-  %16 = icmp ne ptr %15, null
-  br i1 %16, label %17, label %219
-17:
-  br i1 %12, label %18, label %22
+  %12 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 5
+  br label %13
+13:
+  %.062 = phi ptr [ %12, %11 ], [ %77, %76 ]
+  %14 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 4
+  %15 = load i64, ptr %14, align 8
+  %16 = getelementptr inbounds nuw %struct.Run, ptr %12, i64 %15
+  %17 = icmp ult ptr %.062, %16
+  br i1 %17, label %18, label %78
 18:
-  %19 = getelementptr inbounds nuw %struct.Entry, ptr %.0126, i32 0, i32 5
-  %20 = load ptr, ptr %19, align 8
-  %21 = icmp eq ptr %15, %20
-  br i1 %21, label %219, label %22
+  %19 = load i64, ptr %.062, align 8
+  %20 = add i64 %.061, %19
+  %21 = icmp ult i64 %20, %2
+  br i1 %21, label %22, label %27
 22:
-  %23 = load ptr, ptr %14, align 8
-  %24 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %23)
-  %25 = load ptr, ptr %3, align 8
-  %26 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %25)
-  %27 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 9
-  %28 = load i32, ptr %27, align 8
-  %29 = icmp ne i32 %28, 0
-  br i1 %29, label %219, label %30
-30:
-  %31 = load i64, ptr %1, align 8
-  %32 = icmp ne i64 %31, 0
-  br i1 %32, label %33, label %48
-33:
-  br i1 %12, label %34, label %39
-34:
-  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0126, i32 0, i32 3
-  %36 = load ptr, ptr %35, align 8
-  %37 = load i64, ptr %36, align 8
-  %38 = icmp ne i64 %37, 0
-  br i1 %38, label %39, label %48
+  %23 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 0, i32 1
+  %24 = load i64, ptr %23, align 8
+  %25 = sub i64 %2, %20
+  %26 = icmp ult i64 %24, %25
+  %.63 = select i1 %26, i64 %24, i64 %25
+  br label %27
+27:
+  %28 = phi i64 [ %.63, %22 ], [ 0, %18 ]
+  br label %29
+29:
+  %.060 = phi i64 [ %28, %27 ], [ 0, %35 ]
+  %30 = icmp ne i64 %.060, 0
+  br i1 %30, label %31, label %76
+31:
+  %32 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 0, i32 2
+  %33 = load i64, ptr %32, align 8
+  %34 = icmp ne i64 %33, 0
+  %..060 = select i1 %34, i64 %33, i64 %.060
+  br label %35
+35:
+  %.059 = phi i64 [ %20, %31 ], [ %36, %75 ]
+  %36 = add i64 %.059, %..060
+  %37 = add i64 %20, %.060
+  %38 = icmp ule i64 %36, %37
+  br i1 %38, label %39, label %29
 39:
-  %40 = load ptr, ptr %14, align 8
-  %41 = getelementptr inbounds ptr, ptr %14, i64 1
-  %42 = load ptr, ptr %41, align 8
-  %43 = icmp ule ptr %40, %42
-  br i1 %43, label %44, label %48
-44:
-  %45 = getelementptr inbounds ptr, ptr %14, i64 2
-  %46 = load ptr, ptr %45, align 8
-  %47 = icmp ule ptr %42, %46
-  br label %48
+  %40 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 0, i32 3
+  %41 = load ptr, ptr %40, align 8
+  %42 = icmp ne ptr %41, null
+  br i1 %42, label %75, label %43
+43:
+  %44 = load i64, ptr %32, align 8
+  %45 = icmp ne i64 %44, 0
+  br i1 %45, label %46, label %.critedge65
+46:
+  %47 = getelementptr inbounds nuw i8, ptr %1, i64 %.059
+  store i64 0, ptr %4, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %47, i64 %..060, i1 false)
+  %.0.49 = load i64, ptr %4, align 8
+  %48 = icmp ne i64 %.0.49, 0
+  br i1 %48, label %49, label %.critedge
+49:
+  %50 = icmp eq i64 %..060, 8
+  %51 = select i1 %50, i32 52, i32 23
+  %52 = zext i32 %51 to i64
+  %53 = lshr i64 %.0.49, %52
+  %54 = icmp ne i64 %53, 0
+  %55 = xor i1 %54, true
+  %56 = zext i1 %55 to i32
+  br i1 %55, label %75, label %.critedge
+.critedge:
+  store i64 0, ptr %5, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %47, i64 %..060, i1 false)
+  %.0.44 = load i64, ptr %5, align 8
+  %57 = icmp ne i64 %.0.44, 0
+  br i1 %57, label %58, label %.critedge65
+58:
+  %59 = icmp eq i64 %..060, 8
+  %60 = select i1 %59, i32 52, i32 23
+  %61 = zext i32 %60 to i64
+  %62 = lshr i64 %.0.44, %61
+  %63 = icmp ne i64 %62, 0
+  %64 = xor i1 %63, true
+  %65 = zext i1 %64 to i32
+  br i1 %64, label %75, label %.critedge65
+.critedge65:
+  br label %66
+66:
+  %.0 = phi i64 [ 0, %.critedge65 ], [ %74, %73 ]
+  %67 = icmp ult i64 %.0, %..060
+  br i1 %67, label %68, label %75
+68:
+  %69 = add i64 %.059, %.0
+  %70 = getelementptr inbounds nuw i8, ptr %1, i64 %69
+  %71 = load i8, ptr %70, align 1
+  %72 = icmp ne i8 %71, 0
+  br i1 %72, label %80, label %73
+73:
+  %74 = add i64 %.0, 1
+  br label %66
+75:
+  br label %35
+76:
+  %77 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 1
+  br label %13
+78:
+  %79 = add i64 %.061, %.
+  br label %9
+80:
+  %.058 = phi i32 [ 1, %68 ], [ 0, %9 ]
+  ret i32 %.058
+}
+define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %1, ptr noundef %2) {
+  %4 = alloca i64, align 8
+  %5 = alloca i64, align 8
+  %6 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 13
+  %7 = load i32, ptr %6, align 4
+  %8 = icmp ne i32 %7, 0
+  br i1 %8, label %9, label %18
+9:
+  %10 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %11 = load ptr, ptr %10, align 8
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %13 = load i64, ptr %12, align 8
+  %14 = call i32 @enzyme.heirs.has_seeds(ptr noundef %11, ptr noundef %2, i64 noundef %13)
+  %15 = icmp ne i32 %14, 0
+  br i1 %15, label %16, label %18
+16:
+  %17 = call i64 @write(i32 noundef 2, ptr noundef @.str, i64 noundef 163)
+  call void @abort()
+  unreachable
+18:
+  %19 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %20 = load ptr, ptr %19, align 8
+  %21 = getelementptr inbounds nuw %struct.Link, ptr %20, i32 0, i32 3
+  %22 = load i64, ptr %21, align 8
+  %23 = icmp ne i64 %22, 0
+  br i1 %23, label %27, label %24
+24:
+  %25 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %26 = load i64, ptr %25, align 8
+  br label %27
+27:
+  %28 = phi i64 [ %26, %24 ], [ %22, %18 ]
+  br label %29
+29:
+  %.0 = phi i64 [ 0, %27 ], [ %99, %98 ]
+  %30 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %31 = load i64, ptr %30, align 8
+  %32 = icmp ult i64 %.0, %31
+  br i1 %32, label %33, label %100
+33:
+  %34 = load ptr, ptr %19, align 8
+  %35 = getelementptr inbounds nuw %struct.Link, ptr %34, i32 0, i32 5
+  br label %36
+36:
+  %.065 = phi ptr [ %35, %33 ], [ %97, %96 ]
+  %37 = load ptr, ptr %19, align 8
+  %38 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 5
+  %39 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 4
+  %40 = load i64, ptr %39, align 8
+  %41 = getelementptr inbounds nuw %struct.Run, ptr %38, i64 %40
+  %42 = icmp ult ptr %.065, %41
+  br i1 %42, label %43, label %98
+43:
+  %44 = load i64, ptr %.065, align 8
+  %45 = add i64 %.0, %44
+  %46 = load i64, ptr %30, align 8
+  %47 = icmp ult i64 %45, %46
+  br i1 %47, label %48, label %53
 48:
-  %49 = phi i1 [ false, %39 ], [ false, %34 ], [ false, %30 ], [ %47, %44 ]
-  %50 = zext i1 %49 to i32
-  br i1 %49, label %51, label %77
-51:
-  %52 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 10
-  %53 = load i32, ptr %52, align 4
-  %54 = icmp ne i32 %53, 0
-  br i1 %54, label %69, label %55
+  %49 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 1
+  %50 = load i64, ptr %49, align 8
+  %51 = sub i64 %46, %45
+  %52 = icmp ult i64 %50, %51
+  %. = select i1 %52, i64 %50, i64 %51
+  br label %53
+53:
+  %54 = phi i64 [ %., %48 ], [ 0, %43 ]
+  br label %55
 55:
-  %56 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 15
-  %57 = load ptr, ptr %56, align 8
-  %58 = getelementptr inbounds ptr, ptr %14, i64 2
-  %59 = load ptr, ptr %58, align 8
-  %60 = icmp eq ptr %57, %59
-  br i1 %60, label %69, label %61
+  %.064 = phi i64 [ %54, %53 ], [ 0, %61 ]
+  %56 = icmp ne i64 %.064, 0
+  br i1 %56, label %57, label %96
+57:
+  %58 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 2
+  %59 = load i64, ptr %58, align 8
+  %60 = icmp ne i64 %59, 0
+  %..064 = select i1 %60, i64 %59, i64 %.064
+  br label %61
 61:
-  %62 = load ptr, ptr %3, align 8
-  %63 = load ptr, ptr %14, align 8
-  %64 = icmp eq ptr %62, %63
-  br i1 %64, label %65, label %77
+  %.063 = phi i64 [ %45, %57 ], [ %62, %95 ]
+  %62 = add i64 %.063, %..064
+  %63 = add i64 %45, %.064
+  %64 = icmp ule i64 %62, %63
+  br i1 %64, label %65, label %55
 65:
-  %66 = getelementptr inbounds ptr, ptr %3, i64 2
+  %66 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 3
   %67 = load ptr, ptr %66, align 8
-  %68 = icmp eq ptr %67, %59
-  br i1 %68, label %69, label %77
+  %68 = icmp ne ptr %67, null
+  br i1 %68, label %95, label %69
 69:
-  %70 = getelementptr inbounds ptr, ptr %14, i64 1
-  %71 = load ptr, ptr %70, align 8
-  %72 = getelementptr inbounds ptr, ptr %14, i64 2
-  %73 = load ptr, ptr %72, align 8
-  %74 = ptrtoint ptr %73 to i64
-  %75 = ptrtoint ptr %71 to i64
-  %76 = sub i64 %74, %75
-  call void @enzyme.heirs.pass_over(ptr noundef %0, ptr noundef %1, ptr noundef %71, i64 noundef %76, i32 noundef 1)
-  br label %77
-77:
-  %78 = icmp ne ptr %26, null
-  br i1 %78, label %79, label %83
-79:
-  %80 = getelementptr inbounds nuw %struct.Entry, ptr %26, i32 0, i32 9
-  %81 = load i32, ptr %80, align 8
-  %82 = icmp ne i32 %81, 0
-  br label %83
-83:
-  %84 = phi i1 [ false, %77 ], [ %82, %79 ]
-  %85 = zext i1 %84 to i32
-  %86 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 10
-  %87 = load i32, ptr %86, align 4
-  %88 = icmp ne i32 %87, 0
-  br i1 %88, label %96, label %89
-89:
-  %.not = xor i1 %84, true
-  %.not129 = xor i1 %12, true
-  %brmerge = or i1 %.not, %.not129
-  br i1 %brmerge, label %219, label %90
-90:
-  %91 = getelementptr inbounds nuw %struct.Entry, ptr %.0126, i32 0, i32 5
-  %92 = load ptr, ptr %91, align 8
-  %93 = icmp ne ptr %92, null
-  br i1 %93, label %219, label %94
-94:
-  %95 = call i64 @write(i32 noundef 2, ptr noundef @.str, i64 noundef 133)
-  call void @abort()
-  unreachable
+  %70 = load i64, ptr %58, align 8
+  %71 = icmp ne i64 %70, 0
+  br i1 %71, label %72, label %.critedge67
+72:
+  %73 = getelementptr inbounds nuw i8, ptr %1, i64 %.063
+  store i64 0, ptr %4, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %73, i64 %..064, i1 false)
+  %.0.54 = load i64, ptr %4, align 8
+  %74 = icmp ne i64 %.0.54, 0
+  br i1 %74, label %75, label %.critedge
+75:
+  %76 = icmp eq i64 %..064, 8
+  %77 = select i1 %76, i32 52, i32 23
+  %78 = zext i32 %77 to i64
+  %79 = lshr i64 %.0.54, %78
+  %80 = icmp ne i64 %79, 0
+  %81 = xor i1 %80, true
+  %82 = zext i1 %81 to i32
+  br i1 %81, label %95, label %.critedge
+.critedge:
+  %83 = getelementptr inbounds nuw i8, ptr %2, i64 %.063
+  store i64 0, ptr %5, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %83, i64 %..064, i1 false)
+  %.0.49 = load i64, ptr %5, align 8
+  %84 = icmp ne i64 %.0.49, 0
+  br i1 %84, label %85, label %.critedge67
+85:
+  %86 = icmp eq i64 %..064, 8
+  %87 = select i1 %86, i32 52, i32 23
+  %88 = zext i32 %87 to i64
+  %89 = lshr i64 %.0.49, %88
+  %90 = icmp ne i64 %89, 0
+  %91 = xor i1 %90, true
+  %92 = zext i1 %91 to i32
+  br i1 %91, label %95, label %.critedge67
+.critedge67:
+  %93 = getelementptr inbounds nuw i8, ptr %1, i64 %.063
+  %94 = getelementptr inbounds nuw i8, ptr %2, i64 %.063
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %93, ptr align 1 %94, i64 %..064, i1 false)
+  call void @llvm.memset.p0.i64(ptr align 1 %94, i8 0, i64 %..064, i1 false)
+  br label %95
+95:
+  br label %61
 96:
-  br i1 %49, label %97, label %104
-97:
-  %98 = getelementptr inbounds ptr, ptr %14, i64 1
-  %99 = load ptr, ptr %98, align 8
-  %100 = load ptr, ptr %14, align 8
-  %101 = ptrtoint ptr %99 to i64
-  %102 = ptrtoint ptr %100 to i64
-  %103 = sub i64 %101, %102
-  br label %111
-104:
-  %105 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 13
-  %106 = load i64, ptr %105, align 8
-  %107 = icmp ne i64 %106, 0
-  br i1 %107, label %111, label %108
-108:
-  %109 = load ptr, ptr %14, align 8
-  %110 = call i64 @malloc_usable_size(ptr noundef %109)
-  br label %111
-111:
-  %112 = phi i64 [ %103, %97 ], [ %110, %108 ], [ %106, %104 ]
-  %113 = load ptr, ptr %14, align 8
-  call void @enzyme.heirs.pass_over(ptr noundef %0, ptr noundef %1, ptr noundef %113, i64 noundef %112, i32 noundef 0)
-  br i1 %84, label %114, label %118
-114:
-  %115 = getelementptr inbounds nuw %struct.Entry, ptr %26, i32 0, i32 10
-  %116 = load i32, ptr %115, align 4
-  %117 = icmp ne i32 %116, 0
-  br i1 %117, label %118, label %132
-118:
-  %119 = icmp eq ptr %2, %3
-  %or.cond = and i1 %12, %119
-  br i1 %or.cond, label %120, label %219
-120:
-  %121 = load ptr, ptr %3, align 8
-  %122 = icmp ne ptr %121, null
-  br i1 %122, label %123, label %219
-123:
-  br i1 %78, label %124, label %128
-124:
-  %125 = getelementptr inbounds nuw %struct.Entry, ptr %26, i32 0, i32 10
-  %126 = load i32, ptr %125, align 4
-  %127 = icmp ne i32 %126, 0
-  br i1 %127, label %219, label %128
-128:
-  %129 = load ptr, ptr %14, align 8
-  %130 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %129, i64 noundef %112)
-  %131 = getelementptr inbounds nuw %struct.Entry, ptr %.0126, i32 0, i32 8
-  store i32 %130, ptr %131, align 4
-  br label %219
-132:
-  %133 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 17
-  %134 = load ptr, ptr %133, align 8
-  %135 = load ptr, ptr %3, align 8
-  %136 = icmp eq ptr %134, %135
-  br i1 %136, label %219, label %137
-137:
-  %138 = getelementptr inbounds nuw %struct.Entry, ptr %26, i32 0, i32 13
-  %139 = load i64, ptr %138, align 8
-  %140 = icmp ugt i64 %139, %112
-  br i1 %140, label %141, label %145
-141:
-  %142 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 12
-  %143 = load i32, ptr %142, align 4
-  %144 = icmp ne i32 %143, 0
-  br i1 %144, label %145, label %219
-145:
-  %146 = load ptr, ptr %133, align 8
-  %147 = icmp ne ptr %146, null
-  br i1 %147, label %152, label %148
-148:
-  %149 = getelementptr inbounds nuw %struct.Entry, ptr %26, i32 0, i32 11
-  %150 = load i32, ptr %149, align 8
-  %151 = icmp ne i32 %150, 0
-  br i1 %151, label %152, label %170
-152:
-  %153 = load ptr, ptr %133, align 8
-  %154 = icmp ne ptr %153, null
-  br i1 %154, label %157, label %155
-155:
-  %156 = load ptr, ptr %14, align 8
-  br label %157
-157:
-  %158 = phi ptr [ %156, %155 ], [ %153, %152 ]
-  %159 = load ptr, ptr %133, align 8
-  %160 = icmp ne ptr %159, null
-  br i1 %160, label %161, label %164
-161:
-  %162 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 14
-  %163 = load i64, ptr %162, align 8
-  br label %164
-164:
-  %165 = phi i64 [ %163, %161 ], [ %112, %157 ]
-  %166 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %158, i64 noundef %165)
-  %167 = icmp ne i32 %166, 0
-  br i1 %167, label %168, label %219
-168:
-  %169 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 107)
-  call void @abort()
-  unreachable
-170:
-  %171 = load i64, ptr %138, align 8
-  %172 = icmp ult i64 %112, %171
-  %. = select i1 %172, i64 %112, i64 %171
-  %173 = load ptr, ptr %3, align 8
-  store ptr %173, ptr %133, align 8
-  %174 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 18
-  store ptr %1, ptr %174, align 8
-  %175 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 14
-  store i64 %., ptr %175, align 8
-  store i32 1, ptr %149, align 8
-  %176 = load ptr, ptr %3, align 8
-  %177 = load ptr, ptr %14, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %1, ptr noundef %176, ptr noundef %177, i64 noundef %.)
-  %178 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
-  %179 = load i64, ptr %178, align 8
-  %180 = icmp ne i64 %179, 0
-  %181 = select i1 %180, i64 %179, i64 %.
-  br label %182
-182:
-  %.0128 = phi i64 [ 0, %170 ], [ %218, %217 ]
-  %183 = icmp ult i64 %.0128, %.
-  br i1 %183, label %184, label %219
-184:
-  %185 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
-  br label %186
-186:
-  %.0127 = phi ptr [ %185, %184 ], [ %216, %215 ]
-  %187 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
-  %188 = load i64, ptr %187, align 8
-  %189 = getelementptr inbounds nuw %struct.Run, ptr %185, i64 %188
-  %190 = icmp ult ptr %.0127, %189
-  br i1 %190, label %191, label %217
-191:
-  %192 = load i64, ptr %.0127, align 8
-  %193 = add i64 %.0128, %192
-  %194 = icmp ult i64 %193, %.
-  br i1 %194, label %195, label %200
-195:
-  %196 = getelementptr inbounds nuw %struct.Run, ptr %.0127, i32 0, i32 1
-  %197 = load i64, ptr %196, align 8
-  %198 = sub i64 %., %193
-  %199 = icmp ult i64 %197, %198
-  %.130 = select i1 %199, i64 %197, i64 %198
-  br label %200
-200:
-  %201 = phi i64 [ %.130, %195 ], [ 0, %191 ]
-  br label %202
-202:
-  %.0 = phi i64 [ %201, %200 ], [ 0, %214 ]
-  %203 = icmp ne i64 %.0, 0
-  br i1 %203, label %204, label %215
-204:
-  %205 = getelementptr inbounds nuw %struct.Run, ptr %.0127, i32 0, i32 2
-  %206 = load ptr, ptr %205, align 8
-  %207 = icmp ne ptr %206, null
-  %208 = icmp eq i64 %.0, 8
-  %or.cond131 = and i1 %207, %208
-  br i1 %or.cond131, label %209, label %214
-209:
-  %210 = load ptr, ptr %14, align 8
-  %211 = getelementptr inbounds nuw i8, ptr %210, i64 %193
-  %212 = load ptr, ptr %3, align 8
-  %213 = getelementptr inbounds nuw i8, ptr %212, i64 %193
-  call void @enzyme.heirs.follow(ptr noundef %0, ptr noundef %206, ptr noundef %211, ptr noundef %213)
-  br label %214
-214:
-  br label %202
-215:
-  %216 = getelementptr inbounds nuw %struct.Run, ptr %.0127, i32 1
-  br label %186
-217:
-  %218 = add i64 %.0128, %181
-  br label %182
-219:
+  %97 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 1
+  br label %36
+98:
+  %99 = add i64 %.0, %28
+  br label %29
+100:
   ret void
 }
 declare i64 @write(i32 noundef, ptr noundef, i64 noundef)
 declare void @abort()
-declare i64 @malloc_usable_size(ptr noundef)
+declare void @llvm.memcpy.p0.p0.i64(ptr noalias writeonly captures(none), ptr noalias readonly captures(none), i64, i1 immarg)
+declare void @llvm.memset.p0.i64(ptr writeonly captures(none), i8, i64, i1 immarg)
+define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr noundef %2, ptr noundef %3, i32 noundef %4) {
+  %6 = alloca i64, align 8
+  %7 = alloca i64, align 8
+  %8 = alloca i64, align 8
+  %9 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %2)
+  %10 = icmp ne ptr %9, null
+  br i1 %10, label %11, label %15
+11:
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 4
+  %13 = load ptr, ptr %12, align 8
+  %14 = icmp ne ptr %13, null
+  %spec.select = select i1 %14, ptr %9, ptr null
+  br label %15
+15:
+  %.0218 = phi ptr [ %spec.select, %11 ], [ %9, %5 ]
+  %16 = icmp ne ptr %.0218, null
+  %17 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 5
+  %18 = select i1 %16, ptr %17, ptr %2
+  %19 = load ptr, ptr %18, align 8
+  %20 = icmp ne ptr %19, null
+  br i1 %20, label %21, label %361
+21:
+  %22 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
+  %23 = load i64, ptr %22, align 8
+  %24 = icmp ne i64 %23, 0
+  br i1 %24, label %25, label %32
+25:
+  store i64 0, ptr %8, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %18, i64 8, i1 false)
+  %.0.101 = load i64, ptr %8, align 8
+  %26 = icmp ne i64 %.0.101, 0
+  %27 = lshr i64 %.0.101, 52
+  %28 = icmp ne i64 %27, 0
+  %29 = xor i1 %28, true
+  %30 = select i1 %26, i1 %29, i1 false
+  %31 = zext i1 %30 to i32
+  br i1 %30, label %32, label %361
+32:
+  br i1 %16, label %33, label %38
+33:
+  %34 = load ptr, ptr %18, align 8
+  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 6
+  %36 = load ptr, ptr %35, align 8
+  %37 = icmp eq ptr %34, %36
+  br i1 %37, label %361, label %38
+38:
+  %39 = load ptr, ptr %18, align 8
+  %40 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %39)
+  %41 = load ptr, ptr %3, align 8
+  %42 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %41)
+  %43 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 10
+  %44 = load i32, ptr %43, align 8
+  %45 = icmp ne i32 %44, 0
+  br i1 %45, label %361, label %46
+46:
+  %47 = load i64, ptr %1, align 8
+  %48 = icmp ne i64 %47, 0
+  br i1 %48, label %49, label %64
+49:
+  br i1 %16, label %50, label %55
+50:
+  %51 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 4
+  %52 = load ptr, ptr %51, align 8
+  %53 = load i64, ptr %52, align 8
+  %54 = icmp ne i64 %53, 0
+  br i1 %54, label %55, label %64
+55:
+  %56 = load ptr, ptr %18, align 8
+  %57 = getelementptr inbounds ptr, ptr %18, i64 1
+  %58 = load ptr, ptr %57, align 8
+  %59 = icmp ule ptr %56, %58
+  br i1 %59, label %60, label %64
+60:
+  %61 = getelementptr inbounds ptr, ptr %18, i64 2
+  %62 = load ptr, ptr %61, align 8
+  %63 = icmp ule ptr %58, %62
+  br label %64
+64:
+  %65 = phi i1 [ false, %55 ], [ false, %50 ], [ false, %46 ], [ %63, %60 ]
+  %66 = zext i1 %65 to i32
+  br i1 %65, label %67, label %199
+67:
+  %68 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
+  %69 = load i32, ptr %68, align 4
+  %70 = icmp ne i32 %69, 0
+  br i1 %70, label %85, label %71
+71:
+  %72 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 19
+  %73 = load ptr, ptr %72, align 8
+  %74 = getelementptr inbounds ptr, ptr %18, i64 2
+  %75 = load ptr, ptr %74, align 8
+  %76 = icmp eq ptr %73, %75
+  br i1 %76, label %85, label %77
+77:
+  %78 = load ptr, ptr %3, align 8
+  %79 = load ptr, ptr %18, align 8
+  %80 = icmp eq ptr %78, %79
+  br i1 %80, label %81, label %199
+81:
+  %82 = getelementptr inbounds ptr, ptr %3, i64 2
+  %83 = load ptr, ptr %82, align 8
+  %84 = icmp eq ptr %83, %75
+  br i1 %84, label %85, label %199
+85:
+  %86 = getelementptr inbounds ptr, ptr %18, i64 1
+  %87 = load ptr, ptr %86, align 8
+  %88 = getelementptr inbounds ptr, ptr %18, i64 2
+  %89 = load ptr, ptr %88, align 8
+  %90 = ptrtoint ptr %89 to i64
+  %91 = ptrtoint ptr %87 to i64
+  %92 = sub i64 %90, %91
+  %93 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
+  %94 = load i64, ptr %93, align 8
+  %95 = icmp ne i64 %94, 0
+  %. = select i1 %95, i64 %94, i64 %92
+  br label %96
+96:
+  %.0214 = phi i64 [ 0, %85 ], [ %134, %133 ]
+  %97 = icmp ult i64 %.0214, %92
+  br i1 %97, label %98, label %135
+98:
+  %99 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  br label %100
+100:
+  %.0215 = phi ptr [ %99, %98 ], [ %132, %131 ]
+  %101 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
+  %102 = load i64, ptr %101, align 8
+  %103 = getelementptr inbounds nuw %struct.Run, ptr %99, i64 %102
+  %104 = icmp ult ptr %.0215, %103
+  br i1 %104, label %105, label %133
+105:
+  %106 = load i64, ptr %.0215, align 8
+  %107 = add i64 %.0214, %106
+  %108 = icmp ult i64 %107, %92
+  br i1 %108, label %109, label %114
+109:
+  %110 = getelementptr inbounds nuw %struct.Run, ptr %.0215, i32 0, i32 1
+  %111 = load i64, ptr %110, align 8
+  %112 = sub i64 %92, %107
+  %113 = icmp ult i64 %111, %112
+  %.225 = select i1 %113, i64 %111, i64 %112
+  br label %114
+114:
+  %115 = phi i64 [ %.225, %109 ], [ 0, %105 ]
+  br label %116
+116:
+  %.0216 = phi i64 [ %115, %114 ], [ 0, %130 ]
+  %117 = icmp ne i64 %.0216, 0
+  br i1 %117, label %118, label %131
+118:
+  %119 = getelementptr inbounds nuw %struct.Run, ptr %.0215, i32 0, i32 3
+  %120 = load ptr, ptr %119, align 8
+  %121 = icmp ne ptr %120, null
+  br i1 %121, label %122, label %125
+122:
+  %123 = getelementptr inbounds nuw i8, ptr %87, i64 %107
+  %124 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %123)
+  br label %125
+125:
+  %126 = phi ptr [ %124, %122 ], [ null, %118 ]
+  %127 = icmp ne ptr %126, null
+  br i1 %127, label %128, label %130
+128:
+  %129 = getelementptr inbounds nuw %struct.Entry, ptr %126, i32 0, i32 8
+  store i32 1, ptr %129, align 8
+  br label %130
+130:
+  br label %116
+131:
+  %132 = getelementptr inbounds nuw %struct.Run, ptr %.0215, i32 1
+  br label %100
+133:
+  %134 = add i64 %.0214, %.
+  br label %96
+135:
+  %136 = load i64, ptr %93, align 8
+  %137 = icmp ne i64 %136, 0
+  %.226 = select i1 %137, i64 %136, i64 %92
+  br label %138
+138:
+  %.0217 = phi i64 [ 0, %135 ], [ %198, %197 ]
+  %139 = icmp ult i64 %.0217, %92
+  br i1 %139, label %140, label %199
+140:
+  %141 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  br label %142
+142:
+  %.0219 = phi ptr [ %141, %140 ], [ %196, %195 ]
+  %143 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
+  %144 = load i64, ptr %143, align 8
+  %145 = getelementptr inbounds nuw %struct.Run, ptr %141, i64 %144
+  %146 = icmp ult ptr %.0219, %145
+  br i1 %146, label %147, label %197
+147:
+  %148 = load i64, ptr %.0219, align 8
+  %149 = add i64 %.0217, %148
+  %150 = icmp ult i64 %149, %92
+  br i1 %150, label %151, label %156
+151:
+  %152 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 0, i32 1
+  %153 = load i64, ptr %152, align 8
+  %154 = sub i64 %92, %149
+  %155 = icmp ult i64 %153, %154
+  %.227 = select i1 %155, i64 %153, i64 %154
+  br label %156
+156:
+  %157 = phi i64 [ %.227, %151 ], [ 0, %147 ]
+  br label %158
+158:
+  %.0220 = phi i64 [ %157, %156 ], [ 0, %164 ]
+  %159 = icmp ne i64 %.0220, 0
+  br i1 %159, label %160, label %195
+160:
+  %161 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 0, i32 2
+  %162 = load i64, ptr %161, align 8
+  %163 = icmp ne i64 %162, 0
+  %..0220 = select i1 %163, i64 %162, i64 %.0220
+  br label %164
+164:
+  %.0221 = phi i64 [ %149, %160 ], [ %165, %194 ]
+  %165 = add i64 %.0221, %..0220
+  %166 = add i64 %149, %.0220
+  %167 = icmp ule i64 %165, %166
+  br i1 %167, label %168, label %158
+168:
+  %169 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 0, i32 3
+  %170 = load ptr, ptr %169, align 8
+  %171 = icmp ne ptr %170, null
+  br i1 %171, label %194, label %172
+172:
+  %173 = load i64, ptr %161, align 8
+  %174 = icmp ne i64 %173, 0
+  br i1 %174, label %175, label %.critedge229
+175:
+  %176 = getelementptr inbounds nuw i8, ptr %87, i64 %.0221
+  store i64 0, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %176, i64 %..0220, i1 false)
+  %.0.182 = load i64, ptr %6, align 8
+  %177 = icmp ne i64 %.0.182, 0
+  br i1 %177, label %178, label %.critedge
+178:
+  %179 = icmp eq i64 %..0220, 8
+  %180 = select i1 %179, i32 52, i32 23
+  %181 = zext i32 %180 to i64
+  %182 = lshr i64 %.0.182, %181
+  %183 = icmp ne i64 %182, 0
+  %184 = xor i1 %183, true
+  br i1 %184, label %194, label %.critedge
+.critedge:
+  store i64 0, ptr %7, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %176, i64 %..0220, i1 false)
+  %.0.177 = load i64, ptr %7, align 8
+  %185 = icmp ne i64 %.0.177, 0
+  br i1 %185, label %186, label %.critedge229
+186:
+  %187 = icmp eq i64 %..0220, 8
+  %188 = select i1 %187, i32 52, i32 23
+  %189 = zext i32 %188 to i64
+  %190 = lshr i64 %.0.177, %189
+  %191 = icmp ne i64 %190, 0
+  %192 = xor i1 %191, true
+  br i1 %192, label %194, label %.critedge229
+.critedge229:
+  %193 = getelementptr inbounds nuw i8, ptr %87, i64 %.0221
+  call void @llvm.memset.p0.i64(ptr align 1 %193, i8 0, i64 %..0220, i1 false)
+  br label %194
+194:
+  br label %164
+195:
+  %196 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 1
+  br label %142
+197:
+  %198 = add i64 %.0217, %.226
+  br label %138
+199:
+  %200 = icmp ne ptr %42, null
+  br i1 %200, label %201, label %205
+201:
+  %202 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
+  %203 = load i32, ptr %202, align 8
+  %204 = icmp ne i32 %203, 0
+  br label %205
+205:
+  %206 = phi i1 [ false, %199 ], [ %204, %201 ]
+  %207 = zext i1 %206 to i32
+  %208 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
+  %209 = load i32, ptr %208, align 4
+  %210 = icmp ne i32 %209, 0
+  br i1 %210, label %218, label %211
+211:
+  %.not = xor i1 %206, true
+  %.not230 = xor i1 %16, true
+  %brmerge = or i1 %.not, %.not230
+  br i1 %brmerge, label %361, label %212
+212:
+  %213 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 6
+  %214 = load ptr, ptr %213, align 8
+  %215 = icmp ne ptr %214, null
+  br i1 %215, label %361, label %216
+216:
+  %217 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
+  call void @abort()
+  unreachable
+218:
+  br i1 %65, label %219, label %226
+219:
+  %220 = getelementptr inbounds ptr, ptr %18, i64 1
+  %221 = load ptr, ptr %220, align 8
+  %222 = load ptr, ptr %18, align 8
+  %223 = ptrtoint ptr %221 to i64
+  %224 = ptrtoint ptr %222 to i64
+  %225 = sub i64 %223, %224
+  br label %233
+226:
+  %227 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
+  %228 = load i64, ptr %227, align 8
+  %229 = icmp ne i64 %228, 0
+  br i1 %229, label %233, label %230
+230:
+  %231 = load ptr, ptr %40, align 8
+  %232 = call i64 @malloc_usable_size(ptr noundef %231)
+  br label %233
+233:
+  %234 = phi i64 [ %225, %219 ], [ %232, %230 ], [ %228, %226 ]
+  br i1 %206, label %235, label %239
+235:
+  %236 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %237 = load i32, ptr %236, align 4
+  %238 = icmp ne i32 %237, 0
+  br i1 %238, label %239, label %253
+239:
+  %240 = icmp eq ptr %2, %3
+  %or.cond = and i1 %16, %240
+  br i1 %or.cond, label %241, label %361
+241:
+  %242 = load ptr, ptr %3, align 8
+  %243 = icmp ne ptr %242, null
+  br i1 %243, label %244, label %361
+244:
+  br i1 %200, label %245, label %249
+245:
+  %246 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %247 = load i32, ptr %246, align 4
+  %248 = icmp ne i32 %247, 0
+  br i1 %248, label %361, label %249
+249:
+  %250 = load ptr, ptr %18, align 8
+  %251 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %250, i64 noundef %234)
+  %252 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 9
+  store i32 %251, ptr %252, align 4
+  br label %361
+253:
+  %254 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
+  %255 = load ptr, ptr %254, align 8
+  %256 = load ptr, ptr %3, align 8
+  %257 = icmp eq ptr %255, %256
+  br i1 %257, label %361, label %258
+258:
+  %259 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
+  %260 = load i64, ptr %259, align 8
+  %261 = icmp ugt i64 %260, %234
+  br i1 %261, label %268, label %262
+262:
+  %263 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
+  %264 = load i64, ptr %263, align 8
+  %265 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
+  %266 = load i64, ptr %265, align 8
+  %267 = icmp ugt i64 %264, %266
+  br label %268
+268:
+  %269 = phi i1 [ true, %258 ], [ %267, %262 ]
+  %270 = zext i1 %269 to i32
+  %271 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
+  %272 = load i64, ptr %271, align 8
+  %273 = and i64 %272, 1
+  %274 = icmp ne i64 %273, 0
+  %.not231 = xor i1 %269, true
+  %brmerge232 = select i1 %274, i1 true, i1 %.not231
+  %275 = icmp ult i64 %234, 8
+  %or.cond233 = select i1 %brmerge232, i1 true, i1 %275
+  br i1 %or.cond233, label %295, label %276
+276:
+  %277 = load i64, ptr %259, align 8
+  %278 = sub i64 %234, 8
+  %279 = icmp ule i64 %277, %278
+  br i1 %279, label %295, label %280
+280:
+  %281 = load ptr, ptr %40, align 8
+  %282 = udiv i64 %234, 8
+  %283 = sub i64 %282, 1
+  %284 = getelementptr inbounds nuw i64, ptr %281, i64 %283
+  %285 = load i64, ptr %284, align 8
+  %286 = icmp ne i64 %285, 0
+  br i1 %286, label %287, label %295
+287:
+  %288 = icmp ugt i64 %234, 32
+  %289 = sub i64 %234, 24
+  %290 = select i1 %288, i64 %289, i64 8
+  %291 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %281, i64 noundef %290)
+  %292 = icmp ne i32 %291, 0
+  br i1 %292, label %293, label %295
+293:
+  %294 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
+  call void @abort()
+  unreachable
+295:
+  %.0 = phi i32 [ 0, %276 ], [ 0, %268 ], [ 0, %280 ], [ 1, %287 ]
+  %296 = icmp ne i32 %.0, 0
+  br i1 %296, label %361, label %297
+297:
+  %298 = load ptr, ptr %254, align 8
+  %299 = icmp ne ptr %298, null
+  br i1 %299, label %304, label %300
+300:
+  %301 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
+  %302 = load i32, ptr %301, align 8
+  %303 = icmp ne i32 %302, 0
+  br i1 %303, label %304, label %322
+304:
+  %305 = load ptr, ptr %254, align 8
+  %306 = icmp ne ptr %305, null
+  br i1 %306, label %309, label %307
+307:
+  %308 = load ptr, ptr %18, align 8
+  br label %309
+309:
+  %310 = phi ptr [ %308, %307 ], [ %305, %304 ]
+  %311 = load ptr, ptr %254, align 8
+  %312 = icmp ne ptr %311, null
+  br i1 %312, label %313, label %316
+313:
+  %314 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  %315 = load i64, ptr %314, align 8
+  br label %316
+316:
+  %317 = phi i64 [ %315, %313 ], [ %234, %309 ]
+  %318 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %310, i64 noundef %317)
+  %319 = icmp ne i32 %318, 0
+  br i1 %319, label %320, label %361
+320:
+  %321 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  call void @abort()
+  unreachable
+322:
+  %323 = load i64, ptr %259, align 8
+  %324 = icmp ult i64 %234, %323
+  %.234 = select i1 %324, i64 %234, i64 %323
+  %325 = load ptr, ptr %3, align 8
+  store ptr %325, ptr %254, align 8
+  %326 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
+  store ptr %1, ptr %326, align 8
+  %327 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  store i64 %.234, ptr %327, align 8
+  store i32 1, ptr %301, align 8
+  %328 = icmp ne i32 %4, 0
+  br i1 %328, label %355, label %329
+329:
+  %330 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
+  %331 = load i64, ptr %330, align 8
+  %332 = icmp ne i64 %331, 0
+  br i1 %332, label %333, label %355
+333:
+  %.0223 = phi i32 [ %351, %340 ], [ 0, %329 ]
+  %.0222 = phi i64 [ %350, %340 ], [ 1, %329 ]
+  %334 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
+  %335 = load i8, ptr %334, align 4
+  %336 = zext i8 %335 to i32
+  %337 = mul nsw i32 2, %336
+  %338 = sub nsw i32 %337, 1
+  %339 = icmp slt i32 %.0223, %338
+  br i1 %339, label %340, label %352
+340:
+  %341 = mul i64 %.0222, 1099511628211
+  %342 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
+  %343 = sdiv i32 %.0223, 2
+  %344 = sext i32 %343 to i64
+  %345 = getelementptr inbounds [0 x [3 x i64]], ptr %342, i64 0, i64 %344
+  %346 = srem i32 %.0223, 2
+  %347 = sext i32 %346 to i64
+  %348 = getelementptr inbounds [3 x i64], ptr %345, i64 0, i64 %347
+  %349 = load i64, ptr %348, align 8
+  %350 = add i64 %341, %349
+  %351 = add nsw i32 %.0223, 1
+  br label %333
+352:
+  %353 = or i64 %.0222, -9223372036854775808
+  %354 = icmp ne i64 %331, %353
+  br label %355
+355:
+  %356 = phi i1 [ true, %322 ], [ false, %329 ], [ %354, %352 ]
+  %357 = zext i1 %356 to i32
+  %358 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
+  store i32 %357, ptr %358, align 4
+  %359 = load ptr, ptr %3, align 8
+  %360 = load ptr, ptr %18, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %359, ptr noundef %360)
+  br label %361
+361:
+  %.0224 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %212 ], [ null, %239 ], [ null, %253 ], [ %40, %355 ], [ null, %33 ], [ null, %25 ], [ null, %211 ], [ null, %249 ], [ null, %245 ], [ null, %241 ], [ null, %295 ], [ null, %316 ]
+  ret ptr %.0224
+}
 define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
   br label %3
 3:
-  %.055 = phi i64 [ 0, %1 ], [ %.156, %26 ]
-  %.053 = phi ptr [ %2, %1 ], [ %28, %26 ]
-  %4 = icmp ne ptr %.053, null
+  %.0116 = phi i64 [ 0, %1 ], [ %.1117, %26 ]
+  %.0114 = phi ptr [ %2, %1 ], [ %28, %26 ]
+  %4 = icmp ne ptr %.0114, null
   br i1 %4, label %5, label %29
 5:
-  %6 = load ptr, ptr %.053, align 8
-  %7 = getelementptr inbounds nuw %struct.Entry, ptr %.053, i32 0, i32 3
+  %6 = load ptr, ptr %.0114, align 8
+  %7 = getelementptr inbounds nuw %struct.Entry, ptr %.0114, i32 0, i32 4
   %8 = load ptr, ptr %7, align 8
   %9 = icmp ne ptr %8, null
   br i1 %9, label %10, label %14
 10:
-  %11 = getelementptr inbounds nuw %struct.Link, ptr %8, i32 0, i32 1
+  %11 = getelementptr inbounds nuw %struct.Link, ptr %8, i32 0, i32 2
   %12 = load i64, ptr %11, align 8
-  %13 = icmp ugt i64 %12, %.055
-  %spec.select = select i1 %13, i64 %12, i64 %.055
+  %13 = icmp ugt i64 %12, %.0116
+  %spec.select = select i1 %13, i64 %12, i64 %.0116
   br label %14
 14:
-  %.156 = phi i64 [ %.055, %5 ], [ %spec.select, %10 ]
+  %.1117 = phi i64 [ %.0116, %5 ], [ %spec.select, %10 ]
   %15 = load ptr, ptr %7, align 8
   %16 = icmp ne ptr %15, null
   br i1 %16, label %17, label %26
@@ -816,145 +1125,296 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %22 = load ptr, ptr %21, align 8
   %23 = load ptr, ptr %6, align 8
   %24 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %23)
-  %25 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 15
+  %25 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 19
   store ptr %22, ptr %25, align 8
   br label %26
 26:
-  %27 = getelementptr inbounds nuw %struct.Entry, ptr %.053, i32 0, i32 1
+  %27 = getelementptr inbounds nuw %struct.Entry, ptr %.0114, i32 0, i32 1
   %28 = load ptr, ptr %27, align 8
   br label %3
 29:
-  %.257 = phi i64 [ %56, %55 ], [ %.055, %3 ]
-  %.054 = phi i32 [ %.1, %55 ], [ 0, %3 ]
-  %30 = icmp ne i64 %.257, 0
-  br i1 %30, label %31, label %57
+  %30 = load ptr, ptr %0, align 8
+  br label %31
 31:
-  %32 = load ptr, ptr %0, align 8
-  br label %33
+  %.0112 = phi ptr [ %30, %29 ], [ %68, %66 ]
+  %32 = icmp ne ptr %.0112, null
+  br i1 %32, label %33, label %69
 33:
-  %.1 = phi i32 [ %.054, %31 ], [ %.2, %52 ]
-  %.0 = phi ptr [ %32, %31 ], [ %54, %52 ]
-  %34 = icmp ne ptr %.0, null
-  br i1 %34, label %35, label %55
-35:
-  %36 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 3
-  %37 = load ptr, ptr %36, align 8
-  %38 = icmp ne ptr %37, null
-  br i1 %38, label %39, label %52
-39:
-  %40 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 1
-  %41 = load i64, ptr %40, align 8
-  %42 = icmp eq i64 %41, %.257
-  br i1 %42, label %43, label %52
-43:
-  %44 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 7
-  %45 = load i32, ptr %44, align 8
-  %46 = icmp ne i32 %45, 0
-  br i1 %46, label %52, label %47
-47:
-  %48 = load ptr, ptr %.0, align 8
-  call void @enzyme.heirs.follow(ptr noundef %0, ptr noundef %37, ptr noundef %48, ptr noundef %48)
-  %49 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
-  %50 = load i32, ptr %49, align 4
-  %51 = or i32 %.1, %50
+  %34 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 14
+  %35 = load i64, ptr %34, align 8
+  %36 = and i64 %35, 2
+  %37 = icmp ne i64 %36, 0
+  br i1 %37, label %38, label %52
+38:
+  %39 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 11
+  %40 = load i32, ptr %39, align 4
+  %41 = icmp ne i32 %40, 0
+  br i1 %41, label %42, label %52
+42:
+  %43 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 17
+  %44 = load i64, ptr %43, align 8
+  %45 = icmp ne i64 %44, 0
+  br i1 %45, label %49, label %46
+46:
+  %47 = load ptr, ptr %.0112, align 8
+  %48 = call i64 @malloc_usable_size(ptr noundef %47)
+  br label %49
+49:
+  %50 = phi i64 [ %48, %46 ], [ %44, %42 ]
+  %51 = and i64 %50, -8
   br label %52
 52:
-  %.2 = phi i32 [ %.1, %43 ], [ %51, %47 ], [ %.1, %39 ], [ %.1, %35 ]
-  %53 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
-  %54 = load ptr, ptr %53, align 8
-  br label %33
-55:
-  %56 = add i64 %.257, -1
-  br label %29
-57:
-  %58 = icmp ne i32 %.054, 0
-  br i1 %58, label %59, label %121
-59:
-  %60 = load ptr, ptr %0, align 8
-  br label %61
-61:
-  %.052 = phi ptr [ %60, %59 ], [ %81, %79 ]
-  %62 = icmp ne ptr %.052, null
-  br i1 %62, label %63, label %82
-63:
-  %64 = getelementptr inbounds nuw %struct.Entry, ptr %.052, i32 0, i32 3
-  %65 = load ptr, ptr %64, align 8
-  %66 = icmp ne ptr %65, null
-  br i1 %66, label %67, label %79
-67:
-  %68 = getelementptr inbounds nuw %struct.Entry, ptr %.052, i32 0, i32 7
-  %69 = load i32, ptr %68, align 8
-  %70 = icmp ne i32 %69, 0
-  br i1 %70, label %79, label %71
+  %53 = phi i64 [ %51, %49 ], [ 0, %38 ], [ 0, %33 ]
+  br label %54
+54:
+  %.0111 = phi i64 [ %53, %52 ], [ %65, %64 ]
+  %55 = icmp ne i64 %.0111, 0
+  br i1 %55, label %56, label %66
+56:
+  %57 = load ptr, ptr %.0112, align 8
+  %58 = getelementptr inbounds nuw i8, ptr %57, i64 %.0111
+  %59 = getelementptr inbounds i8, ptr %58, i64 -8
+  %60 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %59)
+  %61 = icmp ne ptr %60, null
+  br i1 %61, label %62, label %64
+62:
+  %63 = getelementptr inbounds nuw %struct.Entry, ptr %60, i32 0, i32 8
+  store i32 1, ptr %63, align 8
+  br label %64
+64:
+  %65 = sub i64 %.0111, 8
+  br label %54
+66:
+  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 1
+  %68 = load ptr, ptr %67, align 8
+  br label %31
+69:
+  %.2118 = phi i64 [ %163, %162 ], [ %.0116, %31 ]
+  %.0115 = phi i32 [ %.1, %162 ], [ 0, %31 ]
+  %70 = icmp ne i64 %.2118, 0
+  br i1 %70, label %71, label %164
 71:
-  %72 = getelementptr inbounds nuw %struct.Entry, ptr %.052, i32 0, i32 4
-  %73 = load ptr, ptr %72, align 8
-  %74 = icmp ne ptr %73, null
-  br i1 %74, label %75, label %79
+  %72 = load ptr, ptr %0, align 8
+  br label %73
+73:
+  %.1 = phi i32 [ %.0115, %71 ], [ %.2, %159 ]
+  %.0 = phi ptr [ %72, %71 ], [ %161, %159 ]
+  %74 = icmp ne ptr %.0, null
+  br i1 %74, label %75, label %162
 75:
-  %76 = load ptr, ptr %.052, align 8
-  %77 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %73)
-  %78 = getelementptr inbounds nuw %struct.Entry, ptr %77, i32 0, i32 16
-  store ptr %76, ptr %78, align 8
-  br label %79
+  %76 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 4
+  %77 = load ptr, ptr %76, align 8
+  %78 = icmp ne ptr %77, null
+  br i1 %78, label %79, label %159
 79:
-  %80 = getelementptr inbounds nuw %struct.Entry, ptr %.052, i32 0, i32 1
-  %81 = load ptr, ptr %80, align 8
-  br label %61
-82:
-  %83 = load ptr, ptr %0, align 8
-  br label %84
-84:
-  %.058 = phi ptr [ %83, %82 ], [ %120, %118 ]
-  %85 = icmp ne ptr %.058, null
-  br i1 %85, label %86, label %121
-86:
-  %87 = getelementptr inbounds nuw %struct.Entry, ptr %.058, i32 0, i32 8
-  %88 = load i32, ptr %87, align 4
-  %89 = icmp ne i32 %88, 0
-  br i1 %89, label %90, label %94
+  %80 = getelementptr inbounds nuw %struct.Link, ptr %77, i32 0, i32 2
+  %81 = load i64, ptr %80, align 8
+  %82 = icmp eq i64 %81, %.2118
+  br i1 %82, label %83, label %159
+83:
+  %84 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
+  %85 = load i32, ptr %84, align 8
+  %86 = icmp ne i32 %85, 0
+  br i1 %86, label %159, label %87
+87:
+  %88 = load ptr, ptr %.0, align 8
+  %89 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %77, ptr noundef %88, ptr noundef %88, i32 noundef 0)
+  br label %90
 90:
-  %91 = load ptr, ptr %.058, align 8
-  %92 = load ptr, ptr %91, align 8
-  %93 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %92)
-  br label %94
-94:
-  %95 = phi ptr [ %93, %90 ], [ null, %86 ]
-  %96 = icmp ne ptr %95, null
-  br i1 %96, label %97, label %106
-97:
-  %98 = getelementptr inbounds nuw %struct.Entry, ptr %95, i32 0, i32 16
-  %99 = load ptr, ptr %98, align 8
-  %100 = icmp ne ptr %99, null
-  br i1 %100, label %101, label %106
-101:
-  %102 = load ptr, ptr %.058, align 8
-  %103 = ptrtoint ptr %99 to i64
-  %104 = ptrtoint ptr %102 to i64
-  %105 = sub i64 %103, %104
-  br label %106
-106:
-  %107 = phi i64 [ %105, %101 ], [ 0, %97 ], [ 0, %94 ]
-  %108 = icmp ne i64 %107, 0
-  br i1 %108, label %109, label %118
+  %.0119 = phi ptr [ %89, %87 ], [ %.1120, %105 ]
+  %91 = icmp ne ptr %.0119, null
+  br i1 %91, label %92, label %155
+92:
+  %93 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 3
+  %94 = load ptr, ptr %93, align 8
+  %95 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 22
+  %96 = load ptr, ptr %95, align 8
+  %97 = getelementptr inbounds nuw %struct.Link, ptr %96, i32 0, i32 3
+  %98 = load i64, ptr %97, align 8
+  %99 = icmp ne i64 %98, 0
+  br i1 %99, label %103, label %100
+100:
+  %101 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 18
+  %102 = load i64, ptr %101, align 8
+  br label %103
+103:
+  %104 = phi i64 [ %102, %100 ], [ %98, %92 ]
+  br label %105
+105:
+  %.0122 = phi i64 [ 0, %103 ], [ %154, %153 ]
+  %.1120 = phi ptr [ %94, %103 ], [ %.2121, %153 ]
+  %106 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 18
+  %107 = load i64, ptr %106, align 8
+  %108 = icmp ult i64 %.0122, %107
+  br i1 %108, label %109, label %90
 109:
-  %110 = getelementptr inbounds nuw %struct.Entry, ptr %.058, i32 0, i32 6
-  %111 = load i64, ptr %110, align 8
-  %112 = icmp ne i64 %111, 0
-  br i1 %112, label %113, label %116
-113:
-  %114 = srem i64 %107, %111
-  %115 = icmp ne i64 %114, 0
-  br i1 %115, label %116, label %118
-116:
-  %117 = call i64 @write(i32 noundef 2, ptr noundef @.str.3, i64 noundef 129)
+  %110 = load ptr, ptr %95, align 8
+  %111 = getelementptr inbounds nuw %struct.Link, ptr %110, i32 0, i32 5
+  br label %112
+112:
+  %.0123 = phi ptr [ %111, %109 ], [ %152, %151 ]
+  %.2121 = phi ptr [ %.1120, %109 ], [ %.3, %151 ]
+  %113 = load ptr, ptr %95, align 8
+  %114 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 5
+  %115 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 4
+  %116 = load i64, ptr %115, align 8
+  %117 = getelementptr inbounds nuw %struct.Run, ptr %114, i64 %116
+  %118 = icmp ult ptr %.0123, %117
+  br i1 %118, label %119, label %153
+119:
+  %120 = load i64, ptr %.0123, align 8
+  %121 = add i64 %.0122, %120
+  %122 = load i64, ptr %106, align 8
+  %123 = icmp ult i64 %121, %122
+  br i1 %123, label %124, label %129
+124:
+  %125 = getelementptr inbounds nuw %struct.Run, ptr %.0123, i32 0, i32 1
+  %126 = load i64, ptr %125, align 8
+  %127 = sub i64 %122, %121
+  %128 = icmp ult i64 %126, %127
+  %. = select i1 %128, i64 %126, i64 %127
+  br label %129
+129:
+  %130 = phi i64 [ %., %124 ], [ 0, %119 ]
+  br label %131
+131:
+  %.0124 = phi i64 [ %130, %129 ], [ 0, %150 ]
+  %.3 = phi ptr [ %.2121, %129 ], [ %.4, %150 ]
+  %132 = icmp ne i64 %.0124, 0
+  br i1 %132, label %133, label %151
+133:
+  %134 = getelementptr inbounds nuw %struct.Run, ptr %.0123, i32 0, i32 3
+  %135 = load ptr, ptr %134, align 8
+  %136 = icmp eq ptr %135, null
+  %137 = icmp ult i64 %.0124, 8
+  %or.cond = or i1 %136, %137
+  br i1 %or.cond, label %150, label %138
+138:
+  %139 = load ptr, ptr %.0119, align 8
+  %140 = getelementptr inbounds nuw i8, ptr %139, i64 %121
+  %141 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 21
+  %142 = load ptr, ptr %141, align 8
+  %143 = getelementptr inbounds nuw i8, ptr %142, i64 %121
+  %144 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 13
+  %145 = load i32, ptr %144, align 4
+  %146 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %135, ptr noundef %140, ptr noundef %143, i32 noundef %145)
+  %147 = icmp ne ptr %146, null
+  br i1 %147, label %148, label %150
+148:
+  %149 = getelementptr inbounds nuw %struct.Entry, ptr %146, i32 0, i32 3
+  store ptr %.3, ptr %149, align 8
+  br label %150
+150:
+  %.4 = phi ptr [ %.3, %133 ], [ %146, %148 ], [ %.3, %138 ]
+  br label %131
+151:
+  %152 = getelementptr inbounds nuw %struct.Run, ptr %.0123, i32 1
+  br label %112
+153:
+  %154 = add i64 %.0122, %104
+  br label %105
+155:
+  %156 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
+  %157 = load i32, ptr %156, align 4
+  %158 = or i32 %.1, %157
+  br label %159
+159:
+  %.2 = phi i32 [ %.1, %83 ], [ %158, %155 ], [ %.1, %79 ], [ %.1, %75 ]
+  %160 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %161 = load ptr, ptr %160, align 8
+  br label %73
+162:
+  %163 = add i64 %.2118, -1
+  br label %69
+164:
+  %165 = icmp ne i32 %.0115, 0
+  br i1 %165, label %166, label %228
+166:
+  %167 = load ptr, ptr %0, align 8
+  br label %168
+168:
+  %.0110 = phi ptr [ %167, %166 ], [ %188, %186 ]
+  %169 = icmp ne ptr %.0110, null
+  br i1 %169, label %170, label %189
+170:
+  %171 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 4
+  %172 = load ptr, ptr %171, align 8
+  %173 = icmp ne ptr %172, null
+  br i1 %173, label %174, label %186
+174:
+  %175 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 8
+  %176 = load i32, ptr %175, align 8
+  %177 = icmp ne i32 %176, 0
+  br i1 %177, label %186, label %178
+178:
+  %179 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 5
+  %180 = load ptr, ptr %179, align 8
+  %181 = icmp ne ptr %180, null
+  br i1 %181, label %182, label %186
+182:
+  %183 = load ptr, ptr %.0110, align 8
+  %184 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %180)
+  %185 = getelementptr inbounds nuw %struct.Entry, ptr %184, i32 0, i32 20
+  store ptr %183, ptr %185, align 8
+  br label %186
+186:
+  %187 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 1
+  %188 = load ptr, ptr %187, align 8
+  br label %168
+189:
+  %190 = load ptr, ptr %0, align 8
+  br label %191
+191:
+  %.0113 = phi ptr [ %190, %189 ], [ %227, %225 ]
+  %192 = icmp ne ptr %.0113, null
+  br i1 %192, label %193, label %228
+193:
+  %194 = getelementptr inbounds nuw %struct.Entry, ptr %.0113, i32 0, i32 9
+  %195 = load i32, ptr %194, align 4
+  %196 = icmp ne i32 %195, 0
+  br i1 %196, label %197, label %201
+197:
+  %198 = load ptr, ptr %.0113, align 8
+  %199 = load ptr, ptr %198, align 8
+  %200 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %199)
+  br label %201
+201:
+  %202 = phi ptr [ %200, %197 ], [ null, %193 ]
+  %203 = icmp ne ptr %202, null
+  br i1 %203, label %204, label %213
+204:
+  %205 = getelementptr inbounds nuw %struct.Entry, ptr %202, i32 0, i32 20
+  %206 = load ptr, ptr %205, align 8
+  %207 = icmp ne ptr %206, null
+  br i1 %207, label %208, label %213
+208:
+  %209 = load ptr, ptr %.0113, align 8
+  %210 = ptrtoint ptr %206 to i64
+  %211 = ptrtoint ptr %209 to i64
+  %212 = sub i64 %210, %211
+  br label %213
+213:
+  %214 = phi i64 [ %212, %208 ], [ 0, %204 ], [ 0, %201 ]
+  %215 = icmp ne i64 %214, 0
+  br i1 %215, label %216, label %225
+216:
+  %217 = getelementptr inbounds nuw %struct.Entry, ptr %.0113, i32 0, i32 7
+  %218 = load i64, ptr %217, align 8
+  %219 = icmp ne i64 %218, 0
+  br i1 %219, label %220, label %223
+220:
+  %221 = srem i64 %214, %218
+  %222 = icmp ne i64 %221, 0
+  br i1 %222, label %223, label %225
+223:
+  %224 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
   call void @abort()
   unreachable
-118:
-  %119 = getelementptr inbounds nuw %struct.Entry, ptr %.058, i32 0, i32 1
-  %120 = load ptr, ptr %119, align 8
-  br label %84
-121:
+225:
+  %226 = getelementptr inbounds nuw %struct.Entry, ptr %.0113, i32 0, i32 1
+  %227 = load ptr, ptr %226, align 8
+  br label %191
+228:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
@@ -962,7 +1422,7 @@ define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
   %4 = icmp ne ptr %3, null
   br i1 %4, label %7, label %5
 5:
-  %6 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 45)
+  %6 = call i64 @write(i32 noundef 2, ptr noundef @.str.3, i64 noundef 45)
   call void @abort()
   unreachable
 7:
@@ -977,7 +1437,7 @@ define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
   %13 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 2
   store ptr %1, ptr %13, align 8
   %14 = call ptr @enzyme.heirs.enter(ptr noundef getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), ptr noundef %1)
-  %15 = getelementptr inbounds nuw %struct.Entry, ptr %14, i32 0, i32 20
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %14, i32 0, i32 24
   %16 = load ptr, ptr %15, align 8
   store ptr %16, ptr %3, align 8
   %17 = icmp ne ptr %16, null
@@ -1001,63 +1461,55 @@ define linkonce_odr void @enzyme.heirs.resume(ptr noundef %0) {
   %5 = load ptr, ptr %4, align 8
   br label %6
 6:
-  %.0 = phi ptr [ %5, %1 ], [ %20, %18 ]
+  %.0 = phi ptr [ %5, %1 ], [ %16, %14 ]
   %7 = icmp ne ptr %.0, null
-  br i1 %7, label %8, label %21
+  br i1 %7, label %8, label %17
 8:
-  %9 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 17
+  %9 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 21
   %10 = load ptr, ptr %9, align 8
   %11 = icmp ne ptr %10, null
-  br i1 %11, label %12, label %18
+  br i1 %11, label %12, label %14
 12:
-  %13 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 18
-  %14 = load ptr, ptr %13, align 8
-  %15 = load ptr, ptr %.0, align 8
-  %16 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 14
-  %17 = load i64, ptr %16, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %14, ptr noundef %15, ptr noundef %10, i64 noundef %17)
-  br label %18
-18:
-  %19 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
-  %20 = load ptr, ptr %19, align 8
+  %13 = load ptr, ptr %.0, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %.0, ptr noundef %13, ptr noundef %10)
+  br label %14
+14:
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %16 = load ptr, ptr %15, align 8
   br label %6
-21:
+17:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.deliver(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
   br label %3
 3:
-  %.0 = phi ptr [ %2, %1 ], [ %17, %15 ]
+  %.0 = phi ptr [ %2, %1 ], [ %13, %11 ]
   %4 = icmp ne ptr %.0, null
-  br i1 %4, label %5, label %18
+  br i1 %4, label %5, label %14
 5:
-  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 17
+  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 21
   %7 = load ptr, ptr %6, align 8
   %8 = icmp ne ptr %7, null
-  br i1 %8, label %9, label %15
+  br i1 %8, label %9, label %11
 9:
-  %10 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 18
-  %11 = load ptr, ptr %10, align 8
-  %12 = load ptr, ptr %.0, align 8
-  %13 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 14
-  %14 = load i64, ptr %13, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %11, ptr noundef %7, ptr noundef %12, i64 noundef %14)
-  br label %15
-15:
-  %16 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
-  %17 = load ptr, ptr %16, align 8
+  %10 = load ptr, ptr %.0, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %.0, ptr noundef %7, ptr noundef %10)
+  br label %11
+11:
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %13 = load ptr, ptr %12, align 8
   br label %3
+14:
+  %15 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 4
+  %16 = load ptr, ptr %15, align 8
+  %17 = icmp ne ptr %16, null
+  br i1 %17, label %18, label %20
 18:
-  %19 = getelementptr inbounds nuw %struct.Log, ptr %0, i32 0, i32 4
-  %20 = load ptr, ptr %19, align 8
-  %21 = icmp ne ptr %20, null
-  br i1 %21, label %22, label %24
-22:
-  %23 = getelementptr inbounds nuw %struct.Step, ptr %20, i32 0, i32 3
-  call void @enzyme.heirs.deliver(ptr noundef %23)
-  br label %24
-24:
+  %19 = getelementptr inbounds nuw %struct.Step, ptr %16, i32 0, i32 3
+  call void @enzyme.heirs.deliver(ptr noundef %19)
+  br label %20
+20:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
@@ -1073,12 +1525,12 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   %10 = icmp ne ptr %9, null
   br i1 %10, label %11, label %15
 11:
-  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 16
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 20
   %13 = load ptr, ptr %12, align 8
   %14 = icmp ne ptr %13, null
   br i1 %14, label %15, label %23
 15:
-  %16 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 19
+  %16 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
   %17 = load ptr, ptr %16, align 8
   %18 = load ptr, ptr %0, align 8
   %19 = getelementptr inbounds nuw %struct.Disposal, ptr %16, i32 0, i32 1
@@ -1088,9 +1540,9 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   call void %17(ptr noundef %18, i64 noundef %20, i64 noundef %22)
   br label %23
 23:
-  br i1 %10, label %24, label %67
+  br i1 %10, label %24, label %72
 24:
-  %25 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 16
+  %25 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 20
   %26 = load ptr, ptr %25, align 8
   %27 = icmp ne ptr %26, null
   br i1 %27, label %28, label %36
@@ -1098,28 +1550,28 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   store ptr null, ptr %25, align 8
   %29 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
   %30 = call ptr @enzyme.heirs.find(ptr noundef %29, ptr noundef %26)
-  %31 = getelementptr inbounds nuw %struct.Entry, ptr %30, i32 0, i32 14
+  %31 = getelementptr inbounds nuw %struct.Entry, ptr %30, i32 0, i32 18
   %32 = load i64, ptr %31, align 8
-  %33 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 14
+  %33 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
   %34 = load i64, ptr %33, align 8
   %35 = icmp ult i64 %32, %34
   %. = select i1 %35, i64 %32, i64 %34
   store i64 %., ptr %31, align 8
   br label %57
 36:
-  %37 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 10
+  %37 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 11
   store i32 1, ptr %37, align 4
-  %38 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %38 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
   %39 = load ptr, ptr %38, align 8
-  %40 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 18
+  %40 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 22
   store ptr %39, ptr %40, align 8
-  %41 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 14
+  %41 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
   %42 = load i64, ptr %41, align 8
-  %43 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 14
+  %43 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 18
   store i64 %42, ptr %43, align 8
-  %44 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 19
+  %44 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
   %45 = load ptr, ptr %44, align 8
-  %46 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 19
+  %46 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 23
   store ptr %45, ptr %46, align 8
   br label %47
 47:
@@ -1137,21 +1589,27 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   %56 = add nsw i32 %.0, 1
   br label %47
 57:
-  %.039 = phi ptr [ %30, %28 ], [ %9, %47 ]
-  %58 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 17
-  %59 = load ptr, ptr %58, align 8
-  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.039, i32 0, i32 17
-  store ptr %59, ptr %60, align 8
-  %61 = icmp ne ptr %59, null
-  br i1 %61, label %62, label %67
-62:
-  %63 = load ptr, ptr %.039, align 8
-  %64 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
-  %65 = call ptr @enzyme.heirs.enter(ptr noundef %64, ptr noundef %59)
-  %66 = getelementptr inbounds nuw %struct.Entry, ptr %65, i32 0, i32 16
-  store ptr %63, ptr %66, align 8
-  br label %67
+  %.041 = phi ptr [ %30, %28 ], [ %9, %47 ]
+  %58 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 13
+  %59 = load i32, ptr %58, align 4
+  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.041, i32 0, i32 13
+  %61 = load i32, ptr %60, align 4
+  %62 = or i32 %61, %59
+  store i32 %62, ptr %60, align 4
+  %63 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 21
+  %64 = load ptr, ptr %63, align 8
+  %65 = getelementptr inbounds nuw %struct.Entry, ptr %.041, i32 0, i32 21
+  store ptr %64, ptr %65, align 8
+  %66 = icmp ne ptr %64, null
+  br i1 %66, label %67, label %72
 67:
+  %68 = load ptr, ptr %.041, align 8
+  %69 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
+  %70 = call ptr @enzyme.heirs.enter(ptr noundef %69, ptr noundef %64)
+  %71 = getelementptr inbounds nuw %struct.Entry, ptr %70, i32 0, i32 20
+  store ptr %68, ptr %71, align 8
+  br label %72
+72:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
@@ -1185,7 +1643,7 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   %21 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 2
   %22 = load ptr, ptr %21, align 8
   %23 = call ptr @enzyme.heirs.find(ptr noundef getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), ptr noundef %22)
-  %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 20
+  %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 24
   store ptr %9, ptr %24, align 8
   br label %25
 25:
@@ -1225,7 +1683,7 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
 42:
   br i1 %4, label %43, label %50
 43:
-  %44 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 17
+  %44 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 21
   %45 = load ptr, ptr %44, align 8
   %46 = icmp ne ptr %45, null
   br i1 %46, label %47, label %50
@@ -1238,30 +1696,30 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   %52 = icmp ne ptr %51, null
   br i1 %52, label %53, label %66
 53:
-  %54 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 10
+  %54 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 11
   %55 = load i32, ptr %54, align 4
   %56 = icmp ne i32 %55, 0
   br i1 %56, label %57, label %66
 57:
-  %58 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 17
+  %58 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 21
   %59 = load ptr, ptr %58, align 8
-  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 17
+  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 21
   store ptr %59, ptr %60, align 8
-  %61 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 14
+  %61 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 18
   %62 = load i64, ptr %61, align 8
-  %63 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 14
+  %63 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 18
   %64 = load i64, ptr %63, align 8
   %65 = icmp ult i64 %62, %64
   %. = select i1 %65, i64 %62, i64 %64
   store i64 %., ptr %61, align 8
   br label %66
 66:
-  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 10
+  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 11
   %68 = load i32, ptr %67, align 4
   %69 = icmp ne i32 %68, 0
   br i1 %69, label %70, label %74
 70:
-  %71 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 9
+  %71 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 10
   %72 = load i32, ptr %71, align 8
   %73 = icmp ne i32 %72, 0
   %..081 = select i1 %73, ptr null, ptr %.081
@@ -1284,7 +1742,7 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
 83:
   %84 = load ptr, ptr %.078, align 8
   %85 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %84)
-  %86 = getelementptr inbounds nuw %struct.Entry, ptr %.078, i32 0, i32 10
+  %86 = getelementptr inbounds nuw %struct.Entry, ptr %.078, i32 0, i32 11
   %87 = load i32, ptr %86, align 4
   %88 = icmp ne i32 %87, 0
   br i1 %88, label %89, label %98
@@ -1292,7 +1750,7 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   %90 = icmp ne ptr %85, null
   br i1 %90, label %91, label %95
 91:
-  %92 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 9
+  %92 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 10
   %93 = load i32, ptr %92, align 8
   %94 = icmp ne i32 %93, 0
   br i1 %94, label %96, label %95
@@ -1356,3 +1814,4 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   ret void
 }
 declare ptr @calloc(i64 noundef, i64 noundef)
+declare i64 @malloc_usable_size(ptr noundef)

@@ -6,6 +6,13 @@ use crate::rule::Helpers;
 
 pub(crate) const HELPERS: Helpers = Helpers::new(include_str!("heirs.ll"));
 
+#[derive(Clone, Copy)]
+pub(crate) struct Traits {
+    /// Whether a larger block takes all of its bytes for seeds.
+    pub may_grow: bool,
+    pub has_pointers: bool,
+}
+
 /// The address of C's `Log`, in the tape's state.
 #[derive(Clone, Copy)]
 pub(crate) struct Log(pub Value);
@@ -22,7 +29,7 @@ impl Log {
     }
 
     /// The log makes the call in the end. Its arguments are the shadow and up to two integers.
-    pub fn dead(self, b: &Builder, free: Function, arguments: &[Value], bytes: Option<Value>, may_grow: bool) {
+    pub fn dead(self, b: &Builder, free: Function, arguments: &[Value], bytes: Option<Value>, traits: Traits) {
         let (module, word) = (b.module, b.module.int(64));
         let ty = module.void().function(&[module.pointer(), word, word]);
         let call = helper(module, &format!("enzyme.heirs.free.{}", free.name()), ty, |b, given| {
@@ -31,7 +38,12 @@ impl Log {
             b.ret(None);
         });
         let words = [1, 2].map(|index| arguments.get(index).map_or(b.i64(0), |&it| b.resize(it, word, false)));
-        let known = [arguments[0], bytes.unwrap_or(b.i64(0)), b.i64(may_grow.into()), call.value()];
+        let known = [
+            arguments[0],
+            bytes.unwrap_or(b.i64(0)),
+            b.i64(i64::from(traits.may_grow) | i64::from(traits.has_pointers) << 1),
+            call.value(),
+        ];
         self.call(b, "dead", &[&known[..], &words].concat());
     }
 

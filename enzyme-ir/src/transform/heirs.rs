@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::sweep::Sweep;
+use crate::analysis::cells::Run;
 use crate::analysis::heirs::{Event, Link};
 use crate::llvm::{Builder, IntPredicate, Op, Value};
 use crate::runtime::heirs::Log;
@@ -27,22 +28,33 @@ impl Context<'_, '_> {
         let record = |members: &[Value]| {
             b.assemble(b.module.structure(&members.iter().map(|it| it.ty()).collect::<Vec<_>>()), members)
         };
-        let run = |offset: u64, bytes: u64, link| record(&[b.i64(offset as i64), b.i64(bytes as i64), link]);
-        let floats: Vec<_> = layout.runs.iter().filter(|it| it.field.real.is_some()).collect();
-        let is_dense = floats.iter().map(|it| it.count * it.field.bytes).sum::<u64>() == layout.period;
-        let (null, mut height) = (b.module.pointer().zero(), 1);
-        let mut runs: Vec<Value> = match is_dense && layout.period != 0 {
-            true => vec![run(0, i64::MAX as u64, null)],
-            false => floats.iter().map(|it| run(it.offset, it.count * it.field.bytes, null)).collect(),
+        let run = |offset: u64, bytes: u64, doubtful: u64, link| {
+            record(&[b.i64(offset as i64), b.i64(bytes as i64), b.i64(doubtful as i64), link])
         };
-        for (offset, inner) in inner {
+        let floats: Vec<_> = layout.runs.iter().filter(|it| it.field.real.is_some()).collect();
+        let is_dense =
+            inner.is_empty() && matches!(floats[..], [only] if only.count * only.field.bytes == layout.period);
+        let (null, mut height) = (b.module.pointer().zero(), 1);
+        let of_floats = |it: &&Run| {
+            let bytes = if is_dense { i64::MAX as u64 } else { it.count * it.field.bytes };
+            run(it.offset, bytes, if layout.reuses_floats { it.field.bytes } else { 0 }, null)
+        };
+        let mut runs: Vec<Value> = floats.iter().map(of_floats).collect();
+        let whole = |height: i64, runs: &[Value]| {
+            let period = if is_dense { 0 } else { layout.period as i64 };
+            let head = [link.is_vector.into(), link.is_union.into(), height, period, runs.len() as i64];
+            record(&[&head.map(|word| b.i64(word))[..], runs].concat())
+        };
+        // A link may lead back to itself.
+        let blank = whole(0, &vec![run(0, 0, 0, null); runs.len() + inner.len()]);
+        let constant = self.module.add_constant("enzyme.heirs.link", blank).aligned(8);
+        self.links.borrow_mut().insert(link, (constant, 0));
+        for &(offset, inner) in &inner {
             let (described, depth) = self.describe(b, inner);
             height = height.max(depth + 1);
-            runs.push(run(offset, 8, described));
+            runs.push(run(offset, 8, 0, described));
         }
-        let period = if is_dense { 0 } else { layout.period as i64 };
-        let head = [link.is_vector.into(), height, period, runs.len() as i64].map(|word| b.i64(word));
-        let constant = self.module.add_constant("enzyme.heirs.link", record(&[&head[..], &runs].concat())).aligned(8);
+        constant.set_initializer(whole(height, &runs));
         self.links.borrow_mut().insert(link, (constant, height));
         (constant, height)
     }
@@ -59,9 +71,9 @@ impl Sweep<'_, '_> {
 
     /// Says whether the log has taken over the call, whose arguments these are for the shadow.
     pub(super) fn log_death(&self, call: Value, arguments: &[Value]) -> bool {
-        let Some((&Event::Death { free, size, may_grow }, log)) = self.event(call) else { return false };
+        let Some((&Event::Death { free, size, traits }, log)) = self.event(call) else { return false };
         let bytes = size.map(|index| self.b.resize(arguments[index], self.b.module.int(64), false));
-        log.dead(&self.b, free, arguments, bytes, may_grow);
+        log.dead(&self.b, free, arguments, bytes, traits);
         true
     }
 

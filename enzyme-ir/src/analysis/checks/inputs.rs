@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
-use crate::analysis::heirs::Inputs;
+use crate::analysis::heirs::{Fate, Inputs};
 use crate::analysis::induction::gep_offset;
 use crate::analysis::origins::{Object, ObjectId};
 use crate::error::{Diagnostic, Problem};
@@ -26,22 +26,33 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
         let warning = warning.note("its old block may be freed, and the gradient by its contents with it");
         Some((input, warning.note("what its shadow holds beyond its end counts as seeds")))
     });
-    let has_heir = |call: &Value| heirs.events.contains_key(call) && !heirs.uncertain.contains(call);
-    let is_known = |call: &Value| has_heir(call) && !heirs.padded.contains(call);
-    let freed = live().filter(|call| !is_known(call)).filter_map(|call| {
-        let (object, is_read) = inputs.freed_by(call)?;
-        let (message, help) = match is_read {
-            _ if has_heir(&call) => (
+    let freed = live().filter_map(|call| {
+        let replaced = || {
+            let is_input = |&object: &ObjectId| analysis.is_callers(object) && analysis.is_block(object);
+            let has_floats = analysis.cells.behind(call.operand(0), None).has_float();
+            analysis.origins.of(call.operand(0)).iter().copied().find(is_input).filter(|_| has_floats)
+        };
+        let (object, message, help) = match heirs.fates.get(&call) {
+            Some(Fate::Inherited) => return None,
+            Some(Fate::Padded) => (
+                replaced()?,
                 "a block of a duplicated argument is replaced, and its spare bytes count as seeds",
                 "if the new block may be larger than the old one, zero all of the old one's shadow, as `calloc` does",
             ),
-            true => (
-                "memory of a duplicated argument may be freed, and the gradient by its contents with it",
-                "if it is an input, let the function grow or replace a copy of it",
+            Some(Fate::Linked) => (
+                replaced()?,
+                "linked blocks of a duplicated argument may be freed and replaced, and their seeds go by place, not by key",
+                "if they are the nodes of a map, let the function assign to its values and keep its keys",
             ),
-            false => (
-                "memory of a duplicated argument may be freed, and its seeds with it",
-                "if it is an output, let the function write its elements rather than replace it",
+            Some(Fate::Lost) => (
+                replaced()?,
+                "memory of a duplicated argument may be freed and replaced, and its seeds and gradient lost",
+                "let the function write the elements of an output in place, and work on a copy of an input",
+            ),
+            None => (
+                inputs.freed_by(call).filter(|&(_, is_read)| is_read)?.0,
+                "memory of a duplicated argument may be freed, and the gradient by its contents with it",
+                "if it is an input, let the function work on a copy of it",
             ),
         };
         Some((object, program.diagnose(Problem::NoDerivative, message, call).help(help)))

@@ -1,5 +1,6 @@
 //! Finds all that would make a derivative wrong, so that the transforms need not refuse anything.
 
+mod exchanges;
 mod inputs;
 mod moves;
 
@@ -41,6 +42,7 @@ impl Analysis<'_> {
         checker.boxes_in_signature();
         checker.scrambled_addresses();
         checker.straddled_words();
+        checker.exchanges();
         for id in self.program.ids() {
             let body = &self.program[id];
             if self.needs_derivative(id) {

@@ -1,8 +1,8 @@
 //! The caller's blocks that reverse mode may free and replace, as `y = f(x)` does with a vector's.
 //!
 //! Their seeds go to the blocks that take their places, which the [run time](crate::runtime::heirs) finds from a log
-//! of allocations, frees and overwritten pointers. This says what to log. Places are matched by offset, so the nodes
-//! of lists and trees and the chunks of a deque, whose order is not in their offsets, have no heirs.
+//! of allocations, frees and overwritten pointers. This says what to log. Places are matched by offset, so the chunks
+//! of a deque have no heirs, and the nodes of a map may get the wrong ones.
 
 mod inputs;
 
@@ -10,16 +10,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::inputs::Inputs;
 use super::Analysis;
-use super::cells::{CellId, Layout, Mix, NodeId};
+use super::cells::{CellId, Field, Layout, Mix, NodeId, Run};
 use super::externals::{ALLOCATOR, External};
 use super::origins::{Object, ObjectId};
 use super::vectors::sources;
 use crate::llvm::{Function, Op, Place, Value};
 use crate::prepare::is_from_flang;
 use crate::request::Mode;
+use crate::runtime::heirs::Traits;
 
 /// A write of more bytes than this is logged by the period of its type.
 const LONGEST_LISTED: u64 = 256;
+
+/// A block of a fixed size above this, which holds an array, may be a chunk of a deque.
+const SMALLEST_CHUNK: i64 = 256;
 
 /// A kind of pointer to such a block.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -27,15 +31,16 @@ pub(crate) struct Link {
     pub cell: CellId,
     /// Whether it is the first of a [vector](super::vectors)'s.
     pub is_vector: bool,
+    pub is_union: bool,
 }
 
 pub(crate) enum Event {
     Birth,
-    /// With the operand that gives the size, and whether the heir may be larger.
+    /// With the operand that gives the size.
     Death {
         free: Function,
         size: Option<usize>,
-        may_grow: bool,
+        traits: Traits,
     },
     /// A load of the address in a Fortran descriptor.
     Description,
@@ -48,14 +53,25 @@ pub(crate) enum Event {
     },
 }
 
+/// What becomes of the seeds of a block that is freed, where the function hands out another of its kind.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Inherited,
+    /// So are its spare bytes.
+    Padded,
+    /// It may be a node of a map, whose place in the tree does not go by its key alone.
+    Linked,
+    Lost,
+}
+
 #[derive(Default)]
 pub(crate) struct Heirs {
     nodes: FxHashSet<NodeId>,
+    /// Those of them that lead back to themselves.
+    linked: FxHashSet<NodeId>,
     pub events: FxHashMap<Value, Event>,
-    /// The frees whose blocks are taken to be full, though they may have spare bytes.
-    pub padded: FxHashSet<Value>,
-    /// Those whose blocks may hang from one that has no heir.
-    pub uncertain: FxHashSet<Value>,
+    /// By the call that frees.
+    pub fates: FxHashMap<Value, Fate>,
 }
 
 impl Heirs {
@@ -87,51 +103,69 @@ fn is_plain_free(call: Value) -> bool {
         && rest.iter().all(|argument| argument.ty().int_bits().is_some())
 }
 
-fn has_one_type(layout: &Layout) -> bool {
-    !(layout.reuses_floats || layout.is_torn || layout.is_unaligned || layout.has_union())
-        && layout.runs.iter().all(|run| run.field.mix == Mix::None)
+fn may_be_address(&(_, field): &(u64, Field)) -> bool {
+    field.pointer && field.bytes == 8
+}
+
+/// Whether its seeds can be told from all else that may lie there, if only at run time.
+fn shows_seeds(layout: &Layout) -> bool {
+    let is_clear = |run: &Run| {
+        run.field.mix == Mix::None
+            && (run.field.real.is_none() || !layout.reuses_floats || matches!(run.field.bytes, 4 | 8))
+    };
+    !layout.is_torn && !layout.has_obscure_union() && layout.runs.iter().all(is_clear)
 }
 
 impl Analysis<'_> {
     pub(super) fn find_heirs(&self) -> Heirs {
         let (program, request) = (&self.program, self.request);
         // What Rust lends by `&` is never freed, and what it lends by `&mut` has a check of its own.
-        let is_lent = crate::rust::fixed::is_demanded(program.top().original);
-        if request.mode != Mode::Reverse || request.differentiable || program.module.is_device() || is_lent {
+        if request.mode != Mode::Reverse || crate::rust::fixed::is_demanded(program.top().original) {
             return Heirs::default();
         }
         let live = || program.instructions().filter(|&instruction| program.returns_after(instruction));
         let frees: Vec<Value> = live().filter(|&call| self.frees_callers_block(call)).collect();
         let births: Vec<Value> = live().filter(|&call| self.publishes_block(call)).collect();
-        let mut heirs = Heirs { nodes: self.replaced_nodes(&frees, &births), ..Heirs::default() };
-        if heirs.nodes.is_empty() {
+        let born: FxHashSet<NodeId> = births.iter().flat_map(|&call| self.cells.nodes_behind(call)).collect();
+        let is_replaced = |call: &&Value| self.cells.nodes_behind(call.operand(0)).iter().any(|it| born.contains(it));
+        let all_lost = || frees.iter().filter(is_replaced).map(|&call| (call, Fate::Lost)).collect();
+        let mut heirs = Heirs { nodes: self.replaced_nodes(&frees, &births), fates: all_lost(), ..Heirs::default() };
+        if heirs.nodes.is_empty() || request.differentiable || program.module.is_device() {
             return heirs;
         }
         let is_covered = |pointer: Value| self.cells.nodes_behind(pointer).iter().any(|&node| heirs.covers(node));
         let births = births.into_iter().filter(|&call| is_covered(call)).map(|call| (call, Event::Birth));
         let events = births.chain(self.overwritten_links(&heirs, live())).collect();
-        let (covered, others): (Vec<Value>, _) = frees.into_iter().partition(|call| is_covered(call.operand(0)));
+        let (covered, others): (Vec<Value>, _) = frees.iter().partition(|call| is_covered(call.operand(0)));
         heirs.events = events;
-        let lost =
-            self.cells.linked_from(others.iter().flat_map(|it| self.cells.nodes_behind(it.operand(0))).collect());
-        let (inputs, lost) = (Inputs::new(self), FxHashSet::from_iter(lost));
-        covered.into_iter().for_each(|call| self.add_death(&mut heirs, call, &inputs, &lost));
+        heirs.linked =
+            heirs.nodes.iter().copied().filter(|&it| self.cells.linked_from(vec![it]).contains(&it)).collect();
+        let holders = others.iter().flat_map(|call| self.cells.nodes_behind(call.operand(0))).collect();
+        let (inputs, hidden) = (Inputs::new(self), FxHashSet::from_iter(self.cells.linked_from(holders)));
+        covered.into_iter().for_each(|call| self.add_death(&mut heirs, call, &inputs, &hidden));
         let is_shared = heirs.events.keys().any(|&event| self.threads.is_parallel(program.owner(event)));
-        if is_shared { Heirs::default() } else { heirs }
+        if is_shared { Heirs { fates: all_lost(), ..Heirs::default() } } else { heirs }
     }
 
-    /// `lost` are the nodes that hang from freed blocks without heirs.
-    fn add_death(&self, heirs: &mut Heirs, call: Value, inputs: &Inputs<'_, '_>, lost: &FxHashSet<NodeId>) {
+    /// `hidden` are the nodes that hang from freed blocks without heirs.
+    fn add_death(&self, heirs: &mut Heirs, call: Value, inputs: &Inputs<'_, '_>, hidden: &FxHashSet<NodeId>) {
         let (nodes, layout) = (self.cells.nodes_behind(call.operand(0)), self.cells.behind(call.operand(0), None));
         let (size, descriptions) = (size_operand(call), self.descriptions(call));
         let is_vector = nodes.iter().any(|&node| self.vectors.lead_into(&self.cells, node));
-        let is_exact = !descriptions.is_empty() || size.is_some() && (layout.period == 0 || is_vector);
-        heirs.padded.extend((!is_exact).then_some(call));
-        heirs.uncertain.extend(nodes.iter().any(|node| lost.contains(node)).then_some(call));
-        // Spare bytes are not risked as seeds where a workspace is only made larger, of which nothing warns.
-        let may_grow = is_exact || !layout.has_float() || inputs.freed_by(call).is_some();
+        let is_whole = size.is_some_and(|size| is_vector || layout.period == 0 || call.operand(size).is_constant());
+        let is_exact = is_whole || !descriptions.is_empty() || !layout.has_float();
+        // Writing an output that may have to be resized first is too common for a warning, so the run time checks that.
+        let may_grow = is_exact || size.is_some() || inputs.freed_by(call).is_some();
+        let fate = match () {
+            _ if nodes.iter().any(|node| hidden.contains(node)) => Fate::Lost,
+            _ if nodes.iter().any(|node| heirs.linked.contains(node)) => Fate::Linked,
+            _ if may_grow && !is_exact => Fate::Padded,
+            _ => Fate::Inherited,
+        };
+        heirs.fates.insert(call, fate);
         heirs.events.extend(descriptions.into_iter().map(|load| (load, Event::Description)));
-        heirs.events.extend(call.called_function().map(|free| (call, Event::Death { free, size, may_grow })));
+        let traits = Traits { may_grow, has_pointers: layout.has_pointer() };
+        heirs.events.extend(call.called_function().map(|free| (call, Event::Death { free, size, traits })));
     }
 
     /// The loads from Fortran descriptors whose result a call may free.
@@ -163,23 +197,19 @@ impl Analysis<'_> {
             for node in cells.nodes_behind(pointer).into_iter().filter(|node| nodes.contains(node)) {
                 let layout = freed.entry(node).or_insert_with(|| cells.behind(pointer, None));
                 let is_chunk =
-                    size.and_then(Value::as_int).is_some_and(|size| (1..size).contains(&(layout.period as i64)));
+                    size.and_then(Value::as_int).is_some_and(|size| size > SMALLEST_CHUNK && layout.period != 0);
                 // The block begins before the place that its pointer leads to, as with the count of `new[]`.
                 unfit.extend(
-                    (is_chunk || !is_plain_free(call) || pointer.is(Op::Gep) || !has_one_type(layout)).then_some(node),
+                    (is_chunk || !is_plain_free(call) || pointer.is(Op::Gep) || !shows_seeds(layout)).then_some(node),
                 );
             }
         }
         let is_odd =
             |call: &&Value| call.string_attribute(Place::Function, ALLOCATOR).is_some() || self.sides(**call).handled;
         unfit.extend(births.iter().filter(is_odd).flat_map(|&call| cells.nodes_behind(call)));
-        nodes.retain(|node| {
-            freed.contains_key(node) && !unfit.contains(node) && {
-                let beyond = cells.linked_from(vec![*node]);
-                !beyond.contains(node)
-                    && beyond.iter().chain([node]).any(|it| freed.get(it).is_some_and(Layout::has_float))
-            }
-        });
+        let has_floats = |node: &NodeId| freed.get(node).is_some_and(Layout::has_float);
+        let leads_to_floats = |node: &NodeId| has_floats(node) || cells.linked_from(vec![*node]).iter().any(has_floats);
+        nodes.retain(|node| freed.contains_key(node) && !unfit.contains(node) && leads_to_floats(node));
         nodes
     }
 
@@ -199,19 +229,19 @@ impl Analysis<'_> {
 
     fn write_event(&self, heirs: &Heirs, write: Value) -> Option<Event> {
         let (cells, (pointer, bytes)) = (&self.cells, self.written_range(write));
+        (!write.is(Op::Store) || write.operand(0).ty().precision().is_none()).then_some(())?;
         let leads_there = |cell: CellId| cells.target(cell).is_some_and(|node| heirs.covers(node));
         cells.pointer_cells(pointer, bytes).into_iter().any(leads_there).then_some(())?;
         let open = cells.behind(pointer, None);
         let repeats = open.period != 0 && bytes.is_none_or(|bytes| bytes > LONGEST_LISTED.max(open.period));
         let layout = if repeats { open.clone() } else { cells.behind(pointer, bytes) };
-        let link = |offset: i64| {
-            let member = self.vectors.member_at(cells, pointer, offset);
-            let first = offset - 8 * member.unwrap_or(0) as i64;
+        let link = |(offset, field): (u64, Field)| {
+            let member = self.vectors.member_at(cells, pointer, offset as i64);
+            let first = offset as i64 - 8 * member.unwrap_or(0) as i64;
             let cell = cells.pointer_cell_at(pointer, first).filter(|&cell| leads_there(cell))?;
-            Some((first, Link { cell, is_vector: member.is_some() }))
+            Some((first, Link { cell, is_vector: member.is_some(), is_union: field.is_union() }))
         };
-        let addresses = layout.fields().filter(|(_, field)| field.is_address() && !layout.is_collapsed);
-        let mut links: Vec<(i64, Link)> = addresses.filter_map(|(offset, _)| link(offset as i64)).collect();
+        let mut links: Vec<(i64, Link)> = layout.fields().filter(may_be_address).filter_map(link).collect();
         links.dedup();
         (!links.is_empty()).then_some(Event::Write { links, period: open.period, repeats })
     }
@@ -233,11 +263,12 @@ impl Analysis<'_> {
         let at = |offset: u64| cells.pointer_cell_behind(link.cell, offset as i64);
         let begins_vector = |offset: u64| self.vectors.has([0, 8, 16].map(|within| at(offset + within)));
         let is_in_vector = |offset: u64| [8, 16].into_iter().filter_map(|it| offset.checked_sub(it)).any(begins_vector);
-        let inner = |offset: u64| {
+        let inner = |(offset, field): (u64, Field)| {
             let cell = at(offset).filter(|&cell| cells.target(cell).is_some_and(|node| self.heirs.covers(node)))?;
-            (!is_in_vector(offset)).then(|| (offset, Link { cell, is_vector: begins_vector(offset) }))
+            let link = Link { cell, is_vector: begins_vector(offset), is_union: field.is_union() };
+            (!is_in_vector(offset)).then_some((offset, link))
         };
-        let links = layout.fields().filter(|(_, field)| field.is_address()).filter_map(|(at, _)| inner(at)).collect();
+        let links = layout.fields().filter(may_be_address).filter_map(inner).collect();
         (layout, links)
     }
 }
