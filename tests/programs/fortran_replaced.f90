@@ -32,6 +32,14 @@ contains
     call move_alloc(longer, m%work)
   end subroutine
 
+  subroutine square_rates(m)
+    type(model) :: m
+    real(8), allocatable :: next(:)
+    allocate (next, mold=m%rates)
+    next = m%rates**2
+    call move_alloc(next, m%rates)
+  end subroutine
+
   subroutine advance_all(from, to)
     type(ensemble) :: from, to
     type(ensemble) :: next
@@ -59,6 +67,10 @@ contains
     shadow = model([1, 0], [0, 1])
     call f__enzyme_autodiff(extend, m, shadow)
     if (any(shadow%rates /= [4, 2, 0]) .or. any(shadow%work /= [0, 6, 0])) stop 3
+
+    shadow%rates = 1
+    call f__enzyme_autodiff(square_rates, m, shadow)
+    if (any(shadow%rates /= [4, 6, 12])) stop 5
 
     allocate (from%members(2), dfrom%members(2), dto%members(2))
     from%members = model([2, 3], [1])

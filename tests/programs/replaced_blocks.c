@@ -24,6 +24,14 @@ static double append(double **numbers, int n) {
     return (*numbers)[n] = (*numbers)[0] * (*numbers)[1];
 }
 
+// Only one element shows its type, and the length of the copy says that all are alike.
+static void scale_second(double **numbers, int n) {
+    double *copy = memcpy(malloc(n * sizeof *copy), *(void **)numbers, n * sizeof *copy);
+    copy[1] *= 3;
+    free(*(void **)numbers);
+    *(void **)numbers = copy;
+}
+
 static double *pair(double first, double second) {
     double *block = calloc(2, sizeof *block);
     block[0] = first, block[1] = second;
@@ -45,5 +53,7 @@ int main(void) {
     double *x = pair(2, 3), *dx = pair(10, 0);
     __enzyme_autodiff((void *)append, &x, &dx, 2);
     EXPECT(dx[0], 13), EXPECT(dx[1], 2), EXPECT(dx[2], 0);
+    __enzyme_autodiff((void *)scale_second, &x, &dx, 3);
+    EXPECT(dx[0], 13), EXPECT(dx[1], 6);
     free(x), free(dx);
 }

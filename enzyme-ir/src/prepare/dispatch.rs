@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::closures::Closure;
+use super::copy;
 use super::library::{Resource, is_monotonic_table};
 use crate::analysis::cells::Cells;
 use crate::analysis::origins::{Object, ObjectId, Origins};
@@ -21,6 +22,8 @@ pub(super) struct Dispatcher {
     pub function: Function,
     /// A copy of the call, in a block that nothing reaches. Each case is made from it.
     model: Value,
+    /// The call's first constant integer, and its place.
+    operation: Option<(usize, Value)>,
     /// The last block of the chain of tests.
     end: Block,
     targets: FxHashSet<Function>,
@@ -68,11 +71,13 @@ impl Dispatcher {
             true => b.before(call).invoke(function, &arguments, call.successors()[0], call.successors()[1]),
             false => b.before(call).call(function, &arguments),
         };
+        let operation = call.arguments().into_iter().enumerate().find(|(_, argument)| argument.as_int().is_some());
         call.replace_uses(replacement);
         call.erase();
         Dispatcher {
             function,
             model,
+            operation,
             end: function.entry(),
             targets: FxHashSet::default(),
             is_open: false,
@@ -183,8 +188,21 @@ impl Dispatcher {
         {
             let b = Builder::new(self.function.module());
             self.add_test(&b, |pointer| b.equal(pointer, target.value()));
-            self.call_and_return(&b, Some(target), is_guess);
+            self.call_and_return(&b, Some(self.specialised(target)), is_guess);
         }
+    }
+
+    /// libstdc++ has one manager for all that is done to a `std::function` or a `std::any`, and a constant says what.
+    /// Its other cases would put the address of a `type_info` where the contents lie.
+    fn specialised(&self, target: Function) -> Function {
+        let is_manager = ["10_M_managerE", "9_S_manageE"].iter().any(|name| target.name().contains(name));
+        let Some((place, operation)) = self.operation.filter(|_| is_manager) else { return target };
+        let (special, module) = (copy::caller_of(target), target.module());
+        special.parameters()[place].replace_uses(operation);
+        special
+            .value()
+            .add_attribute(Place::Function, Attribute::string(module, Function::STANDS_FOR, &target.source_name()));
+        special
     }
 
     fn add_resource(&mut self, resource: Resource) {

@@ -220,6 +220,14 @@ impl Cells {
         self.graph.target(cell).map(|target| target.node)
     }
 
+    /// Whether no float and no pointer is known anywhere in the memory that a pointer leads into.
+    pub fn has_only_integers(&self, pointer: Value) -> bool {
+        let mut cells = self.nodes_behind(pointer).into_iter().flat_map(|node| self.graph.cells_of(node));
+        cells.all(|cell| {
+            !self.graph.uses(cell).meets(Uses::POINTER) && self.graph.uses(cell).precisions().next().is_none()
+        })
+    }
+
     /// Whether some cell of the node is a float, or none has a type.
     pub fn may_hold_floats(&self, node: NodeId) -> bool {
         let uses = self.graph.cells_of(node).fold(Uses::default(), |all, cell| all | self.graph.uses(cell));

@@ -123,10 +123,8 @@ impl Checker<'_, '_> {
     fn untyped_bytes(&mut self, store: Value) {
         let analysis = self.analysis;
         let is_byte = |value: Value| value.is(Op::Load) && value.ty().int_bits() == Some(8);
-        let is_untyped = |pointer: Value| {
-            let layout = analysis.cells.behind(pointer, None);
-            analysis.is_duplicated_argument(pointer) && !layout.has_float() && !layout.has_pointer()
-        };
+        let is_untyped =
+            |pointer: Value| analysis.is_duplicated_argument(pointer) && analysis.cells.has_only_integers(pointer);
         if store.is(Op::Store)
             && is_byte(store.operand(0))
             && [store.operand(0).operand(0), store.operand(1)].into_iter().all(is_untyped)

@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Constraints;
-use crate::analysis::cells::graph::{Graph, NodeId, Spot, Uses, WINDOW_LIMIT};
+use crate::analysis::cells::graph::{CellId, Graph, NodeId, Spot, Uses, WINDOW_LIMIT};
+use crate::analysis::externals::External;
 use crate::interface::hints::declared_members;
 use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
@@ -67,6 +68,28 @@ impl Constraints<'_, '_> {
         self.graph.solve();
         integers.retain(|&(spot, content)| agrees(&self.graph, spot, content) && !is_covered(&self.graph, spot));
         integers.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
+        self.graph.solve();
+    }
+
+    /// A copy of `count * size` bytes is of an array, though the function may use only its second element, say.
+    /// That counts only where it types all the bytes as floats.
+    pub(super) fn fold_copied_arrays(&mut self) {
+        let program = self.program;
+        for copy in program.instructions().filter(|&it| matches!(program.external(it), Some(External::Copy { .. }))) {
+            let (start, length) = (self.spot(copy.operand(0)), copy.operand(2));
+            if length.is_constant() || self.graph.period(start) != 0 {
+                continue;
+            }
+            let size = program[program.owner(copy)].evolution.divisor(length);
+            let cells = self.graph.cells_between(start, i64::MIN / 2, i64::MAX / 2);
+            let is_element = |&(offset, cell): &(i64, CellId)| {
+                let uses = self.graph.uses(cell);
+                offset % size as i64 == 0 && !uses.is_mixed() && uses.precisions().any(|real| real.bytes() == size)
+            };
+            if !cells.is_empty() && cells.iter().all(is_element) {
+                self.graph.fold(start, size);
+            }
+        }
         self.graph.solve();
     }
 

@@ -73,6 +73,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
     all.move_addresses();
     all.apply_hints(hints);
     all.apply_notes(notes);
+    all.fold_copied_arrays();
     all.place_members();
     let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
