@@ -1,4 +1,5 @@
 // The workspace's block has seeds and a gradient of its own, so it cannot take the output's.
+// warning: may change places
 // aborts: moves another of the caller's into its place
 #include <vector>
 

@@ -2,6 +2,7 @@
 // flags: -std=c++20
 // valgrind
 // may warn: may be freed
+// may warn: may change places
 #include <algorithm>
 #include <array>
 #include <deque>

@@ -2,11 +2,11 @@
 //!
 //! The proof is a sized `delete` of the first, whose size is the distance to the third, or to the second where the two are equal.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cells::{CellId, Cells, NodeId};
 use super::externals::External;
-use super::program::Program;
+use super::program::{FunctionId, Program};
 use crate::llvm::{Op, Value};
 
 /// The numbers of a vector's second and third pointers.
@@ -16,11 +16,13 @@ pub(crate) const CAPACITY: usize = 2;
 pub(crate) struct Vectors {
     /// The cells of each kind of vector.
     kinds: FxHashSet<[CellId; 3]>,
+    /// The functions that hold the proofs, by the first of the cells.
+    proofs: FxHashMap<CellId, Vec<FunctionId>>,
 }
 
 impl Vectors {
     pub fn new(program: &Program<'_>, cells: &Cells) -> Vectors {
-        let mut kinds = FxHashSet::default();
+        let mut found = Vectors { kinds: FxHashSet::default(), proofs: FxHashMap::default() };
         let is_delete = |call: &Value| {
             program.external(*call) == Some(External::Free)
                 && call.called_function().is_some_and(|callee| callee.name().starts_with("_ZdlPvm"))
@@ -30,9 +32,16 @@ impl Vectors {
             let measured: Vec<_> =
                 ends.flat_map(|end| [END, CAPACITY].map(|member| triple(cells, end, member))).collect();
             let freed = loads_in(call.operand(0), false).into_iter().filter_map(|it| triple(cells, it, 0));
-            kinds.extend(freed.filter(|&kind| measured.contains(&Some(kind))));
+            for kind in freed.filter(|&kind| measured.contains(&Some(kind))) {
+                found.kinds.insert(kind);
+                found.proofs.entry(kind[0]).or_default().push(program.owner(call));
+            }
         }
-        Vectors { kinds }
+        found
+    }
+
+    pub fn provers(&self, first: CellId) -> impl Iterator<Item = FunctionId> {
+        self.proofs.get(&first).into_iter().flatten().copied()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -6,8 +6,8 @@
 use rustc_hash::FxHashSet;
 
 use super::closures::Closure;
-use super::copy;
 use super::library::{Resource, is_monotonic_table};
+use super::{copy, tables};
 use crate::analysis::cells::Cells;
 use crate::analysis::origins::{Object, ObjectId, Origins};
 use crate::llvm::{Attribute, Block, Builder, Function, Op, Place, Value, ValueKind};
@@ -24,6 +24,8 @@ pub(super) struct Dispatcher {
     model: Value,
     /// The call's first constant integer, and its place.
     operation: Option<(usize, Value)>,
+    /// Its place in the object's table, if it is virtual.
+    slot: Option<u64>,
     /// The last block of the chain of tests.
     end: Block,
     targets: FxHashSet<Function>,
@@ -72,12 +74,14 @@ impl Dispatcher {
             false => b.before(call).call(function, &arguments),
         };
         let operation = call.arguments().into_iter().enumerate().find(|(_, argument)| argument.as_int().is_some());
+        let slot = tables::slot_of(call);
         call.replace_uses(replacement);
         call.erase();
         Dispatcher {
             function,
             model,
             operation,
+            slot,
             end: function.entry(),
             targets: FxHashSet::default(),
             is_open: false,
@@ -138,7 +142,8 @@ impl Dispatcher {
         if may_be_any && may_guess && !std::mem::replace(&mut self.has_guessed, true) {
             let ty = self.model.call_type();
             let functions = self.function.module().functions();
-            let guesses = functions.filter(|&function| function.ty() == ty && is_address_taken(function));
+            let guesses =
+                functions.filter(|&function| function.ty() == ty && tables::may_be_called(function, self.slot));
             guesses.take(MOST_GUESSES).collect::<Vec<_>>().into_iter().for_each(|guess| self.add_case(guess, true));
         }
         self.leads_somewhere = !objects.is_empty();
@@ -236,17 +241,4 @@ impl Dispatcher {
         runtime::fail(&b, &format!("`{caller}` calls through a pointer to a function that is not of the call's type"));
         b.unreachable();
     }
-}
-
-/// Calling a function, or naming it in a request, does not take its address.
-fn is_address_taken(function: Function) -> bool {
-    let is_request = |call: Value| {
-        call.called_function().is_some_and(|callee| callee.name().contains("__enzyme_"))
-            && call.operand(0) == function.value()
-    };
-    let is_passed = |call: Value| call.arguments().contains(&function.value()) && !is_request(call);
-    function
-        .value()
-        .users()
-        .any(|user| if user.is_call() { is_passed(user) } else { user.as_function().is_none() && !user.is(Op::ICmp) })
 }

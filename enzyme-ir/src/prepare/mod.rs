@@ -26,6 +26,7 @@ mod rewrite;
 mod rounding;
 mod routines;
 mod strict;
+mod tables;
 pub(crate) mod twins;
 mod unbox;
 mod variadic;

@@ -30,10 +30,10 @@ typedef struct {
     const Link *link;
 } Run;
 
-// A kind of pointer, and what it leads to. A vector's is followed by its end and the end of its capacity. In a union
-// it may be a float instead.
+// A kind of pointer, and what it leads to. A vector's is followed by its end and the end of its capacity. Unless
+// that `is_sure`, only the size with which its block is freed confirms it. In a union it may be a float instead.
 struct Link {
-    size_t is_vector, is_union, height, period, count;
+    size_t is_vector, is_sure, is_union, height, period, count;
     Run runs[];
 };
 
@@ -246,8 +246,9 @@ Entry *follow(Log *log, const Link *link, char **from, char **to, int is_reshape
     Entry *block = enter(log, *old), *heir = find(log, *to);
     if (block->is_born) return 0;
     int is_vector = link->is_vector && (!slot || slot->link->is_vector) && old[0] <= old[1] && old[1] <= old[2];
+    if (block->is_dead) is_vector &= block->bytes == (size_t)(old[2] - old[0]);
     // The place may have held no vector at all, unless its block is freed or is still a vector's.
-    if (is_vector && (block->is_dead || block->capacity == old[2] || (to[0] == old[0] && to[2] == old[2])))
+    if (is_vector && (block->is_dead || (link->is_sure && (block->capacity == old[2] || (to[0] == old[0] && to[2] == old[2])))))
         clear_spare(log, link, old[1], old[2] - old[1]);
     int is_replaced = heir && heir->is_born;
     if (!block->is_dead) {

@@ -4,7 +4,7 @@
 %struct.Entry = type { ptr, ptr, ptr, ptr, ptr, [3 x ptr], ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
 %struct.Disposal = type { ptr, [2 x i64] }
 %struct.Descriptor = type { ptr, i64, i32, i8, [0 x [3 x i64]] }
-%struct.Link = type { i64, i64, i64, i64, i64, [0 x %struct.Run] }
+%struct.Link = type { i64, i64, i64, i64, i64, i64, [0 x %struct.Run] }
 %struct.Run = type { i64, i64, i64, ptr }
 %struct.Step = type { ptr, ptr, ptr, %struct.Log }
 @.str = private unnamed_addr constant [164 x i8] c"enzyme-rules: an array with seeds or a gradient is replaced by one with other bounds; give it its final bounds before the call, or let the function work on a copy\0A\00", align 1
@@ -275,7 +275,7 @@ define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %
   br i1 %8, label %9, label %45
 9:
   %10 = load volatile ptr, ptr %.029, align 8
-  %11 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 1
+  %11 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 2
   %12 = load i64, ptr %11, align 8
   %13 = icmp ne i64 %12, 0
   br i1 %13, label %14, label %22
@@ -327,7 +327,7 @@ define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %
 define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
   %4 = alloca i64, align 8
   %5 = alloca i64, align 8
-  %6 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 3
+  %6 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 4
   %7 = load i64, ptr %6, align 8
   %8 = icmp ne i64 %7, 0
   %. = select i1 %8, i64 %7, i64 %2
@@ -337,11 +337,11 @@ define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, 
   %10 = icmp ult i64 %.061, %2
   br i1 %10, label %11, label %80
 11:
-  %12 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 5
+  %12 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 6
   br label %13
 13:
   %.062 = phi ptr [ %12, %11 ], [ %77, %76 ]
-  %14 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 4
+  %14 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 5
   %15 = load i64, ptr %14, align 8
   %16 = getelementptr inbounds nuw %struct.Run, ptr %12, i64 %15
   %17 = icmp ult ptr %.062, %16
@@ -466,7 +466,7 @@ define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %
 18:
   %19 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
   %20 = load ptr, ptr %19, align 8
-  %21 = getelementptr inbounds nuw %struct.Link, ptr %20, i32 0, i32 3
+  %21 = getelementptr inbounds nuw %struct.Link, ptr %20, i32 0, i32 4
   %22 = load i64, ptr %21, align 8
   %23 = icmp ne i64 %22, 0
   br i1 %23, label %27, label %24
@@ -485,13 +485,13 @@ define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %
   br i1 %32, label %33, label %100
 33:
   %34 = load ptr, ptr %19, align 8
-  %35 = getelementptr inbounds nuw %struct.Link, ptr %34, i32 0, i32 5
+  %35 = getelementptr inbounds nuw %struct.Link, ptr %34, i32 0, i32 6
   br label %36
 36:
   %.065 = phi ptr [ %35, %33 ], [ %97, %96 ]
   %37 = load ptr, ptr %19, align 8
-  %38 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 5
-  %39 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 4
+  %38 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 6
+  %39 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 5
   %40 = load i64, ptr %39, align 8
   %41 = getelementptr inbounds nuw %struct.Run, ptr %38, i64 %40
   %42 = icmp ult ptr %.065, %41
@@ -604,37 +604,37 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %spec.select = select i1 %14, ptr %9, ptr null
   br label %15
 15:
-  %.0218 = phi ptr [ %spec.select, %11 ], [ %9, %5 ]
-  %16 = icmp ne ptr %.0218, null
-  %17 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 5
+  %.0224 = phi ptr [ %spec.select, %11 ], [ %9, %5 ]
+  %16 = icmp ne ptr %.0224, null
+  %17 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 5
   %18 = select i1 %16, ptr %17, ptr %2
   %19 = load ptr, ptr %18, align 8
   %20 = icmp ne ptr %19, null
-  br i1 %20, label %21, label %361
+  br i1 %20, label %21, label %380
 21:
-  %22 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
+  %22 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
   %23 = load i64, ptr %22, align 8
   %24 = icmp ne i64 %23, 0
   br i1 %24, label %25, label %32
 25:
   store i64 0, ptr %8, align 8
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %18, i64 8, i1 false)
-  %.0.101 = load i64, ptr %8, align 8
-  %26 = icmp ne i64 %.0.101, 0
-  %27 = lshr i64 %.0.101, 52
+  %.0.107 = load i64, ptr %8, align 8
+  %26 = icmp ne i64 %.0.107, 0
+  %27 = lshr i64 %.0.107, 52
   %28 = icmp ne i64 %27, 0
   %29 = xor i1 %28, true
   %30 = select i1 %26, i1 %29, i1 false
   %31 = zext i1 %30 to i32
-  br i1 %30, label %32, label %361
+  br i1 %30, label %32, label %380
 32:
   br i1 %16, label %33, label %38
 33:
   %34 = load ptr, ptr %18, align 8
-  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 6
+  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 6
   %36 = load ptr, ptr %35, align 8
   %37 = icmp eq ptr %34, %36
-  br i1 %37, label %361, label %38
+  br i1 %37, label %380, label %38
 38:
   %39 = load ptr, ptr %18, align 8
   %40 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %39)
@@ -643,7 +643,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %43 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 10
   %44 = load i32, ptr %43, align 8
   %45 = icmp ne i32 %44, 0
-  br i1 %45, label %361, label %46
+  br i1 %45, label %380, label %46
 46:
   %47 = load i64, ptr %1, align 8
   %48 = icmp ne i64 %47, 0
@@ -651,7 +651,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 49:
   br i1 %16, label %50, label %55
 50:
-  %51 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 4
+  %51 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 4
   %52 = load ptr, ptr %51, align 8
   %53 = load i64, ptr %52, align 8
   %54 = icmp ne i64 %53, 0
@@ -670,426 +670,449 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 64:
   %65 = phi i1 [ false, %55 ], [ false, %50 ], [ false, %46 ], [ %63, %60 ]
   %66 = zext i1 %65 to i32
-  br i1 %65, label %67, label %199
-67:
-  %68 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
-  %69 = load i32, ptr %68, align 4
-  %70 = icmp ne i32 %69, 0
-  br i1 %70, label %85, label %71
-71:
-  %72 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 19
-  %73 = load ptr, ptr %72, align 8
-  %74 = getelementptr inbounds ptr, ptr %18, i64 2
-  %75 = load ptr, ptr %74, align 8
-  %76 = icmp eq ptr %73, %75
-  br i1 %76, label %85, label %77
-77:
-  %78 = load ptr, ptr %3, align 8
-  %79 = load ptr, ptr %18, align 8
-  %80 = icmp eq ptr %78, %79
-  br i1 %80, label %81, label %199
-81:
-  %82 = getelementptr inbounds ptr, ptr %3, i64 2
-  %83 = load ptr, ptr %82, align 8
-  %84 = icmp eq ptr %83, %75
-  br i1 %84, label %85, label %199
-85:
-  %86 = getelementptr inbounds ptr, ptr %18, i64 1
-  %87 = load ptr, ptr %86, align 8
-  %88 = getelementptr inbounds ptr, ptr %18, i64 2
-  %89 = load ptr, ptr %88, align 8
-  %90 = ptrtoint ptr %89 to i64
-  %91 = ptrtoint ptr %87 to i64
-  %92 = sub i64 %90, %91
-  %93 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
-  %94 = load i64, ptr %93, align 8
-  %95 = icmp ne i64 %94, 0
-  %. = select i1 %95, i64 %94, i64 %92
-  br label %96
-96:
-  %.0214 = phi i64 [ 0, %85 ], [ %134, %133 ]
-  %97 = icmp ult i64 %.0214, %92
-  br i1 %97, label %98, label %135
-98:
-  %99 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  br label %100
-100:
-  %.0215 = phi ptr [ %99, %98 ], [ %132, %131 ]
-  %101 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
-  %102 = load i64, ptr %101, align 8
-  %103 = getelementptr inbounds nuw %struct.Run, ptr %99, i64 %102
-  %104 = icmp ult ptr %.0215, %103
-  br i1 %104, label %105, label %133
+  %67 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
+  %68 = load i32, ptr %67, align 4
+  %69 = icmp ne i32 %68, 0
+  br i1 %69, label %70, label %82
+70:
+  %71 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
+  %72 = load i64, ptr %71, align 8
+  %73 = getelementptr inbounds ptr, ptr %18, i64 2
+  %74 = load ptr, ptr %73, align 8
+  %75 = load ptr, ptr %18, align 8
+  %76 = ptrtoint ptr %74 to i64
+  %77 = ptrtoint ptr %75 to i64
+  %78 = sub i64 %76, %77
+  %79 = icmp eq i64 %72, %78
+  %80 = zext i1 %79 to i32
+  %81 = and i32 %66, %80
+  br label %82
+82:
+  %.0220 = phi i32 [ %81, %70 ], [ %66, %64 ]
+  %83 = icmp ne i32 %.0220, 0
+  br i1 %83, label %84, label %219
+84:
+  %85 = load i32, ptr %67, align 4
+  %86 = icmp ne i32 %85, 0
+  br i1 %86, label %105, label %87
+87:
+  %88 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
+  %89 = load i64, ptr %88, align 8
+  %90 = icmp ne i64 %89, 0
+  br i1 %90, label %91, label %219
+91:
+  %92 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 19
+  %93 = load ptr, ptr %92, align 8
+  %94 = getelementptr inbounds ptr, ptr %18, i64 2
+  %95 = load ptr, ptr %94, align 8
+  %96 = icmp eq ptr %93, %95
+  br i1 %96, label %105, label %97
+97:
+  %98 = load ptr, ptr %3, align 8
+  %99 = load ptr, ptr %18, align 8
+  %100 = icmp eq ptr %98, %99
+  br i1 %100, label %101, label %219
+101:
+  %102 = getelementptr inbounds ptr, ptr %3, i64 2
+  %103 = load ptr, ptr %102, align 8
+  %104 = icmp eq ptr %103, %95
+  br i1 %104, label %105, label %219
 105:
-  %106 = load i64, ptr %.0215, align 8
-  %107 = add i64 %.0214, %106
-  %108 = icmp ult i64 %107, %92
-  br i1 %108, label %109, label %114
-109:
-  %110 = getelementptr inbounds nuw %struct.Run, ptr %.0215, i32 0, i32 1
-  %111 = load i64, ptr %110, align 8
-  %112 = sub i64 %92, %107
-  %113 = icmp ult i64 %111, %112
-  %.225 = select i1 %113, i64 %111, i64 %112
-  br label %114
-114:
-  %115 = phi i64 [ %.225, %109 ], [ 0, %105 ]
+  %106 = getelementptr inbounds ptr, ptr %18, i64 1
+  %107 = load ptr, ptr %106, align 8
+  %108 = getelementptr inbounds ptr, ptr %18, i64 2
+  %109 = load ptr, ptr %108, align 8
+  %110 = ptrtoint ptr %109 to i64
+  %111 = ptrtoint ptr %107 to i64
+  %112 = sub i64 %110, %111
+  %113 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
+  %114 = load i64, ptr %113, align 8
+  %115 = icmp ne i64 %114, 0
+  %. = select i1 %115, i64 %114, i64 %112
   br label %116
 116:
-  %.0216 = phi i64 [ %115, %114 ], [ 0, %130 ]
-  %117 = icmp ne i64 %.0216, 0
-  br i1 %117, label %118, label %131
+  %.0221 = phi i64 [ 0, %105 ], [ %154, %153 ]
+  %117 = icmp ult i64 %.0221, %112
+  br i1 %117, label %118, label %155
 118:
-  %119 = getelementptr inbounds nuw %struct.Run, ptr %.0215, i32 0, i32 3
-  %120 = load ptr, ptr %119, align 8
-  %121 = icmp ne ptr %120, null
-  br i1 %121, label %122, label %125
-122:
-  %123 = getelementptr inbounds nuw i8, ptr %87, i64 %107
-  %124 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %123)
-  br label %125
+  %119 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  br label %120
+120:
+  %.0222 = phi ptr [ %119, %118 ], [ %152, %151 ]
+  %121 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  %122 = load i64, ptr %121, align 8
+  %123 = getelementptr inbounds nuw %struct.Run, ptr %119, i64 %122
+  %124 = icmp ult ptr %.0222, %123
+  br i1 %124, label %125, label %153
 125:
-  %126 = phi ptr [ %124, %122 ], [ null, %118 ]
-  %127 = icmp ne ptr %126, null
-  br i1 %127, label %128, label %130
-128:
-  %129 = getelementptr inbounds nuw %struct.Entry, ptr %126, i32 0, i32 8
-  store i32 1, ptr %129, align 8
-  br label %130
-130:
-  br label %116
-131:
-  %132 = getelementptr inbounds nuw %struct.Run, ptr %.0215, i32 1
-  br label %100
-133:
-  %134 = add i64 %.0214, %.
-  br label %96
-135:
-  %136 = load i64, ptr %93, align 8
-  %137 = icmp ne i64 %136, 0
-  %.226 = select i1 %137, i64 %136, i64 %92
-  br label %138
+  %126 = load i64, ptr %.0222, align 8
+  %127 = add i64 %.0221, %126
+  %128 = icmp ult i64 %127, %112
+  br i1 %128, label %129, label %134
+129:
+  %130 = getelementptr inbounds nuw %struct.Run, ptr %.0222, i32 0, i32 1
+  %131 = load i64, ptr %130, align 8
+  %132 = sub i64 %112, %127
+  %133 = icmp ult i64 %131, %132
+  %.232 = select i1 %133, i64 %131, i64 %132
+  br label %134
+134:
+  %135 = phi i64 [ %.232, %129 ], [ 0, %125 ]
+  br label %136
+136:
+  %.0223 = phi i64 [ %135, %134 ], [ 0, %150 ]
+  %137 = icmp ne i64 %.0223, 0
+  br i1 %137, label %138, label %151
 138:
-  %.0217 = phi i64 [ 0, %135 ], [ %198, %197 ]
-  %139 = icmp ult i64 %.0217, %92
-  br i1 %139, label %140, label %199
-140:
-  %141 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  br label %142
+  %139 = getelementptr inbounds nuw %struct.Run, ptr %.0222, i32 0, i32 3
+  %140 = load ptr, ptr %139, align 8
+  %141 = icmp ne ptr %140, null
+  br i1 %141, label %142, label %145
 142:
-  %.0219 = phi ptr [ %141, %140 ], [ %196, %195 ]
-  %143 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
-  %144 = load i64, ptr %143, align 8
-  %145 = getelementptr inbounds nuw %struct.Run, ptr %141, i64 %144
-  %146 = icmp ult ptr %.0219, %145
-  br i1 %146, label %147, label %197
-147:
-  %148 = load i64, ptr %.0219, align 8
-  %149 = add i64 %.0217, %148
-  %150 = icmp ult i64 %149, %92
-  br i1 %150, label %151, label %156
+  %143 = getelementptr inbounds nuw i8, ptr %107, i64 %127
+  %144 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %143)
+  br label %145
+145:
+  %146 = phi ptr [ %144, %142 ], [ null, %138 ]
+  %147 = icmp ne ptr %146, null
+  br i1 %147, label %148, label %150
+148:
+  %149 = getelementptr inbounds nuw %struct.Entry, ptr %146, i32 0, i32 8
+  store i32 1, ptr %149, align 8
+  br label %150
+150:
+  br label %136
 151:
-  %152 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 0, i32 1
-  %153 = load i64, ptr %152, align 8
-  %154 = sub i64 %92, %149
-  %155 = icmp ult i64 %153, %154
-  %.227 = select i1 %155, i64 %153, i64 %154
-  br label %156
-156:
-  %157 = phi i64 [ %.227, %151 ], [ 0, %147 ]
+  %152 = getelementptr inbounds nuw %struct.Run, ptr %.0222, i32 1
+  br label %120
+153:
+  %154 = add i64 %.0221, %.
+  br label %116
+155:
+  %156 = load i64, ptr %113, align 8
+  %157 = icmp ne i64 %156, 0
+  %.233 = select i1 %157, i64 %156, i64 %112
   br label %158
 158:
-  %.0220 = phi i64 [ %157, %156 ], [ 0, %164 ]
-  %159 = icmp ne i64 %.0220, 0
-  br i1 %159, label %160, label %195
+  %.0225 = phi i64 [ 0, %155 ], [ %218, %217 ]
+  %159 = icmp ult i64 %.0225, %112
+  br i1 %159, label %160, label %219
 160:
-  %161 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 0, i32 2
-  %162 = load i64, ptr %161, align 8
-  %163 = icmp ne i64 %162, 0
-  %..0220 = select i1 %163, i64 %162, i64 %.0220
-  br label %164
-164:
-  %.0221 = phi i64 [ %149, %160 ], [ %165, %194 ]
-  %165 = add i64 %.0221, %..0220
-  %166 = add i64 %149, %.0220
-  %167 = icmp ule i64 %165, %166
-  br i1 %167, label %168, label %158
-168:
-  %169 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 0, i32 3
-  %170 = load ptr, ptr %169, align 8
-  %171 = icmp ne ptr %170, null
-  br i1 %171, label %194, label %172
-172:
-  %173 = load i64, ptr %161, align 8
-  %174 = icmp ne i64 %173, 0
-  br i1 %174, label %175, label %.critedge229
-175:
-  %176 = getelementptr inbounds nuw i8, ptr %87, i64 %.0221
-  store i64 0, ptr %6, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %176, i64 %..0220, i1 false)
-  %.0.182 = load i64, ptr %6, align 8
-  %177 = icmp ne i64 %.0.182, 0
-  br i1 %177, label %178, label %.critedge
+  %161 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  br label %162
+162:
+  %.0226 = phi ptr [ %161, %160 ], [ %216, %215 ]
+  %163 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  %164 = load i64, ptr %163, align 8
+  %165 = getelementptr inbounds nuw %struct.Run, ptr %161, i64 %164
+  %166 = icmp ult ptr %.0226, %165
+  br i1 %166, label %167, label %217
+167:
+  %168 = load i64, ptr %.0226, align 8
+  %169 = add i64 %.0225, %168
+  %170 = icmp ult i64 %169, %112
+  br i1 %170, label %171, label %176
+171:
+  %172 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 0, i32 1
+  %173 = load i64, ptr %172, align 8
+  %174 = sub i64 %112, %169
+  %175 = icmp ult i64 %173, %174
+  %.234 = select i1 %175, i64 %173, i64 %174
+  br label %176
+176:
+  %177 = phi i64 [ %.234, %171 ], [ 0, %167 ]
+  br label %178
 178:
-  %179 = icmp eq i64 %..0220, 8
-  %180 = select i1 %179, i32 52, i32 23
-  %181 = zext i32 %180 to i64
-  %182 = lshr i64 %.0.182, %181
+  %.0227 = phi i64 [ %177, %176 ], [ 0, %184 ]
+  %179 = icmp ne i64 %.0227, 0
+  br i1 %179, label %180, label %215
+180:
+  %181 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 0, i32 2
+  %182 = load i64, ptr %181, align 8
   %183 = icmp ne i64 %182, 0
-  %184 = xor i1 %183, true
-  br i1 %184, label %194, label %.critedge
+  %..0227 = select i1 %183, i64 %182, i64 %.0227
+  br label %184
+184:
+  %.0228 = phi i64 [ %169, %180 ], [ %185, %214 ]
+  %185 = add i64 %.0228, %..0227
+  %186 = add i64 %169, %.0227
+  %187 = icmp ule i64 %185, %186
+  br i1 %187, label %188, label %178
+188:
+  %189 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 0, i32 3
+  %190 = load ptr, ptr %189, align 8
+  %191 = icmp ne ptr %190, null
+  br i1 %191, label %214, label %192
+192:
+  %193 = load i64, ptr %181, align 8
+  %194 = icmp ne i64 %193, 0
+  br i1 %194, label %195, label %.critedge236
+195:
+  %196 = getelementptr inbounds nuw i8, ptr %107, i64 %.0228
+  store i64 0, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %196, i64 %..0227, i1 false)
+  %.0.188 = load i64, ptr %6, align 8
+  %197 = icmp ne i64 %.0.188, 0
+  br i1 %197, label %198, label %.critedge
+198:
+  %199 = icmp eq i64 %..0227, 8
+  %200 = select i1 %199, i32 52, i32 23
+  %201 = zext i32 %200 to i64
+  %202 = lshr i64 %.0.188, %201
+  %203 = icmp ne i64 %202, 0
+  %204 = xor i1 %203, true
+  br i1 %204, label %214, label %.critedge
 .critedge:
   store i64 0, ptr %7, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %176, i64 %..0220, i1 false)
-  %.0.177 = load i64, ptr %7, align 8
-  %185 = icmp ne i64 %.0.177, 0
-  br i1 %185, label %186, label %.critedge229
-186:
-  %187 = icmp eq i64 %..0220, 8
-  %188 = select i1 %187, i32 52, i32 23
-  %189 = zext i32 %188 to i64
-  %190 = lshr i64 %.0.177, %189
-  %191 = icmp ne i64 %190, 0
-  %192 = xor i1 %191, true
-  br i1 %192, label %194, label %.critedge229
-.critedge229:
-  %193 = getelementptr inbounds nuw i8, ptr %87, i64 %.0221
-  call void @llvm.memset.p0.i64(ptr align 1 %193, i8 0, i64 %..0220, i1 false)
-  br label %194
-194:
-  br label %164
-195:
-  %196 = getelementptr inbounds nuw %struct.Run, ptr %.0219, i32 1
-  br label %142
-197:
-  %198 = add i64 %.0217, %.226
-  br label %138
-199:
-  %200 = icmp ne ptr %42, null
-  br i1 %200, label %201, label %205
-201:
-  %202 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
-  %203 = load i32, ptr %202, align 8
-  %204 = icmp ne i32 %203, 0
-  br label %205
-205:
-  %206 = phi i1 [ false, %199 ], [ %204, %201 ]
-  %207 = zext i1 %206 to i32
-  %208 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
-  %209 = load i32, ptr %208, align 4
-  %210 = icmp ne i32 %209, 0
-  br i1 %210, label %218, label %211
-211:
-  %.not = xor i1 %206, true
-  %.not230 = xor i1 %16, true
-  %brmerge = or i1 %.not, %.not230
-  br i1 %brmerge, label %361, label %212
-212:
-  %213 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 6
-  %214 = load ptr, ptr %213, align 8
-  %215 = icmp ne ptr %214, null
-  br i1 %215, label %361, label %216
-216:
-  %217 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
-  call void @abort()
-  unreachable
-218:
-  br i1 %65, label %219, label %226
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %196, i64 %..0227, i1 false)
+  %.0.183 = load i64, ptr %7, align 8
+  %205 = icmp ne i64 %.0.183, 0
+  br i1 %205, label %206, label %.critedge236
+206:
+  %207 = icmp eq i64 %..0227, 8
+  %208 = select i1 %207, i32 52, i32 23
+  %209 = zext i32 %208 to i64
+  %210 = lshr i64 %.0.183, %209
+  %211 = icmp ne i64 %210, 0
+  %212 = xor i1 %211, true
+  br i1 %212, label %214, label %.critedge236
+.critedge236:
+  %213 = getelementptr inbounds nuw i8, ptr %107, i64 %.0228
+  call void @llvm.memset.p0.i64(ptr align 1 %213, i8 0, i64 %..0227, i1 false)
+  br label %214
+214:
+  br label %184
+215:
+  %216 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 1
+  br label %162
+217:
+  %218 = add i64 %.0225, %.233
+  br label %158
 219:
-  %220 = getelementptr inbounds ptr, ptr %18, i64 1
-  %221 = load ptr, ptr %220, align 8
-  %222 = load ptr, ptr %18, align 8
-  %223 = ptrtoint ptr %221 to i64
-  %224 = ptrtoint ptr %222 to i64
-  %225 = sub i64 %223, %224
-  br label %233
-226:
-  %227 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
-  %228 = load i64, ptr %227, align 8
-  %229 = icmp ne i64 %228, 0
-  br i1 %229, label %233, label %230
+  %220 = icmp ne ptr %42, null
+  br i1 %220, label %221, label %225
+221:
+  %222 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
+  %223 = load i32, ptr %222, align 8
+  %224 = icmp ne i32 %223, 0
+  br label %225
+225:
+  %226 = phi i1 [ false, %219 ], [ %224, %221 ]
+  %227 = zext i1 %226 to i32
+  %228 = load i32, ptr %67, align 4
+  %229 = icmp ne i32 %228, 0
+  br i1 %229, label %237, label %230
 230:
-  %231 = load ptr, ptr %40, align 8
-  %232 = call i64 @malloc_usable_size(ptr noundef %231)
-  br label %233
-233:
-  %234 = phi i64 [ %225, %219 ], [ %232, %230 ], [ %228, %226 ]
-  br i1 %206, label %235, label %239
+  %.not = xor i1 %226, true
+  %.not237 = xor i1 %16, true
+  %brmerge = or i1 %.not, %.not237
+  br i1 %brmerge, label %380, label %231
+231:
+  %232 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 6
+  %233 = load ptr, ptr %232, align 8
+  %234 = icmp ne ptr %233, null
+  br i1 %234, label %380, label %235
 235:
-  %236 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %237 = load i32, ptr %236, align 4
-  %238 = icmp ne i32 %237, 0
-  br i1 %238, label %239, label %253
-239:
-  %240 = icmp eq ptr %2, %3
-  %or.cond = and i1 %16, %240
-  br i1 %or.cond, label %241, label %361
-241:
-  %242 = load ptr, ptr %3, align 8
-  %243 = icmp ne ptr %242, null
-  br i1 %243, label %244, label %361
-244:
-  br i1 %200, label %245, label %249
+  %236 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
+  call void @abort()
+  unreachable
+237:
+  br i1 %83, label %238, label %245
+238:
+  %239 = getelementptr inbounds ptr, ptr %18, i64 1
+  %240 = load ptr, ptr %239, align 8
+  %241 = load ptr, ptr %18, align 8
+  %242 = ptrtoint ptr %240 to i64
+  %243 = ptrtoint ptr %241 to i64
+  %244 = sub i64 %242, %243
+  br label %252
 245:
-  %246 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %247 = load i32, ptr %246, align 4
-  %248 = icmp ne i32 %247, 0
-  br i1 %248, label %361, label %249
+  %246 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
+  %247 = load i64, ptr %246, align 8
+  %248 = icmp ne i64 %247, 0
+  br i1 %248, label %252, label %249
 249:
-  %250 = load ptr, ptr %18, align 8
-  %251 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %250, i64 noundef %234)
-  %252 = getelementptr inbounds nuw %struct.Entry, ptr %.0218, i32 0, i32 9
-  store i32 %251, ptr %252, align 4
-  br label %361
-253:
-  %254 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
-  %255 = load ptr, ptr %254, align 8
-  %256 = load ptr, ptr %3, align 8
-  %257 = icmp eq ptr %255, %256
-  br i1 %257, label %361, label %258
+  %250 = load ptr, ptr %40, align 8
+  %251 = call i64 @malloc_usable_size(ptr noundef %250)
+  br label %252
+252:
+  %253 = phi i64 [ %244, %238 ], [ %251, %249 ], [ %247, %245 ]
+  br i1 %226, label %254, label %258
+254:
+  %255 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %256 = load i32, ptr %255, align 4
+  %257 = icmp ne i32 %256, 0
+  br i1 %257, label %258, label %272
 258:
-  %259 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
-  %260 = load i64, ptr %259, align 8
-  %261 = icmp ugt i64 %260, %234
-  br i1 %261, label %268, label %262
-262:
-  %263 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
-  %264 = load i64, ptr %263, align 8
-  %265 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
-  %266 = load i64, ptr %265, align 8
-  %267 = icmp ugt i64 %264, %266
-  br label %268
+  %259 = icmp eq ptr %2, %3
+  %or.cond = and i1 %16, %259
+  br i1 %or.cond, label %260, label %380
+260:
+  %261 = load ptr, ptr %3, align 8
+  %262 = icmp ne ptr %261, null
+  br i1 %262, label %263, label %380
+263:
+  br i1 %220, label %264, label %268
+264:
+  %265 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %266 = load i32, ptr %265, align 4
+  %267 = icmp ne i32 %266, 0
+  br i1 %267, label %380, label %268
 268:
-  %269 = phi i1 [ true, %258 ], [ %267, %262 ]
-  %270 = zext i1 %269 to i32
-  %271 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
-  %272 = load i64, ptr %271, align 8
-  %273 = and i64 %272, 1
-  %274 = icmp ne i64 %273, 0
-  %.not231 = xor i1 %269, true
-  %brmerge232 = select i1 %274, i1 true, i1 %.not231
-  %275 = icmp ult i64 %234, 8
-  %or.cond233 = select i1 %brmerge232, i1 true, i1 %275
-  br i1 %or.cond233, label %295, label %276
-276:
-  %277 = load i64, ptr %259, align 8
-  %278 = sub i64 %234, 8
-  %279 = icmp ule i64 %277, %278
-  br i1 %279, label %295, label %280
-280:
-  %281 = load ptr, ptr %40, align 8
-  %282 = udiv i64 %234, 8
-  %283 = sub i64 %282, 1
-  %284 = getelementptr inbounds nuw i64, ptr %281, i64 %283
+  %269 = load ptr, ptr %18, align 8
+  %270 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %269, i64 noundef %253)
+  %271 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 9
+  store i32 %270, ptr %271, align 4
+  br label %380
+272:
+  %273 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
+  %274 = load ptr, ptr %273, align 8
+  %275 = load ptr, ptr %3, align 8
+  %276 = icmp eq ptr %274, %275
+  br i1 %276, label %380, label %277
+277:
+  %278 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
+  %279 = load i64, ptr %278, align 8
+  %280 = icmp ugt i64 %279, %253
+  br i1 %280, label %287, label %281
+281:
+  %282 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
+  %283 = load i64, ptr %282, align 8
+  %284 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
   %285 = load i64, ptr %284, align 8
-  %286 = icmp ne i64 %285, 0
-  br i1 %286, label %287, label %295
+  %286 = icmp ugt i64 %283, %285
+  br label %287
 287:
-  %288 = icmp ugt i64 %234, 32
-  %289 = sub i64 %234, 24
-  %290 = select i1 %288, i64 %289, i64 8
-  %291 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %281, i64 noundef %290)
-  %292 = icmp ne i32 %291, 0
-  br i1 %292, label %293, label %295
-293:
-  %294 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
-  call void @abort()
-  unreachable
+  %288 = phi i1 [ true, %277 ], [ %286, %281 ]
+  %289 = zext i1 %288 to i32
+  %290 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
+  %291 = load i64, ptr %290, align 8
+  %292 = and i64 %291, 1
+  %293 = icmp ne i64 %292, 0
+  %.not238 = xor i1 %288, true
+  %brmerge239 = select i1 %293, i1 true, i1 %.not238
+  %294 = icmp ult i64 %253, 8
+  %or.cond240 = select i1 %brmerge239, i1 true, i1 %294
+  br i1 %or.cond240, label %314, label %295
 295:
-  %.0 = phi i32 [ 0, %276 ], [ 0, %268 ], [ 0, %280 ], [ 1, %287 ]
-  %296 = icmp ne i32 %.0, 0
-  br i1 %296, label %361, label %297
-297:
-  %298 = load ptr, ptr %254, align 8
-  %299 = icmp ne ptr %298, null
-  br i1 %299, label %304, label %300
-300:
-  %301 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
-  %302 = load i32, ptr %301, align 8
-  %303 = icmp ne i32 %302, 0
-  br i1 %303, label %304, label %322
-304:
-  %305 = load ptr, ptr %254, align 8
-  %306 = icmp ne ptr %305, null
-  br i1 %306, label %309, label %307
-307:
-  %308 = load ptr, ptr %18, align 8
-  br label %309
-309:
-  %310 = phi ptr [ %308, %307 ], [ %305, %304 ]
-  %311 = load ptr, ptr %254, align 8
-  %312 = icmp ne ptr %311, null
-  br i1 %312, label %313, label %316
-313:
-  %314 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  %315 = load i64, ptr %314, align 8
-  br label %316
-316:
-  %317 = phi i64 [ %315, %313 ], [ %234, %309 ]
-  %318 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %310, i64 noundef %317)
-  %319 = icmp ne i32 %318, 0
-  br i1 %319, label %320, label %361
-320:
-  %321 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  %296 = load i64, ptr %278, align 8
+  %297 = sub i64 %253, 8
+  %298 = icmp ule i64 %296, %297
+  br i1 %298, label %314, label %299
+299:
+  %300 = load ptr, ptr %40, align 8
+  %301 = udiv i64 %253, 8
+  %302 = sub i64 %301, 1
+  %303 = getelementptr inbounds nuw i64, ptr %300, i64 %302
+  %304 = load i64, ptr %303, align 8
+  %305 = icmp ne i64 %304, 0
+  br i1 %305, label %306, label %314
+306:
+  %307 = icmp ugt i64 %253, 32
+  %308 = sub i64 %253, 24
+  %309 = select i1 %307, i64 %308, i64 8
+  %310 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %300, i64 noundef %309)
+  %311 = icmp ne i32 %310, 0
+  br i1 %311, label %312, label %314
+312:
+  %313 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
   call void @abort()
   unreachable
-322:
-  %323 = load i64, ptr %259, align 8
-  %324 = icmp ult i64 %234, %323
-  %.234 = select i1 %324, i64 %234, i64 %323
-  %325 = load ptr, ptr %3, align 8
-  store ptr %325, ptr %254, align 8
-  %326 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
-  store ptr %1, ptr %326, align 8
-  %327 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  store i64 %.234, ptr %327, align 8
-  store i32 1, ptr %301, align 8
-  %328 = icmp ne i32 %4, 0
-  br i1 %328, label %355, label %329
-329:
-  %330 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
-  %331 = load i64, ptr %330, align 8
-  %332 = icmp ne i64 %331, 0
-  br i1 %332, label %333, label %355
-333:
-  %.0223 = phi i32 [ %351, %340 ], [ 0, %329 ]
-  %.0222 = phi i64 [ %350, %340 ], [ 1, %329 ]
-  %334 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
-  %335 = load i8, ptr %334, align 4
-  %336 = zext i8 %335 to i32
-  %337 = mul nsw i32 2, %336
-  %338 = sub nsw i32 %337, 1
-  %339 = icmp slt i32 %.0223, %338
-  br i1 %339, label %340, label %352
-340:
-  %341 = mul i64 %.0222, 1099511628211
-  %342 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
-  %343 = sdiv i32 %.0223, 2
-  %344 = sext i32 %343 to i64
-  %345 = getelementptr inbounds [0 x [3 x i64]], ptr %342, i64 0, i64 %344
-  %346 = srem i32 %.0223, 2
-  %347 = sext i32 %346 to i64
-  %348 = getelementptr inbounds [3 x i64], ptr %345, i64 0, i64 %347
-  %349 = load i64, ptr %348, align 8
-  %350 = add i64 %341, %349
-  %351 = add nsw i32 %.0223, 1
-  br label %333
+314:
+  %.0 = phi i32 [ 0, %295 ], [ 0, %287 ], [ 0, %299 ], [ 1, %306 ]
+  %315 = icmp ne i32 %.0, 0
+  br i1 %315, label %380, label %316
+316:
+  %317 = load ptr, ptr %273, align 8
+  %318 = icmp ne ptr %317, null
+  br i1 %318, label %323, label %319
+319:
+  %320 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
+  %321 = load i32, ptr %320, align 8
+  %322 = icmp ne i32 %321, 0
+  br i1 %322, label %323, label %341
+323:
+  %324 = load ptr, ptr %273, align 8
+  %325 = icmp ne ptr %324, null
+  br i1 %325, label %328, label %326
+326:
+  %327 = load ptr, ptr %18, align 8
+  br label %328
+328:
+  %329 = phi ptr [ %327, %326 ], [ %324, %323 ]
+  %330 = load ptr, ptr %273, align 8
+  %331 = icmp ne ptr %330, null
+  br i1 %331, label %332, label %335
+332:
+  %333 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  %334 = load i64, ptr %333, align 8
+  br label %335
+335:
+  %336 = phi i64 [ %334, %332 ], [ %253, %328 ]
+  %337 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %329, i64 noundef %336)
+  %338 = icmp ne i32 %337, 0
+  br i1 %338, label %339, label %380
+339:
+  %340 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  call void @abort()
+  unreachable
+341:
+  %342 = load i64, ptr %278, align 8
+  %343 = icmp ult i64 %253, %342
+  %.241 = select i1 %343, i64 %253, i64 %342
+  %344 = load ptr, ptr %3, align 8
+  store ptr %344, ptr %273, align 8
+  %345 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
+  store ptr %1, ptr %345, align 8
+  %346 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  store i64 %.241, ptr %346, align 8
+  store i32 1, ptr %320, align 8
+  %347 = icmp ne i32 %4, 0
+  br i1 %347, label %374, label %348
+348:
+  %349 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
+  %350 = load i64, ptr %349, align 8
+  %351 = icmp ne i64 %350, 0
+  br i1 %351, label %352, label %374
 352:
-  %353 = or i64 %.0222, -9223372036854775808
-  %354 = icmp ne i64 %331, %353
-  br label %355
-355:
-  %356 = phi i1 [ true, %322 ], [ false, %329 ], [ %354, %352 ]
-  %357 = zext i1 %356 to i32
-  %358 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
-  store i32 %357, ptr %358, align 4
-  %359 = load ptr, ptr %3, align 8
-  %360 = load ptr, ptr %18, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %359, ptr noundef %360)
-  br label %361
-361:
-  %.0224 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %212 ], [ null, %239 ], [ null, %253 ], [ %40, %355 ], [ null, %33 ], [ null, %25 ], [ null, %211 ], [ null, %249 ], [ null, %245 ], [ null, %241 ], [ null, %295 ], [ null, %316 ]
-  ret ptr %.0224
+  %.0231 = phi i32 [ %370, %359 ], [ 0, %348 ]
+  %.0229 = phi i64 [ %369, %359 ], [ 1, %348 ]
+  %353 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
+  %354 = load i8, ptr %353, align 4
+  %355 = zext i8 %354 to i32
+  %356 = mul nsw i32 2, %355
+  %357 = sub nsw i32 %356, 1
+  %358 = icmp slt i32 %.0231, %357
+  br i1 %358, label %359, label %371
+359:
+  %360 = mul i64 %.0229, 1099511628211
+  %361 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
+  %362 = sdiv i32 %.0231, 2
+  %363 = sext i32 %362 to i64
+  %364 = getelementptr inbounds [0 x [3 x i64]], ptr %361, i64 0, i64 %363
+  %365 = srem i32 %.0231, 2
+  %366 = sext i32 %365 to i64
+  %367 = getelementptr inbounds [3 x i64], ptr %364, i64 0, i64 %366
+  %368 = load i64, ptr %367, align 8
+  %369 = add i64 %360, %368
+  %370 = add nsw i32 %.0231, 1
+  br label %352
+371:
+  %372 = or i64 %.0229, -9223372036854775808
+  %373 = icmp ne i64 %350, %372
+  br label %374
+374:
+  %375 = phi i1 [ true, %341 ], [ false, %348 ], [ %373, %371 ]
+  %376 = zext i1 %375 to i32
+  %377 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
+  store i32 %376, ptr %377, align 4
+  %378 = load ptr, ptr %3, align 8
+  %379 = load ptr, ptr %18, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %378, ptr noundef %379)
+  br label %380
+380:
+  %.0230 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %231 ], [ null, %258 ], [ null, %272 ], [ %40, %374 ], [ null, %33 ], [ null, %25 ], [ null, %230 ], [ null, %268 ], [ null, %264 ], [ null, %260 ], [ null, %314 ], [ null, %335 ]
+  ret ptr %.0230
 }
 define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
@@ -1106,7 +1129,7 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %9 = icmp ne ptr %8, null
   br i1 %9, label %10, label %14
 10:
-  %11 = getelementptr inbounds nuw %struct.Link, ptr %8, i32 0, i32 2
+  %11 = getelementptr inbounds nuw %struct.Link, ptr %8, i32 0, i32 3
   %12 = load i64, ptr %11, align 8
   %13 = icmp ugt i64 %12, %.0116
   %spec.select = select i1 %13, i64 %12, i64 %.0116
@@ -1207,7 +1230,7 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %78 = icmp ne ptr %77, null
   br i1 %78, label %79, label %159
 79:
-  %80 = getelementptr inbounds nuw %struct.Link, ptr %77, i32 0, i32 2
+  %80 = getelementptr inbounds nuw %struct.Link, ptr %77, i32 0, i32 3
   %81 = load i64, ptr %80, align 8
   %82 = icmp eq i64 %81, %.2118
   br i1 %82, label %83, label %159
@@ -1229,7 +1252,7 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %94 = load ptr, ptr %93, align 8
   %95 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 22
   %96 = load ptr, ptr %95, align 8
-  %97 = getelementptr inbounds nuw %struct.Link, ptr %96, i32 0, i32 3
+  %97 = getelementptr inbounds nuw %struct.Link, ptr %96, i32 0, i32 4
   %98 = load i64, ptr %97, align 8
   %99 = icmp ne i64 %98, 0
   br i1 %99, label %103, label %100
@@ -1249,14 +1272,14 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   br i1 %108, label %109, label %90
 109:
   %110 = load ptr, ptr %95, align 8
-  %111 = getelementptr inbounds nuw %struct.Link, ptr %110, i32 0, i32 5
+  %111 = getelementptr inbounds nuw %struct.Link, ptr %110, i32 0, i32 6
   br label %112
 112:
   %.0123 = phi ptr [ %111, %109 ], [ %152, %151 ]
   %.2121 = phi ptr [ %.1120, %109 ], [ %.3, %151 ]
   %113 = load ptr, ptr %95, align 8
-  %114 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 5
-  %115 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 4
+  %114 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 6
+  %115 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 5
   %116 = load i64, ptr %115, align 8
   %117 = getelementptr inbounds nuw %struct.Run, ptr %114, i64 %116
   %118 = icmp ult ptr %.0123, %117

@@ -42,7 +42,8 @@ impl Context<'_, '_> {
         let mut runs: Vec<Value> = floats.iter().map(of_floats).collect();
         let whole = |height: i64, runs: &[Value]| {
             let period = if is_dense { 0 } else { layout.period as i64 };
-            let head = [link.is_vector.into(), link.is_union.into(), height, period, runs.len() as i64];
+            let is_sure = self.analysis.is_surely_vector(link);
+            let head = [link.is_vector.into(), is_sure.into(), link.is_union.into(), height, period, runs.len() as i64];
             record(&[&head.map(|word| b.i64(word))[..], runs].concat())
         };
         // A link may lead back to itself.

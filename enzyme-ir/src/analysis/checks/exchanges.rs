@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::Analysis;
+use crate::analysis::addresses::underlying;
 use crate::analysis::externals::External;
 use crate::analysis::induction::base_and_offset;
 use crate::analysis::origins::Object;
@@ -39,9 +40,13 @@ impl Checker<'_, '_> {
             let message = "a block is moved from a global variable to a duplicated argument";
             self.refuse(Problem::Unsupported, message, taken.write, "copy the elements, or pass both as arguments");
         }
-        let is_within = |it: &&Move| analysis.leads_to_caller(it.from) && analysis.leads_to_caller(it.to);
-        let is_sure = |it: &&Move| is_callers(it.from) && is_callers(it.to) || !analysis.heirs.are_used();
-        if let Some(found) = moves.iter().filter(is_within).find(is_sure)
+        // A growing container moves its elements to a new block in their order.
+        let is_running = |pointer: Value| underlying(pointer).is(Op::Phi);
+        let is_displaced = |it: &&Move| {
+            let is_relocated = is_running(it.from) && is_running(it.to) && !analysis.leads_to_caller(it.to);
+            analysis.leads_to_caller(it.from) && analysis.is_visible(it.to) && !is_relocated
+        };
+        if let Some(found) = moves.iter().find(is_displaced)
             && analysis.request.mode == Mode::Reverse
         {
             let message = "blocks of the caller's may change places, and their seeds and gradients go with them";

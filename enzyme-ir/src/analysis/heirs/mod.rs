@@ -257,16 +257,19 @@ impl Analysis<'_> {
         objects.filter_map(argument).min()
     }
 
+    /// Whether more than a guess at the target of a call shows that it is a vector's.
+    pub fn is_surely_vector(&self, link: Link) -> bool {
+        link.is_vector && self.vectors.provers(link.cell).any(|function| self.is_certain[function.0])
+    }
+
     /// What a link leads to, and the links in there.
     pub fn inherited_through(&self, link: Link) -> (Layout, Vec<(u64, Link)>) {
         let (cells, layout) = (&self.cells, self.cells.behind_cell(link.cell));
         let at = |offset: u64| cells.pointer_cell_behind(link.cell, offset as i64);
         let begins_vector = |offset: u64| self.vectors.has([0, 8, 16].map(|within| at(offset + within)));
-        let is_in_vector = |offset: u64| [8, 16].into_iter().filter_map(|it| offset.checked_sub(it)).any(begins_vector);
         let inner = |(offset, field): (u64, Field)| {
             let cell = at(offset).filter(|&cell| cells.target(cell).is_some_and(|node| self.heirs.covers(node)))?;
-            let link = Link { cell, is_vector: begins_vector(offset), is_union: field.is_union() };
-            (!is_in_vector(offset)).then_some((offset, link))
+            Some((offset, Link { cell, is_vector: begins_vector(offset), is_union: field.is_union() }))
         };
         let links = layout.fields().filter(may_be_address).filter_map(inner).collect();
         (layout, links)
