@@ -66,7 +66,8 @@ int main() {
     EXPECT(__enzyme_autodiff((void *)refill, &y, &dy, 3.0), 21);
 
     auto all = std::make_shared<std::vector<Particle>>(1, Particle{{1, 2, 3}, 2});
-    auto shadow = std::make_shared<std::vector<Particle>>(1, Particle{{1, 1, 1}, 0});
+    auto shadow = std::make_shared<std::vector<Particle>>(1);
+    for (double &seed : (*shadow)[0].place) seed = 1;
     __enzyme_autodiff((void *)advance, &all, &shadow);
     EXPECT((*shadow)[0].place[2], 2), EXPECT((*shadow)[0].mass, 6), EXPECT(shadow.use_count(), 1);
 
