@@ -26,15 +26,14 @@ pub(crate) fn examine<'r>(
 ) -> Result<Examined<'r>, Error> {
     let plain = Examined::new(function, request, rules, survey, None)?;
     let records = plain.analysis.visible_moves().next().and_then(|_| survey.records(function.module()));
-    let Some(records) = records else { return Ok(plain) };
+    let Some(records) = records else { return Ok(plain.warned_of_blur()) };
     let declared = Examined::new(function, request, rules, survey, Some(records))?;
     let retyped = declared.analysis.retyped_by_notes();
     let is_better = declared.findings.errors.is_empty() && (retyped.is_some() || !plain.findings.errors.is_empty());
     let doubted = if is_better { None } else { retyped }.map(|write| warning(&declared.analysis, write));
     let mut chosen = if is_better { declared } else { plain };
-    let doubted = doubted.or_else(|| chosen.analysis.copied_over_links().map(|write| warning(&chosen.analysis, write)));
-    chosen.findings.warnings.extend(doubted);
-    Ok(chosen)
+    chosen.findings.warnings.extend(doubted.clone());
+    Ok(if doubted.is_some() { chosen } else { chosen.warned_of_blur() })
 }
 
 fn warning(analysis: &Analysis<'_>, write: Value) -> Diagnostic {
@@ -44,6 +43,11 @@ fn warning(analysis: &Analysis<'_>, write: Value) -> Diagnostic {
 }
 
 impl<'r> Examined<'r> {
+    fn warned_of_blur(mut self) -> Self {
+        self.findings.warnings.extend(self.analysis.blurred_move().map(|write| warning(&self.analysis, write)));
+        self
+    }
+
     fn new(
         function: Function,
         request: &'r Request,

@@ -26,6 +26,7 @@ pub(crate) mod spans;
 pub(crate) mod tbaa;
 pub(crate) mod threads;
 mod unseen;
+mod unused;
 pub(crate) mod vectors;
 mod ways;
 mod widths;

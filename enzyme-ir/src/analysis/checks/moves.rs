@@ -4,8 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::activity::Shadowing;
-use crate::analysis::cells::{Cells, Field, Layout, Mix};
-use crate::analysis::counters::is_step;
+use crate::analysis::cells::{Layout, Mix};
 use crate::analysis::externals::External;
 use crate::analysis::origins::FOREIGN;
 use crate::analysis::{Analysis, pieces, tbaa};
@@ -150,46 +149,6 @@ pub(crate) enum Doubt {
 }
 
 impl Analysis<'_> {
-    /// The writes of bytes, rather than of typed values, to records that the caller may look at.
-    pub fn visible_moves(&self) -> impl Iterator<Item = Value> {
-        self.program.instructions().filter(|&write| {
-            let is_copy = matches!(self.program.external(write), Some(External::Copy { .. }));
-            (is_copy || write.is(Op::Store) && self.cells.is_carrier(write.operand(0)) && !is_step(write.operand(0)))
-                && {
-                    let (pointer, _) = self.written_range(write);
-                    self.is_visible(pointer) && !self.is_array_of_floats(pointer)
-                }
-        })
-    }
-
-    /// One of those that seems to copy the links of a list several times over. Members that are never used may lie there.
-    pub fn copied_over_links(&self) -> Option<Value> {
-        self.visible_moves().filter(|_| self.request.mode == Mode::Reverse).find(|&write| {
-            let (pointer, bytes) = self.written_range(write);
-            let (period, nodes) = (self.cells.behind(pointer, None).period, self.cells.nodes_behind(pointer));
-            let is_link = |(offset, field): (u64, Field)| {
-                let target =
-                    self.cells.pointer_cell_at(pointer, offset as i64).and_then(|cell| self.cells.target(cell));
-                field.real.is_none() && target.is_some_and(|target| nodes.contains(&target))
-            };
-            let layout = self.cells.behind(pointer, bytes);
-            period != 0 && bytes > Some(period) && layout.has_float() && layout.fields().any(is_link)
-        })
-    }
-
-    /// One of those in which only declarations show a float or a pointer.
-    pub fn retyped_by_notes(&self) -> Option<Value> {
-        let without = Cells::new(&self.program, &self.request.hints, &[]);
-        self.visible_moves().find(|&write| {
-            let (pointer, bytes) = self.written_range(write);
-            let typed = |cells: &Cells| {
-                let layout = cells.behind(pointer, bytes).with_short_gaps_filled();
-                layout.fields().filter(|(_, field)| field.is_typed()).collect::<Vec<_>>()
-            };
-            typed(&self.cells) != typed(&without)
-        })
-    }
-
     /// Whether a copy goes to bytes that are the function's own or else a library's, as those of a `std::string` are.
     fn is_string_buffer(&self, pointer: Value, copy: Value) -> bool {
         let alignment = copy.attribute(Place::Parameter(0), "align").and_then(|it| it.int());

@@ -1,0 +1,70 @@
+//! Copies into the caller's records, whose unused members have no type from use. See [`examine`](crate::examine).
+
+use super::Analysis;
+use super::cells::{Cells, Field};
+use super::counters::is_step;
+use super::externals::External;
+use crate::llvm::{Op, Place, Value};
+use crate::request::Mode;
+
+impl Analysis<'_> {
+    /// The writes of bytes, rather than of typed values, to records that the caller may look at.
+    pub fn visible_moves(&self) -> impl Iterator<Item = Value> {
+        self.program.instructions().filter(|&write| {
+            let is_copy = matches!(self.program.external(write), Some(External::Copy { .. }));
+            (is_copy || write.is(Op::Store) && self.cells.is_carrier(write.operand(0)) && !is_step(write.operand(0)))
+                && {
+                    let (pointer, _) = self.written_range(write);
+                    self.is_visible(pointer) && !self.is_array_of_floats(pointer)
+                }
+        })
+    }
+
+    /// One of those under which members that are never used may be taken for others.
+    pub fn blurred_move(&self) -> Option<Value> {
+        let mut moves = self.visible_moves().filter(|_| self.request.mode == Mode::Reverse);
+        moves.find(|&write| self.copies_over_links(write) || self.copies_by_bytes(write))
+    }
+
+    /// Whether records lie at distances that are counted in bytes, so that all members look like the floats that are used.
+    /// A copy of any length that is aligned as those are is of an array of them.
+    fn copies_by_bytes(&self, write: Value) -> bool {
+        let (pointer, bytes) = self.written_range(write);
+        let layout = self.cells.behind(pointer, None);
+        let is_record = || match bytes {
+            Some(bytes) => bytes > layout.period && write.metadata("tbaa.struct").is_some(),
+            None => write.attribute(Place::Parameter(0), "align").and_then(|it| it.int()) < Some(4),
+        };
+        !write.is(Op::Store)
+            && layout.is_collapsed
+            && layout.has_only_floats()
+            && self.leads_to_caller(pointer)
+            && self.activity.passes_through(write).is_some()
+            && is_record()
+    }
+
+    /// Whether it seems to copy the links of a list several times over.
+    fn copies_over_links(&self, write: Value) -> bool {
+        let (pointer, bytes) = self.written_range(write);
+        let (period, nodes) = (self.cells.behind(pointer, None).period, self.cells.nodes_behind(pointer));
+        let is_link = |(offset, field): (u64, Field)| {
+            let target = self.cells.pointer_cell_at(pointer, offset as i64).and_then(|cell| self.cells.target(cell));
+            field.real.is_none() && target.is_some_and(|target| nodes.contains(&target))
+        };
+        let layout = self.cells.behind(pointer, bytes);
+        period != 0 && bytes > Some(period) && layout.has_float() && layout.fields().any(is_link)
+    }
+
+    /// One of those in which only declarations show a float or a pointer.
+    pub fn retyped_by_notes(&self) -> Option<Value> {
+        let without = Cells::new(&self.program, &self.request.hints, &[]);
+        self.visible_moves().find(|&write| {
+            let (pointer, bytes) = self.written_range(write);
+            let typed = |cells: &Cells| {
+                let layout = cells.behind(pointer, bytes).with_short_gaps_filled();
+                layout.fields().filter(|(_, field)| field.is_typed()).collect::<Vec<_>>()
+            };
+            typed(&self.cells) != typed(&without)
+        })
+    }
+}
