@@ -172,7 +172,7 @@ fn is_arithmetic(operation: Value) -> bool {
     match operation.op() {
         Some(Op::Shl) => operation.operand(1).as_int().is_some_and(|by| by < 8),
         Some(Op::LShr | Op::AShr) => false,
-        Some(Op::Call) => ["min", "max", ".sat"].iter().any(|end| name.ends_with(end)),
+        Some(Op::Call) => ["min", "max", ".abs", ".sat"].iter().any(|end| name.ends_with(end)),
         _ => true,
     }
 }

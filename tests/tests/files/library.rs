@@ -13,7 +13,7 @@ pub fn trials() -> Vec<Trial> {
     vec![
         Trial::test("library::bodies_are_current", || is_current("enzyme-ir/src/prepare/library/bodies", true)),
         Trial::test("library::workspaces_are_current", || is_current("enzyme-ir/src/runtime/workspaces", true)),
-        Trial::test("library::heirs_are_current", || is_current("enzyme-ir/src/runtime/heirs", true)),
+        Trial::test("library::heirs_are_current", || is_current("enzyme-ir/src/runtime/heirs/heirs", true)),
         Trial::test("mpi::helpers_are_current", || is_current("enzyme-rules/src/rules/mpi/helpers", false)),
         Trial::test("library::users_declare_inactive_functions", users_declare_inactive_functions),
     ]

@@ -333,116 +333,112 @@ define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, 
   %. = select i1 %8, i64 %7, i64 %2
   br label %9
 9:
-  %.061 = phi i64 [ 0, %3 ], [ %79, %78 ]
-  %10 = icmp ult i64 %.061, %2
-  br i1 %10, label %11, label %80
+  %.064 = phi i64 [ 0, %3 ], [ %77, %76 ]
+  %10 = icmp ult i64 %.064, %2
+  br i1 %10, label %11, label %78
 11:
   %12 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 6
   br label %13
 13:
-  %.062 = phi ptr [ %12, %11 ], [ %77, %76 ]
+  %.065 = phi ptr [ %12, %11 ], [ %75, %74 ]
   %14 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 5
   %15 = load i64, ptr %14, align 8
   %16 = getelementptr inbounds nuw %struct.Run, ptr %12, i64 %15
-  %17 = icmp ult ptr %.062, %16
-  br i1 %17, label %18, label %78
+  %17 = icmp ult ptr %.065, %16
+  br i1 %17, label %18, label %76
 18:
-  %19 = load i64, ptr %.062, align 8
-  %20 = add i64 %.061, %19
-  %21 = icmp ult i64 %20, %2
-  br i1 %21, label %22, label %27
-22:
-  %23 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 0, i32 1
-  %24 = load i64, ptr %23, align 8
-  %25 = sub i64 %2, %20
-  %26 = icmp ult i64 %24, %25
-  %.63 = select i1 %26, i64 %24, i64 %25
+  %19 = load i64, ptr %.065, align 8
+  %20 = add i64 %.064, %19
+  %21 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 1
+  %22 = load i64, ptr %21, align 8
+  %23 = icmp ult i64 %20, %2
+  %.66 = select i1 %23, i64 %20, i64 %2
+  %24 = sub i64 %2, %.66
+  %25 = icmp ult i64 %22, %24
+  %26 = select i1 %25, i64 %22, i64 %24
   br label %27
 27:
-  %28 = phi i64 [ %.63, %22 ], [ 0, %18 ]
-  br label %29
+  %.063 = phi i64 [ %26, %18 ], [ 0, %33 ]
+  %28 = icmp ne i64 %.063, 0
+  br i1 %28, label %29, label %74
 29:
-  %.060 = phi i64 [ %28, %27 ], [ 0, %35 ]
-  %30 = icmp ne i64 %.060, 0
-  br i1 %30, label %31, label %76
-31:
-  %32 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 0, i32 2
-  %33 = load i64, ptr %32, align 8
-  %34 = icmp ne i64 %33, 0
-  %..060 = select i1 %34, i64 %33, i64 %.060
-  br label %35
-35:
-  %.059 = phi i64 [ %20, %31 ], [ %36, %75 ]
-  %36 = add i64 %.059, %..060
-  %37 = add i64 %20, %.060
-  %38 = icmp ule i64 %36, %37
-  br i1 %38, label %39, label %29
-39:
-  %40 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 0, i32 3
-  %41 = load ptr, ptr %40, align 8
-  %42 = icmp ne ptr %41, null
-  br i1 %42, label %75, label %43
-43:
-  %44 = load i64, ptr %32, align 8
-  %45 = icmp ne i64 %44, 0
-  br i1 %45, label %46, label %.critedge65
-46:
-  %47 = getelementptr inbounds nuw i8, ptr %1, i64 %.059
+  %30 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 2
+  %31 = load i64, ptr %30, align 8
+  %32 = icmp ne i64 %31, 0
+  %..063 = select i1 %32, i64 %31, i64 %.063
+  br label %33
+33:
+  %.062 = phi i64 [ %20, %29 ], [ %34, %73 ]
+  %34 = add i64 %.062, %..063
+  %35 = add i64 %20, %.063
+  %36 = icmp ule i64 %34, %35
+  br i1 %36, label %37, label %27
+37:
+  %38 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 3
+  %39 = load ptr, ptr %38, align 8
+  %40 = icmp ne ptr %39, null
+  br i1 %40, label %73, label %41
+41:
+  %42 = load i64, ptr %30, align 8
+  %43 = icmp ne i64 %42, 0
+  br i1 %43, label %44, label %.critedge68
+44:
+  %45 = getelementptr inbounds nuw i8, ptr %1, i64 %.062
   store i64 0, ptr %4, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %47, i64 %..060, i1 false)
-  %.0.49 = load i64, ptr %4, align 8
-  %48 = icmp ne i64 %.0.49, 0
-  br i1 %48, label %49, label %.critedge
-49:
-  %50 = icmp eq i64 %..060, 8
-  %51 = select i1 %50, i32 52, i32 23
-  %52 = zext i32 %51 to i64
-  %53 = lshr i64 %.0.49, %52
-  %54 = icmp ne i64 %53, 0
-  %55 = xor i1 %54, true
-  %56 = zext i1 %55 to i32
-  br i1 %55, label %75, label %.critedge
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %45, i64 %..063, i1 false)
+  %.0.48 = load i64, ptr %4, align 8
+  %46 = icmp ne i64 %.0.48, 0
+  br i1 %46, label %47, label %.critedge
+47:
+  %48 = icmp eq i64 %..063, 8
+  %49 = select i1 %48, i32 52, i32 23
+  %50 = zext i32 %49 to i64
+  %51 = lshr i64 %.0.48, %50
+  %52 = icmp ne i64 %51, 0
+  %53 = xor i1 %52, true
+  %54 = zext i1 %53 to i32
+  br i1 %53, label %73, label %.critedge
 .critedge:
   store i64 0, ptr %5, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %47, i64 %..060, i1 false)
-  %.0.44 = load i64, ptr %5, align 8
-  %57 = icmp ne i64 %.0.44, 0
-  br i1 %57, label %58, label %.critedge65
-58:
-  %59 = icmp eq i64 %..060, 8
-  %60 = select i1 %59, i32 52, i32 23
-  %61 = zext i32 %60 to i64
-  %62 = lshr i64 %.0.44, %61
-  %63 = icmp ne i64 %62, 0
-  %64 = xor i1 %63, true
-  %65 = zext i1 %64 to i32
-  br i1 %64, label %75, label %.critedge65
-.critedge65:
-  br label %66
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %45, i64 %..063, i1 false)
+  %.0.43 = load i64, ptr %5, align 8
+  %55 = icmp ne i64 %.0.43, 0
+  br i1 %55, label %56, label %.critedge68
+56:
+  %57 = icmp eq i64 %..063, 8
+  %58 = select i1 %57, i32 52, i32 23
+  %59 = zext i32 %58 to i64
+  %60 = lshr i64 %.0.43, %59
+  %61 = icmp ne i64 %60, 0
+  %62 = xor i1 %61, true
+  %63 = zext i1 %62 to i32
+  br i1 %62, label %73, label %.critedge68
+.critedge68:
+  br label %64
+64:
+  %.0 = phi i64 [ 0, %.critedge68 ], [ %72, %71 ]
+  %65 = icmp ult i64 %.0, %..063
+  br i1 %65, label %66, label %73
 66:
-  %.0 = phi i64 [ 0, %.critedge65 ], [ %74, %73 ]
-  %67 = icmp ult i64 %.0, %..060
-  br i1 %67, label %68, label %75
-68:
-  %69 = add i64 %.059, %.0
-  %70 = getelementptr inbounds nuw i8, ptr %1, i64 %69
-  %71 = load i8, ptr %70, align 1
-  %72 = icmp ne i8 %71, 0
-  br i1 %72, label %80, label %73
+  %67 = add i64 %.062, %.0
+  %68 = getelementptr inbounds nuw i8, ptr %1, i64 %67
+  %69 = load i8, ptr %68, align 1
+  %70 = icmp ne i8 %69, 0
+  br i1 %70, label %78, label %71
+71:
+  %72 = add i64 %.0, 1
+  br label %64
 73:
-  %74 = add i64 %.0, 1
-  br label %66
-75:
-  br label %35
-76:
-  %77 = getelementptr inbounds nuw %struct.Run, ptr %.062, i32 1
+  br label %33
+74:
+  %75 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 1
   br label %13
-78:
-  %79 = add i64 %.061, %.
+76:
+  %77 = add i64 %.064, %.
   br label %9
-80:
-  %.058 = phi i32 [ 1, %68 ], [ 0, %9 ]
-  ret i32 %.058
+78:
+  %.061 = phi i32 [ 1, %66 ], [ 0, %9 ]
+  ret i32 %.061
 }
 define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %1, ptr noundef %2) {
   %4 = alloca i64, align 8
@@ -478,112 +474,108 @@ define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %
   %28 = phi i64 [ %26, %24 ], [ %22, %18 ]
   br label %29
 29:
-  %.0 = phi i64 [ 0, %27 ], [ %99, %98 ]
+  %.0 = phi i64 [ 0, %27 ], [ %97, %96 ]
   %30 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
   %31 = load i64, ptr %30, align 8
   %32 = icmp ult i64 %.0, %31
-  br i1 %32, label %33, label %100
+  br i1 %32, label %33, label %98
 33:
   %34 = load ptr, ptr %19, align 8
   %35 = getelementptr inbounds nuw %struct.Link, ptr %34, i32 0, i32 6
   br label %36
 36:
-  %.065 = phi ptr [ %35, %33 ], [ %97, %96 ]
+  %.068 = phi ptr [ %35, %33 ], [ %95, %94 ]
   %37 = load ptr, ptr %19, align 8
   %38 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 6
   %39 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 5
   %40 = load i64, ptr %39, align 8
   %41 = getelementptr inbounds nuw %struct.Run, ptr %38, i64 %40
-  %42 = icmp ult ptr %.065, %41
-  br i1 %42, label %43, label %98
+  %42 = icmp ult ptr %.068, %41
+  br i1 %42, label %43, label %96
 43:
-  %44 = load i64, ptr %.065, align 8
+  %44 = load i64, ptr %.068, align 8
   %45 = add i64 %.0, %44
-  %46 = load i64, ptr %30, align 8
-  %47 = icmp ult i64 %45, %46
-  br i1 %47, label %48, label %53
-48:
-  %49 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 1
-  %50 = load i64, ptr %49, align 8
-  %51 = sub i64 %46, %45
-  %52 = icmp ult i64 %50, %51
-  %. = select i1 %52, i64 %50, i64 %51
+  %46 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 0, i32 1
+  %47 = load i64, ptr %46, align 8
+  %48 = load i64, ptr %30, align 8
+  %49 = icmp ult i64 %45, %48
+  %. = select i1 %49, i64 %45, i64 %48
+  %50 = sub i64 %48, %.
+  %51 = icmp ult i64 %47, %50
+  %52 = select i1 %51, i64 %47, i64 %50
   br label %53
 53:
-  %54 = phi i64 [ %., %48 ], [ 0, %43 ]
-  br label %55
+  %.067 = phi i64 [ %52, %43 ], [ 0, %59 ]
+  %54 = icmp ne i64 %.067, 0
+  br i1 %54, label %55, label %94
 55:
-  %.064 = phi i64 [ %54, %53 ], [ 0, %61 ]
-  %56 = icmp ne i64 %.064, 0
-  br i1 %56, label %57, label %96
-57:
-  %58 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 2
-  %59 = load i64, ptr %58, align 8
-  %60 = icmp ne i64 %59, 0
-  %..064 = select i1 %60, i64 %59, i64 %.064
-  br label %61
-61:
-  %.063 = phi i64 [ %45, %57 ], [ %62, %95 ]
-  %62 = add i64 %.063, %..064
-  %63 = add i64 %45, %.064
-  %64 = icmp ule i64 %62, %63
-  br i1 %64, label %65, label %55
-65:
-  %66 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 3
-  %67 = load ptr, ptr %66, align 8
-  %68 = icmp ne ptr %67, null
-  br i1 %68, label %95, label %69
-69:
-  %70 = load i64, ptr %58, align 8
-  %71 = icmp ne i64 %70, 0
-  br i1 %71, label %72, label %.critedge67
-72:
-  %73 = getelementptr inbounds nuw i8, ptr %1, i64 %.063
+  %56 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 0, i32 2
+  %57 = load i64, ptr %56, align 8
+  %58 = icmp ne i64 %57, 0
+  %..067 = select i1 %58, i64 %57, i64 %.067
+  br label %59
+59:
+  %.066 = phi i64 [ %45, %55 ], [ %60, %93 ]
+  %60 = add i64 %.066, %..067
+  %61 = add i64 %45, %.067
+  %62 = icmp ule i64 %60, %61
+  br i1 %62, label %63, label %53
+63:
+  %64 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 0, i32 3
+  %65 = load ptr, ptr %64, align 8
+  %66 = icmp ne ptr %65, null
+  br i1 %66, label %93, label %67
+67:
+  %68 = load i64, ptr %56, align 8
+  %69 = icmp ne i64 %68, 0
+  br i1 %69, label %70, label %.critedge70
+70:
+  %71 = getelementptr inbounds nuw i8, ptr %1, i64 %.066
   store i64 0, ptr %4, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %73, i64 %..064, i1 false)
-  %.0.54 = load i64, ptr %4, align 8
-  %74 = icmp ne i64 %.0.54, 0
-  br i1 %74, label %75, label %.critedge
-75:
-  %76 = icmp eq i64 %..064, 8
-  %77 = select i1 %76, i32 52, i32 23
-  %78 = zext i32 %77 to i64
-  %79 = lshr i64 %.0.54, %78
-  %80 = icmp ne i64 %79, 0
-  %81 = xor i1 %80, true
-  %82 = zext i1 %81 to i32
-  br i1 %81, label %95, label %.critedge
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %71, i64 %..067, i1 false)
+  %.0.53 = load i64, ptr %4, align 8
+  %72 = icmp ne i64 %.0.53, 0
+  br i1 %72, label %73, label %.critedge
+73:
+  %74 = icmp eq i64 %..067, 8
+  %75 = select i1 %74, i32 52, i32 23
+  %76 = zext i32 %75 to i64
+  %77 = lshr i64 %.0.53, %76
+  %78 = icmp ne i64 %77, 0
+  %79 = xor i1 %78, true
+  %80 = zext i1 %79 to i32
+  br i1 %79, label %93, label %.critedge
 .critedge:
-  %83 = getelementptr inbounds nuw i8, ptr %2, i64 %.063
+  %81 = getelementptr inbounds nuw i8, ptr %2, i64 %.066
   store i64 0, ptr %5, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %83, i64 %..064, i1 false)
-  %.0.49 = load i64, ptr %5, align 8
-  %84 = icmp ne i64 %.0.49, 0
-  br i1 %84, label %85, label %.critedge67
-85:
-  %86 = icmp eq i64 %..064, 8
-  %87 = select i1 %86, i32 52, i32 23
-  %88 = zext i32 %87 to i64
-  %89 = lshr i64 %.0.49, %88
-  %90 = icmp ne i64 %89, 0
-  %91 = xor i1 %90, true
-  %92 = zext i1 %91 to i32
-  br i1 %91, label %95, label %.critedge67
-.critedge67:
-  %93 = getelementptr inbounds nuw i8, ptr %1, i64 %.063
-  %94 = getelementptr inbounds nuw i8, ptr %2, i64 %.063
-  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %93, ptr align 1 %94, i64 %..064, i1 false)
-  call void @llvm.memset.p0.i64(ptr align 1 %94, i8 0, i64 %..064, i1 false)
-  br label %95
-95:
-  br label %61
-96:
-  %97 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 1
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %81, i64 %..067, i1 false)
+  %.0.48 = load i64, ptr %5, align 8
+  %82 = icmp ne i64 %.0.48, 0
+  br i1 %82, label %83, label %.critedge70
+83:
+  %84 = icmp eq i64 %..067, 8
+  %85 = select i1 %84, i32 52, i32 23
+  %86 = zext i32 %85 to i64
+  %87 = lshr i64 %.0.48, %86
+  %88 = icmp ne i64 %87, 0
+  %89 = xor i1 %88, true
+  %90 = zext i1 %89 to i32
+  br i1 %89, label %93, label %.critedge70
+.critedge70:
+  %91 = getelementptr inbounds nuw i8, ptr %1, i64 %.066
+  %92 = getelementptr inbounds nuw i8, ptr %2, i64 %.066
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %91, ptr align 1 %92, i64 %..067, i1 false)
+  call void @llvm.memset.p0.i64(ptr align 1 %92, i8 0, i64 %..067, i1 false)
+  br label %93
+93:
+  br label %59
+94:
+  %95 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 1
   br label %36
-98:
-  %99 = add i64 %.0, %28
+96:
+  %97 = add i64 %.0, %28
   br label %29
-100:
+98:
   ret void
 }
 declare i64 @write(i32 noundef, ptr noundef, i64 noundef)
@@ -604,13 +596,13 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %spec.select = select i1 %14, ptr %9, ptr null
   br label %15
 15:
-  %.0224 = phi ptr [ %spec.select, %11 ], [ %9, %5 ]
-  %16 = icmp ne ptr %.0224, null
-  %17 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 5
+  %.0233 = phi ptr [ %spec.select, %11 ], [ %9, %5 ]
+  %16 = icmp ne ptr %.0233, null
+  %17 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 5
   %18 = select i1 %16, ptr %17, ptr %2
   %19 = load ptr, ptr %18, align 8
   %20 = icmp ne ptr %19, null
-  br i1 %20, label %21, label %380
+  br i1 %20, label %21, label %375
 21:
   %22 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
   %23 = load i64, ptr %22, align 8
@@ -619,22 +611,22 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 25:
   store i64 0, ptr %8, align 8
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %18, i64 8, i1 false)
-  %.0.107 = load i64, ptr %8, align 8
-  %26 = icmp ne i64 %.0.107, 0
-  %27 = lshr i64 %.0.107, 52
+  %.0.109 = load i64, ptr %8, align 8
+  %26 = icmp ne i64 %.0.109, 0
+  %27 = lshr i64 %.0.109, 52
   %28 = icmp ne i64 %27, 0
   %29 = xor i1 %28, true
   %30 = select i1 %26, i1 %29, i1 false
   %31 = zext i1 %30 to i32
-  br i1 %30, label %32, label %380
+  br i1 %30, label %32, label %375
 32:
   br i1 %16, label %33, label %38
 33:
   %34 = load ptr, ptr %18, align 8
-  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 6
+  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
   %36 = load ptr, ptr %35, align 8
   %37 = icmp eq ptr %34, %36
-  br i1 %37, label %380, label %38
+  br i1 %37, label %375, label %38
 38:
   %39 = load ptr, ptr %18, align 8
   %40 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %39)
@@ -643,7 +635,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %43 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 10
   %44 = load i32, ptr %43, align 8
   %45 = icmp ne i32 %44, 0
-  br i1 %45, label %380, label %46
+  br i1 %45, label %375, label %46
 46:
   %47 = load i64, ptr %1, align 8
   %48 = icmp ne i64 %47, 0
@@ -651,7 +643,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 49:
   br i1 %16, label %50, label %55
 50:
-  %51 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 4
+  %51 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 4
   %52 = load ptr, ptr %51, align 8
   %53 = load i64, ptr %52, align 8
   %54 = icmp ne i64 %53, 0
@@ -688,36 +680,39 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %81 = and i32 %66, %80
   br label %82
 82:
-  %.0220 = phi i32 [ %81, %70 ], [ %66, %64 ]
-  %83 = icmp ne i32 %.0220, 0
-  br i1 %83, label %84, label %219
+  %.0229 = phi i32 [ %81, %70 ], [ %66, %64 ]
+  %83 = icmp ne i32 %.0229, 0
+  br i1 %83, label %84, label %.critedge254
 84:
-  %85 = load i32, ptr %67, align 4
-  %86 = icmp ne i32 %85, 0
-  br i1 %86, label %105, label %87
-87:
-  %88 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
-  %89 = load i64, ptr %88, align 8
-  %90 = icmp ne i64 %89, 0
-  br i1 %90, label %91, label %219
-91:
-  %92 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 19
-  %93 = load ptr, ptr %92, align 8
-  %94 = getelementptr inbounds ptr, ptr %18, i64 2
-  %95 = load ptr, ptr %94, align 8
-  %96 = icmp eq ptr %93, %95
-  br i1 %96, label %105, label %97
-97:
-  %98 = load ptr, ptr %3, align 8
-  %99 = load ptr, ptr %18, align 8
-  %100 = icmp eq ptr %98, %99
-  br i1 %100, label %101, label %219
-101:
-  %102 = getelementptr inbounds ptr, ptr %3, i64 2
-  %103 = load ptr, ptr %102, align 8
-  %104 = icmp eq ptr %103, %95
-  br i1 %104, label %105, label %219
-105:
+  %85 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
+  %86 = load i64, ptr %85, align 8
+  %87 = icmp ne i64 %86, 0
+  br i1 %87, label %88, label %.critedge
+88:
+  %89 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 19
+  %90 = load ptr, ptr %89, align 8
+  %91 = getelementptr inbounds ptr, ptr %18, i64 2
+  %92 = load ptr, ptr %91, align 8
+  %93 = icmp eq ptr %90, %92
+  br i1 %93, label %.critedge241, label %94
+94:
+  %95 = load ptr, ptr %3, align 8
+  %96 = load ptr, ptr %18, align 8
+  %97 = icmp eq ptr %95, %96
+  br i1 %97, label %98, label %.critedge
+98:
+  %99 = getelementptr inbounds ptr, ptr %3, i64 2
+  %100 = load ptr, ptr %99, align 8
+  %101 = icmp eq ptr %100, %92
+  %102 = zext i1 %101 to i32
+  br i1 %101, label %.critedge241, label %.critedge
+.critedge:
+  br i1 %83, label %103, label %.critedge254
+103:
+  %104 = load i32, ptr %67, align 4
+  %105 = icmp ne i32 %104, 0
+  br i1 %105, label %.critedge241, label %.critedge254
+.critedge241:
   %106 = getelementptr inbounds ptr, ptr %18, i64 1
   %107 = load ptr, ptr %106, align 8
   %108 = getelementptr inbounds ptr, ptr %18, i64 2
@@ -731,411 +726,403 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %. = select i1 %115, i64 %114, i64 %112
   br label %116
 116:
-  %.0221 = phi i64 [ 0, %105 ], [ %154, %153 ]
-  %117 = icmp ult i64 %.0221, %112
-  br i1 %117, label %118, label %155
+  %.0228 = phi i64 [ 0, %.critedge241 ], [ %152, %151 ]
+  %117 = icmp ult i64 %.0228, %112
+  br i1 %117, label %118, label %153
 118:
   %119 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
   br label %120
 120:
-  %.0222 = phi ptr [ %119, %118 ], [ %152, %151 ]
+  %.0230 = phi ptr [ %119, %118 ], [ %150, %149 ]
   %121 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
   %122 = load i64, ptr %121, align 8
   %123 = getelementptr inbounds nuw %struct.Run, ptr %119, i64 %122
-  %124 = icmp ult ptr %.0222, %123
-  br i1 %124, label %125, label %153
+  %124 = icmp ult ptr %.0230, %123
+  br i1 %124, label %125, label %151
 125:
-  %126 = load i64, ptr %.0222, align 8
-  %127 = add i64 %.0221, %126
-  %128 = icmp ult i64 %127, %112
-  br i1 %128, label %129, label %134
-129:
-  %130 = getelementptr inbounds nuw %struct.Run, ptr %.0222, i32 0, i32 1
-  %131 = load i64, ptr %130, align 8
-  %132 = sub i64 %112, %127
-  %133 = icmp ult i64 %131, %132
-  %.232 = select i1 %133, i64 %131, i64 %132
+  %126 = load i64, ptr %.0230, align 8
+  %127 = add i64 %.0228, %126
+  %128 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 1
+  %129 = load i64, ptr %128, align 8
+  %130 = icmp ult i64 %127, %112
+  %.242 = select i1 %130, i64 %127, i64 %112
+  %131 = sub i64 %112, %.242
+  %132 = icmp ult i64 %129, %131
+  %133 = select i1 %132, i64 %129, i64 %131
   br label %134
 134:
-  %135 = phi i64 [ %.232, %129 ], [ 0, %125 ]
-  br label %136
+  %.0231 = phi i64 [ %133, %125 ], [ 0, %148 ]
+  %135 = icmp ne i64 %.0231, 0
+  br i1 %135, label %136, label %149
 136:
-  %.0223 = phi i64 [ %135, %134 ], [ 0, %150 ]
-  %137 = icmp ne i64 %.0223, 0
-  br i1 %137, label %138, label %151
-138:
-  %139 = getelementptr inbounds nuw %struct.Run, ptr %.0222, i32 0, i32 3
-  %140 = load ptr, ptr %139, align 8
-  %141 = icmp ne ptr %140, null
-  br i1 %141, label %142, label %145
-142:
-  %143 = getelementptr inbounds nuw i8, ptr %107, i64 %127
-  %144 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %143)
-  br label %145
-145:
-  %146 = phi ptr [ %144, %142 ], [ null, %138 ]
-  %147 = icmp ne ptr %146, null
-  br i1 %147, label %148, label %150
+  %137 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 3
+  %138 = load ptr, ptr %137, align 8
+  %139 = icmp ne ptr %138, null
+  br i1 %139, label %140, label %143
+140:
+  %141 = getelementptr inbounds nuw i8, ptr %107, i64 %127
+  %142 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %141)
+  br label %143
+143:
+  %144 = phi ptr [ %142, %140 ], [ null, %136 ]
+  %145 = icmp ne ptr %144, null
+  br i1 %145, label %146, label %148
+146:
+  %147 = getelementptr inbounds nuw %struct.Entry, ptr %144, i32 0, i32 8
+  store i32 1, ptr %147, align 8
+  br label %148
 148:
-  %149 = getelementptr inbounds nuw %struct.Entry, ptr %146, i32 0, i32 8
-  store i32 1, ptr %149, align 8
-  br label %150
-150:
-  br label %136
-151:
-  %152 = getelementptr inbounds nuw %struct.Run, ptr %.0222, i32 1
+  br label %134
+149:
+  %150 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 1
   br label %120
-153:
-  %154 = add i64 %.0221, %.
+151:
+  %152 = add i64 %.0228, %.
   br label %116
-155:
-  %156 = load i64, ptr %113, align 8
-  %157 = icmp ne i64 %156, 0
-  %.233 = select i1 %157, i64 %156, i64 %112
-  br label %158
+153:
+  %154 = load i64, ptr %113, align 8
+  %155 = icmp ne i64 %154, 0
+  %.243 = select i1 %155, i64 %154, i64 %112
+  br label %156
+156:
+  %.0232 = phi i64 [ 0, %153 ], [ %214, %213 ]
+  %157 = icmp ult i64 %.0232, %112
+  br i1 %157, label %158, label %.critedge254
 158:
-  %.0225 = phi i64 [ 0, %155 ], [ %218, %217 ]
-  %159 = icmp ult i64 %.0225, %112
-  br i1 %159, label %160, label %219
+  %159 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  br label %160
 160:
-  %161 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
-  br label %162
-162:
-  %.0226 = phi ptr [ %161, %160 ], [ %216, %215 ]
-  %163 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  %164 = load i64, ptr %163, align 8
-  %165 = getelementptr inbounds nuw %struct.Run, ptr %161, i64 %164
-  %166 = icmp ult ptr %.0226, %165
-  br i1 %166, label %167, label %217
-167:
-  %168 = load i64, ptr %.0226, align 8
-  %169 = add i64 %.0225, %168
-  %170 = icmp ult i64 %169, %112
-  br i1 %170, label %171, label %176
-171:
-  %172 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 0, i32 1
-  %173 = load i64, ptr %172, align 8
-  %174 = sub i64 %112, %169
-  %175 = icmp ult i64 %173, %174
-  %.234 = select i1 %175, i64 %173, i64 %174
-  br label %176
+  %.0234 = phi ptr [ %159, %158 ], [ %212, %211 ]
+  %161 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  %162 = load i64, ptr %161, align 8
+  %163 = getelementptr inbounds nuw %struct.Run, ptr %159, i64 %162
+  %164 = icmp ult ptr %.0234, %163
+  br i1 %164, label %165, label %213
+165:
+  %166 = load i64, ptr %.0234, align 8
+  %167 = add i64 %.0232, %166
+  %168 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 1
+  %169 = load i64, ptr %168, align 8
+  %170 = icmp ult i64 %167, %112
+  %.244 = select i1 %170, i64 %167, i64 %112
+  %171 = sub i64 %112, %.244
+  %172 = icmp ult i64 %169, %171
+  %173 = select i1 %172, i64 %169, i64 %171
+  br label %174
+174:
+  %.0235 = phi i64 [ %173, %165 ], [ 0, %180 ]
+  %175 = icmp ne i64 %.0235, 0
+  br i1 %175, label %176, label %211
 176:
-  %177 = phi i64 [ %.234, %171 ], [ 0, %167 ]
-  br label %178
-178:
-  %.0227 = phi i64 [ %177, %176 ], [ 0, %184 ]
-  %179 = icmp ne i64 %.0227, 0
-  br i1 %179, label %180, label %215
+  %177 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 2
+  %178 = load i64, ptr %177, align 8
+  %179 = icmp ne i64 %178, 0
+  %..0235 = select i1 %179, i64 %178, i64 %.0235
+  br label %180
 180:
-  %181 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 0, i32 2
-  %182 = load i64, ptr %181, align 8
-  %183 = icmp ne i64 %182, 0
-  %..0227 = select i1 %183, i64 %182, i64 %.0227
-  br label %184
+  %.0236 = phi i64 [ %167, %176 ], [ %181, %210 ]
+  %181 = add i64 %.0236, %..0235
+  %182 = add i64 %167, %.0235
+  %183 = icmp ule i64 %181, %182
+  br i1 %183, label %184, label %174
 184:
-  %.0228 = phi i64 [ %169, %180 ], [ %185, %214 ]
-  %185 = add i64 %.0228, %..0227
-  %186 = add i64 %169, %.0227
-  %187 = icmp ule i64 %185, %186
-  br i1 %187, label %188, label %178
+  %185 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 3
+  %186 = load ptr, ptr %185, align 8
+  %187 = icmp ne ptr %186, null
+  br i1 %187, label %210, label %188
 188:
-  %189 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 0, i32 3
-  %190 = load ptr, ptr %189, align 8
-  %191 = icmp ne ptr %190, null
-  br i1 %191, label %214, label %192
-192:
-  %193 = load i64, ptr %181, align 8
-  %194 = icmp ne i64 %193, 0
-  br i1 %194, label %195, label %.critedge236
-195:
-  %196 = getelementptr inbounds nuw i8, ptr %107, i64 %.0228
+  %189 = load i64, ptr %177, align 8
+  %190 = icmp ne i64 %189, 0
+  br i1 %190, label %191, label %.critedge248
+191:
+  %192 = getelementptr inbounds nuw i8, ptr %107, i64 %.0236
   store i64 0, ptr %6, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %196, i64 %..0227, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %192, i64 %..0235, i1 false)
   %.0.188 = load i64, ptr %6, align 8
-  %197 = icmp ne i64 %.0.188, 0
-  br i1 %197, label %198, label %.critedge
-198:
-  %199 = icmp eq i64 %..0227, 8
-  %200 = select i1 %199, i32 52, i32 23
-  %201 = zext i32 %200 to i64
-  %202 = lshr i64 %.0.188, %201
-  %203 = icmp ne i64 %202, 0
-  %204 = xor i1 %203, true
-  br i1 %204, label %214, label %.critedge
-.critedge:
+  %193 = icmp ne i64 %.0.188, 0
+  br i1 %193, label %194, label %.critedge246
+194:
+  %195 = icmp eq i64 %..0235, 8
+  %196 = select i1 %195, i32 52, i32 23
+  %197 = zext i32 %196 to i64
+  %198 = lshr i64 %.0.188, %197
+  %199 = icmp ne i64 %198, 0
+  %200 = xor i1 %199, true
+  br i1 %200, label %210, label %.critedge246
+.critedge246:
   store i64 0, ptr %7, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %196, i64 %..0227, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %192, i64 %..0235, i1 false)
   %.0.183 = load i64, ptr %7, align 8
-  %205 = icmp ne i64 %.0.183, 0
-  br i1 %205, label %206, label %.critedge236
-206:
-  %207 = icmp eq i64 %..0227, 8
-  %208 = select i1 %207, i32 52, i32 23
-  %209 = zext i32 %208 to i64
-  %210 = lshr i64 %.0.183, %209
-  %211 = icmp ne i64 %210, 0
-  %212 = xor i1 %211, true
-  br i1 %212, label %214, label %.critedge236
-.critedge236:
-  %213 = getelementptr inbounds nuw i8, ptr %107, i64 %.0228
-  call void @llvm.memset.p0.i64(ptr align 1 %213, i8 0, i64 %..0227, i1 false)
-  br label %214
-214:
-  br label %184
-215:
-  %216 = getelementptr inbounds nuw %struct.Run, ptr %.0226, i32 1
-  br label %162
-217:
-  %218 = add i64 %.0225, %.233
-  br label %158
-219:
-  %220 = icmp ne ptr %42, null
-  br i1 %220, label %221, label %225
-221:
-  %222 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
-  %223 = load i32, ptr %222, align 8
+  %201 = icmp ne i64 %.0.183, 0
+  br i1 %201, label %202, label %.critedge248
+202:
+  %203 = icmp eq i64 %..0235, 8
+  %204 = select i1 %203, i32 52, i32 23
+  %205 = zext i32 %204 to i64
+  %206 = lshr i64 %.0.183, %205
+  %207 = icmp ne i64 %206, 0
+  %208 = xor i1 %207, true
+  br i1 %208, label %210, label %.critedge248
+.critedge248:
+  %209 = getelementptr inbounds nuw i8, ptr %107, i64 %.0236
+  call void @llvm.memset.p0.i64(ptr align 1 %209, i8 0, i64 %..0235, i1 false)
+  br label %210
+210:
+  br label %180
+211:
+  %212 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 1
+  br label %160
+213:
+  %214 = add i64 %.0232, %.243
+  br label %156
+.critedge254:
+  %215 = icmp ne ptr %42, null
+  br i1 %215, label %216, label %220
+216:
+  %217 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
+  %218 = load i32, ptr %217, align 8
+  %219 = icmp ne i32 %218, 0
+  br label %220
+220:
+  %221 = phi i1 [ false, %.critedge254 ], [ %219, %216 ]
+  %222 = zext i1 %221 to i32
+  %223 = load i32, ptr %67, align 4
   %224 = icmp ne i32 %223, 0
-  br label %225
+  br i1 %224, label %232, label %225
 225:
-  %226 = phi i1 [ false, %219 ], [ %224, %221 ]
-  %227 = zext i1 %226 to i32
-  %228 = load i32, ptr %67, align 4
-  %229 = icmp ne i32 %228, 0
-  br i1 %229, label %237, label %230
+  %.not = xor i1 %221, true
+  %.not249 = xor i1 %16, true
+  %brmerge = or i1 %.not, %.not249
+  br i1 %brmerge, label %375, label %226
+226:
+  %227 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
+  %228 = load ptr, ptr %227, align 8
+  %229 = icmp ne ptr %228, null
+  br i1 %229, label %375, label %230
 230:
-  %.not = xor i1 %226, true
-  %.not237 = xor i1 %16, true
-  %brmerge = or i1 %.not, %.not237
-  br i1 %brmerge, label %380, label %231
-231:
-  %232 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 6
-  %233 = load ptr, ptr %232, align 8
-  %234 = icmp ne ptr %233, null
-  br i1 %234, label %380, label %235
-235:
-  %236 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
+  %231 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
   call void @abort()
   unreachable
-237:
-  br i1 %83, label %238, label %245
-238:
-  %239 = getelementptr inbounds ptr, ptr %18, i64 1
-  %240 = load ptr, ptr %239, align 8
-  %241 = load ptr, ptr %18, align 8
-  %242 = ptrtoint ptr %240 to i64
-  %243 = ptrtoint ptr %241 to i64
-  %244 = sub i64 %242, %243
-  br label %252
-245:
-  %246 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
-  %247 = load i64, ptr %246, align 8
-  %248 = icmp ne i64 %247, 0
-  br i1 %248, label %252, label %249
+232:
+  br i1 %83, label %233, label %240
+233:
+  %234 = getelementptr inbounds ptr, ptr %18, i64 1
+  %235 = load ptr, ptr %234, align 8
+  %236 = load ptr, ptr %18, align 8
+  %237 = ptrtoint ptr %235 to i64
+  %238 = ptrtoint ptr %236 to i64
+  %239 = sub i64 %237, %238
+  br label %247
+240:
+  %241 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
+  %242 = load i64, ptr %241, align 8
+  %243 = icmp ne i64 %242, 0
+  br i1 %243, label %247, label %244
+244:
+  %245 = load ptr, ptr %40, align 8
+  %246 = call i64 @malloc_usable_size(ptr noundef %245)
+  br label %247
+247:
+  %248 = phi i64 [ %239, %233 ], [ %246, %244 ], [ %242, %240 ]
+  br i1 %221, label %249, label %253
 249:
-  %250 = load ptr, ptr %40, align 8
-  %251 = call i64 @malloc_usable_size(ptr noundef %250)
-  br label %252
-252:
-  %253 = phi i64 [ %244, %238 ], [ %251, %249 ], [ %247, %245 ]
-  br i1 %226, label %254, label %258
-254:
-  %255 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %256 = load i32, ptr %255, align 4
-  %257 = icmp ne i32 %256, 0
-  br i1 %257, label %258, label %272
+  %250 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %251 = load i32, ptr %250, align 4
+  %252 = icmp ne i32 %251, 0
+  br i1 %252, label %253, label %267
+253:
+  %254 = icmp eq ptr %2, %3
+  %or.cond = and i1 %16, %254
+  br i1 %or.cond, label %255, label %375
+255:
+  %256 = load ptr, ptr %3, align 8
+  %257 = icmp ne ptr %256, null
+  br i1 %257, label %258, label %375
 258:
-  %259 = icmp eq ptr %2, %3
-  %or.cond = and i1 %16, %259
-  br i1 %or.cond, label %260, label %380
-260:
-  %261 = load ptr, ptr %3, align 8
-  %262 = icmp ne ptr %261, null
-  br i1 %262, label %263, label %380
+  br i1 %215, label %259, label %263
+259:
+  %260 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %261 = load i32, ptr %260, align 4
+  %262 = icmp ne i32 %261, 0
+  br i1 %262, label %375, label %263
 263:
-  br i1 %220, label %264, label %268
-264:
-  %265 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %266 = load i32, ptr %265, align 4
-  %267 = icmp ne i32 %266, 0
-  br i1 %267, label %380, label %268
-268:
-  %269 = load ptr, ptr %18, align 8
-  %270 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %269, i64 noundef %253)
-  %271 = getelementptr inbounds nuw %struct.Entry, ptr %.0224, i32 0, i32 9
-  store i32 %270, ptr %271, align 4
-  br label %380
+  %264 = load ptr, ptr %18, align 8
+  %265 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %264, i64 noundef %248)
+  %266 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 9
+  store i32 %265, ptr %266, align 4
+  br label %375
+267:
+  %268 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
+  %269 = load ptr, ptr %268, align 8
+  %270 = load ptr, ptr %3, align 8
+  %271 = icmp eq ptr %269, %270
+  br i1 %271, label %375, label %272
 272:
-  %273 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
-  %274 = load ptr, ptr %273, align 8
-  %275 = load ptr, ptr %3, align 8
-  %276 = icmp eq ptr %274, %275
-  br i1 %276, label %380, label %277
-277:
-  %278 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
-  %279 = load i64, ptr %278, align 8
-  %280 = icmp ugt i64 %279, %253
-  br i1 %280, label %287, label %281
-281:
-  %282 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
-  %283 = load i64, ptr %282, align 8
-  %284 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
-  %285 = load i64, ptr %284, align 8
-  %286 = icmp ugt i64 %283, %285
-  br label %287
-287:
-  %288 = phi i1 [ true, %277 ], [ %286, %281 ]
-  %289 = zext i1 %288 to i32
-  %290 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
-  %291 = load i64, ptr %290, align 8
-  %292 = and i64 %291, 1
-  %293 = icmp ne i64 %292, 0
-  %.not238 = xor i1 %288, true
-  %brmerge239 = select i1 %293, i1 true, i1 %.not238
-  %294 = icmp ult i64 %253, 8
-  %or.cond240 = select i1 %brmerge239, i1 true, i1 %294
-  br i1 %or.cond240, label %314, label %295
-295:
-  %296 = load i64, ptr %278, align 8
-  %297 = sub i64 %253, 8
-  %298 = icmp ule i64 %296, %297
-  br i1 %298, label %314, label %299
-299:
-  %300 = load ptr, ptr %40, align 8
-  %301 = udiv i64 %253, 8
-  %302 = sub i64 %301, 1
-  %303 = getelementptr inbounds nuw i64, ptr %300, i64 %302
-  %304 = load i64, ptr %303, align 8
-  %305 = icmp ne i64 %304, 0
-  br i1 %305, label %306, label %314
-306:
-  %307 = icmp ugt i64 %253, 32
-  %308 = sub i64 %253, 24
-  %309 = select i1 %307, i64 %308, i64 8
-  %310 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %300, i64 noundef %309)
-  %311 = icmp ne i32 %310, 0
-  br i1 %311, label %312, label %314
-312:
-  %313 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
+  %273 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
+  %274 = load i64, ptr %273, align 8
+  %275 = icmp ugt i64 %274, %248
+  br i1 %275, label %282, label %276
+276:
+  %277 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
+  %278 = load i64, ptr %277, align 8
+  %279 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
+  %280 = load i64, ptr %279, align 8
+  %281 = icmp ugt i64 %278, %280
+  br label %282
+282:
+  %283 = phi i1 [ true, %272 ], [ %281, %276 ]
+  %284 = zext i1 %283 to i32
+  %285 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
+  %286 = load i64, ptr %285, align 8
+  %287 = and i64 %286, 1
+  %288 = icmp ne i64 %287, 0
+  %.not250 = xor i1 %283, true
+  %brmerge251 = select i1 %288, i1 true, i1 %.not250
+  %289 = icmp ult i64 %248, 8
+  %or.cond252 = select i1 %brmerge251, i1 true, i1 %289
+  br i1 %or.cond252, label %309, label %290
+290:
+  %291 = load i64, ptr %273, align 8
+  %292 = sub i64 %248, 8
+  %293 = icmp ule i64 %291, %292
+  br i1 %293, label %309, label %294
+294:
+  %295 = load ptr, ptr %40, align 8
+  %296 = udiv i64 %248, 8
+  %297 = sub i64 %296, 1
+  %298 = getelementptr inbounds nuw i64, ptr %295, i64 %297
+  %299 = load i64, ptr %298, align 8
+  %300 = icmp ne i64 %299, 0
+  br i1 %300, label %301, label %309
+301:
+  %302 = icmp ugt i64 %248, 32
+  %303 = sub i64 %248, 24
+  %304 = select i1 %302, i64 %303, i64 8
+  %305 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %295, i64 noundef %304)
+  %306 = icmp ne i32 %305, 0
+  br i1 %306, label %307, label %309
+307:
+  %308 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
   call void @abort()
   unreachable
+309:
+  %.0 = phi i32 [ 0, %290 ], [ 0, %294 ], [ 0, %282 ], [ 1, %301 ]
+  %310 = icmp ne i32 %.0, 0
+  br i1 %310, label %375, label %311
+311:
+  %312 = load ptr, ptr %268, align 8
+  %313 = icmp ne ptr %312, null
+  br i1 %313, label %318, label %314
 314:
-  %.0 = phi i32 [ 0, %295 ], [ 0, %287 ], [ 0, %299 ], [ 1, %306 ]
-  %315 = icmp ne i32 %.0, 0
-  br i1 %315, label %380, label %316
-316:
-  %317 = load ptr, ptr %273, align 8
-  %318 = icmp ne ptr %317, null
-  br i1 %318, label %323, label %319
-319:
-  %320 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
-  %321 = load i32, ptr %320, align 8
-  %322 = icmp ne i32 %321, 0
-  br i1 %322, label %323, label %341
+  %315 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
+  %316 = load i32, ptr %315, align 8
+  %317 = icmp ne i32 %316, 0
+  br i1 %317, label %318, label %336
+318:
+  %319 = load ptr, ptr %268, align 8
+  %320 = icmp ne ptr %319, null
+  br i1 %320, label %323, label %321
+321:
+  %322 = load ptr, ptr %18, align 8
+  br label %323
 323:
-  %324 = load ptr, ptr %273, align 8
-  %325 = icmp ne ptr %324, null
-  br i1 %325, label %328, label %326
-326:
-  %327 = load ptr, ptr %18, align 8
-  br label %328
-328:
-  %329 = phi ptr [ %327, %326 ], [ %324, %323 ]
-  %330 = load ptr, ptr %273, align 8
-  %331 = icmp ne ptr %330, null
-  br i1 %331, label %332, label %335
-332:
-  %333 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  %334 = load i64, ptr %333, align 8
-  br label %335
-335:
-  %336 = phi i64 [ %334, %332 ], [ %253, %328 ]
-  %337 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %329, i64 noundef %336)
-  %338 = icmp ne i32 %337, 0
-  br i1 %338, label %339, label %380
-339:
-  %340 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  %324 = phi ptr [ %322, %321 ], [ %319, %318 ]
+  %325 = load ptr, ptr %268, align 8
+  %326 = icmp ne ptr %325, null
+  br i1 %326, label %327, label %330
+327:
+  %328 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  %329 = load i64, ptr %328, align 8
+  br label %330
+330:
+  %331 = phi i64 [ %329, %327 ], [ %248, %323 ]
+  %332 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %324, i64 noundef %331)
+  %333 = icmp ne i32 %332, 0
+  br i1 %333, label %334, label %375
+334:
+  %335 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
   call void @abort()
   unreachable
-341:
-  %342 = load i64, ptr %278, align 8
-  %343 = icmp ult i64 %253, %342
-  %.241 = select i1 %343, i64 %253, i64 %342
-  %344 = load ptr, ptr %3, align 8
-  store ptr %344, ptr %273, align 8
-  %345 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
-  store ptr %1, ptr %345, align 8
-  %346 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  store i64 %.241, ptr %346, align 8
-  store i32 1, ptr %320, align 8
-  %347 = icmp ne i32 %4, 0
-  br i1 %347, label %374, label %348
-348:
-  %349 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
-  %350 = load i64, ptr %349, align 8
-  %351 = icmp ne i64 %350, 0
-  br i1 %351, label %352, label %374
-352:
-  %.0231 = phi i32 [ %370, %359 ], [ 0, %348 ]
-  %.0229 = phi i64 [ %369, %359 ], [ 1, %348 ]
-  %353 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
-  %354 = load i8, ptr %353, align 4
-  %355 = zext i8 %354 to i32
-  %356 = mul nsw i32 2, %355
-  %357 = sub nsw i32 %356, 1
-  %358 = icmp slt i32 %.0231, %357
-  br i1 %358, label %359, label %371
-359:
-  %360 = mul i64 %.0229, 1099511628211
-  %361 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
-  %362 = sdiv i32 %.0231, 2
-  %363 = sext i32 %362 to i64
-  %364 = getelementptr inbounds [0 x [3 x i64]], ptr %361, i64 0, i64 %363
-  %365 = srem i32 %.0231, 2
-  %366 = sext i32 %365 to i64
-  %367 = getelementptr inbounds [3 x i64], ptr %364, i64 0, i64 %366
-  %368 = load i64, ptr %367, align 8
-  %369 = add i64 %360, %368
-  %370 = add nsw i32 %.0231, 1
-  br label %352
-371:
-  %372 = or i64 %.0229, -9223372036854775808
-  %373 = icmp ne i64 %350, %372
-  br label %374
-374:
-  %375 = phi i1 [ true, %341 ], [ false, %348 ], [ %373, %371 ]
-  %376 = zext i1 %375 to i32
-  %377 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
-  store i32 %376, ptr %377, align 4
-  %378 = load ptr, ptr %3, align 8
-  %379 = load ptr, ptr %18, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %378, ptr noundef %379)
-  br label %380
-380:
-  %.0230 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %231 ], [ null, %258 ], [ null, %272 ], [ %40, %374 ], [ null, %33 ], [ null, %25 ], [ null, %230 ], [ null, %268 ], [ null, %264 ], [ null, %260 ], [ null, %314 ], [ null, %335 ]
-  ret ptr %.0230
+336:
+  %337 = load i64, ptr %273, align 8
+  %338 = icmp ult i64 %248, %337
+  %.253 = select i1 %338, i64 %248, i64 %337
+  %339 = load ptr, ptr %3, align 8
+  store ptr %339, ptr %268, align 8
+  %340 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
+  store ptr %1, ptr %340, align 8
+  %341 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  store i64 %.253, ptr %341, align 8
+  store i32 1, ptr %315, align 8
+  %342 = icmp ne i32 %4, 0
+  br i1 %342, label %369, label %343
+343:
+  %344 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
+  %345 = load i64, ptr %344, align 8
+  %346 = icmp ne i64 %345, 0
+  br i1 %346, label %347, label %369
+347:
+  %.0238 = phi i32 [ %365, %354 ], [ 0, %343 ]
+  %.0237 = phi i64 [ %364, %354 ], [ 1, %343 ]
+  %348 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
+  %349 = load i8, ptr %348, align 4
+  %350 = zext i8 %349 to i32
+  %351 = mul nsw i32 2, %350
+  %352 = sub nsw i32 %351, 1
+  %353 = icmp slt i32 %.0238, %352
+  br i1 %353, label %354, label %366
+354:
+  %355 = mul i64 %.0237, 1099511628211
+  %356 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
+  %357 = sdiv i32 %.0238, 2
+  %358 = sext i32 %357 to i64
+  %359 = getelementptr inbounds [0 x [3 x i64]], ptr %356, i64 0, i64 %358
+  %360 = srem i32 %.0238, 2
+  %361 = sext i32 %360 to i64
+  %362 = getelementptr inbounds [3 x i64], ptr %359, i64 0, i64 %361
+  %363 = load i64, ptr %362, align 8
+  %364 = add i64 %355, %363
+  %365 = add nsw i32 %.0238, 1
+  br label %347
+366:
+  %367 = or i64 %.0237, -9223372036854775808
+  %368 = icmp ne i64 %345, %367
+  br label %369
+369:
+  %370 = phi i1 [ true, %336 ], [ false, %343 ], [ %368, %366 ]
+  %371 = zext i1 %370 to i32
+  %372 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
+  store i32 %371, ptr %372, align 4
+  %373 = load ptr, ptr %3, align 8
+  %374 = load ptr, ptr %18, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %373, ptr noundef %374)
+  br label %375
+375:
+  %.0239 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %226 ], [ null, %253 ], [ null, %267 ], [ %40, %369 ], [ null, %33 ], [ null, %25 ], [ null, %225 ], [ null, %263 ], [ null, %259 ], [ null, %255 ], [ null, %309 ], [ null, %330 ]
+  ret ptr %.0239
 }
 define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
   br label %3
 3:
-  %.0116 = phi i64 [ 0, %1 ], [ %.1117, %26 ]
-  %.0114 = phi ptr [ %2, %1 ], [ %28, %26 ]
-  %4 = icmp ne ptr %.0114, null
+  %.0121 = phi i64 [ 0, %1 ], [ %.1122, %26 ]
+  %.0119 = phi ptr [ %2, %1 ], [ %28, %26 ]
+  %4 = icmp ne ptr %.0119, null
   br i1 %4, label %5, label %29
 5:
-  %6 = load ptr, ptr %.0114, align 8
-  %7 = getelementptr inbounds nuw %struct.Entry, ptr %.0114, i32 0, i32 4
+  %6 = load ptr, ptr %.0119, align 8
+  %7 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 4
   %8 = load ptr, ptr %7, align 8
   %9 = icmp ne ptr %8, null
   br i1 %9, label %10, label %14
 10:
   %11 = getelementptr inbounds nuw %struct.Link, ptr %8, i32 0, i32 3
   %12 = load i64, ptr %11, align 8
-  %13 = icmp ugt i64 %12, %.0116
-  %spec.select = select i1 %13, i64 %12, i64 %.0116
+  %13 = icmp ugt i64 %12, %.0121
+  %spec.select = select i1 %13, i64 %12, i64 %.0121
   br label %14
 14:
-  %.1117 = phi i64 [ %.0116, %5 ], [ %spec.select, %10 ]
+  %.1122 = phi i64 [ %.0121, %5 ], [ %spec.select, %10 ]
   %15 = load ptr, ptr %7, align 8
   %16 = icmp ne ptr %15, null
   br i1 %16, label %17, label %26
@@ -1152,34 +1139,34 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   store ptr %22, ptr %25, align 8
   br label %26
 26:
-  %27 = getelementptr inbounds nuw %struct.Entry, ptr %.0114, i32 0, i32 1
+  %27 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 1
   %28 = load ptr, ptr %27, align 8
   br label %3
 29:
   %30 = load ptr, ptr %0, align 8
   br label %31
 31:
-  %.0112 = phi ptr [ %30, %29 ], [ %68, %66 ]
-  %32 = icmp ne ptr %.0112, null
+  %.0117 = phi ptr [ %30, %29 ], [ %68, %66 ]
+  %32 = icmp ne ptr %.0117, null
   br i1 %32, label %33, label %69
 33:
-  %34 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 14
+  %34 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 14
   %35 = load i64, ptr %34, align 8
   %36 = and i64 %35, 2
   %37 = icmp ne i64 %36, 0
   br i1 %37, label %38, label %52
 38:
-  %39 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 11
+  %39 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 11
   %40 = load i32, ptr %39, align 4
   %41 = icmp ne i32 %40, 0
   br i1 %41, label %42, label %52
 42:
-  %43 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 17
+  %43 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 17
   %44 = load i64, ptr %43, align 8
   %45 = icmp ne i64 %44, 0
   br i1 %45, label %49, label %46
 46:
-  %47 = load ptr, ptr %.0112, align 8
+  %47 = load ptr, ptr %.0117, align 8
   %48 = call i64 @malloc_usable_size(ptr noundef %47)
   br label %49
 49:
@@ -1190,12 +1177,12 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %53 = phi i64 [ %51, %49 ], [ 0, %38 ], [ 0, %33 ]
   br label %54
 54:
-  %.0111 = phi i64 [ %53, %52 ], [ %65, %64 ]
-  %55 = icmp ne i64 %.0111, 0
+  %.0116 = phi i64 [ %53, %52 ], [ %65, %64 ]
+  %55 = icmp ne i64 %.0116, 0
   br i1 %55, label %56, label %66
 56:
-  %57 = load ptr, ptr %.0112, align 8
-  %58 = getelementptr inbounds nuw i8, ptr %57, i64 %.0111
+  %57 = load ptr, ptr %.0117, align 8
+  %58 = getelementptr inbounds nuw i8, ptr %57, i64 %.0116
   %59 = getelementptr inbounds i8, ptr %58, i64 -8
   %60 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %59)
   %61 = icmp ne ptr %60, null
@@ -1205,239 +1192,235 @@ define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   store i32 1, ptr %63, align 8
   br label %64
 64:
-  %65 = sub i64 %.0111, 8
+  %65 = sub i64 %.0116, 8
   br label %54
 66:
-  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.0112, i32 0, i32 1
+  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 1
   %68 = load ptr, ptr %67, align 8
   br label %31
 69:
-  %.2118 = phi i64 [ %163, %162 ], [ %.0116, %31 ]
-  %.0115 = phi i32 [ %.1, %162 ], [ 0, %31 ]
-  %70 = icmp ne i64 %.2118, 0
-  br i1 %70, label %71, label %164
+  %.2123 = phi i64 [ %161, %160 ], [ %.0121, %31 ]
+  %.0120 = phi i32 [ %.1, %160 ], [ 0, %31 ]
+  %70 = icmp ne i64 %.2123, 0
+  br i1 %70, label %71, label %162
 71:
   %72 = load ptr, ptr %0, align 8
   br label %73
 73:
-  %.1 = phi i32 [ %.0115, %71 ], [ %.2, %159 ]
-  %.0 = phi ptr [ %72, %71 ], [ %161, %159 ]
+  %.1 = phi i32 [ %.0120, %71 ], [ %.2, %157 ]
+  %.0 = phi ptr [ %72, %71 ], [ %159, %157 ]
   %74 = icmp ne ptr %.0, null
-  br i1 %74, label %75, label %162
+  br i1 %74, label %75, label %160
 75:
   %76 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 4
   %77 = load ptr, ptr %76, align 8
   %78 = icmp ne ptr %77, null
-  br i1 %78, label %79, label %159
+  br i1 %78, label %79, label %157
 79:
   %80 = getelementptr inbounds nuw %struct.Link, ptr %77, i32 0, i32 3
   %81 = load i64, ptr %80, align 8
-  %82 = icmp eq i64 %81, %.2118
-  br i1 %82, label %83, label %159
+  %82 = icmp eq i64 %81, %.2123
+  br i1 %82, label %83, label %157
 83:
   %84 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
   %85 = load i32, ptr %84, align 8
   %86 = icmp ne i32 %85, 0
-  br i1 %86, label %159, label %87
+  br i1 %86, label %157, label %87
 87:
   %88 = load ptr, ptr %.0, align 8
   %89 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %77, ptr noundef %88, ptr noundef %88, i32 noundef 0)
   br label %90
 90:
-  %.0119 = phi ptr [ %89, %87 ], [ %.1120, %105 ]
-  %91 = icmp ne ptr %.0119, null
-  br i1 %91, label %92, label %155
+  %.0124 = phi ptr [ %89, %87 ], [ %.1125, %105 ]
+  %91 = icmp ne ptr %.0124, null
+  br i1 %91, label %92, label %153
 92:
-  %93 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 3
+  %93 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 3
   %94 = load ptr, ptr %93, align 8
-  %95 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 22
+  %95 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 22
   %96 = load ptr, ptr %95, align 8
   %97 = getelementptr inbounds nuw %struct.Link, ptr %96, i32 0, i32 4
   %98 = load i64, ptr %97, align 8
   %99 = icmp ne i64 %98, 0
   br i1 %99, label %103, label %100
 100:
-  %101 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 18
+  %101 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 18
   %102 = load i64, ptr %101, align 8
   br label %103
 103:
   %104 = phi i64 [ %102, %100 ], [ %98, %92 ]
   br label %105
 105:
-  %.0122 = phi i64 [ 0, %103 ], [ %154, %153 ]
-  %.1120 = phi ptr [ %94, %103 ], [ %.2121, %153 ]
-  %106 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 18
+  %.0127 = phi i64 [ 0, %103 ], [ %152, %151 ]
+  %.1125 = phi ptr [ %94, %103 ], [ %.2126, %151 ]
+  %106 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 18
   %107 = load i64, ptr %106, align 8
-  %108 = icmp ult i64 %.0122, %107
+  %108 = icmp ult i64 %.0127, %107
   br i1 %108, label %109, label %90
 109:
   %110 = load ptr, ptr %95, align 8
   %111 = getelementptr inbounds nuw %struct.Link, ptr %110, i32 0, i32 6
   br label %112
 112:
-  %.0123 = phi ptr [ %111, %109 ], [ %152, %151 ]
-  %.2121 = phi ptr [ %.1120, %109 ], [ %.3, %151 ]
+  %.0128 = phi ptr [ %111, %109 ], [ %150, %149 ]
+  %.2126 = phi ptr [ %.1125, %109 ], [ %.3, %149 ]
   %113 = load ptr, ptr %95, align 8
   %114 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 6
   %115 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 5
   %116 = load i64, ptr %115, align 8
   %117 = getelementptr inbounds nuw %struct.Run, ptr %114, i64 %116
-  %118 = icmp ult ptr %.0123, %117
-  br i1 %118, label %119, label %153
+  %118 = icmp ult ptr %.0128, %117
+  br i1 %118, label %119, label %151
 119:
-  %120 = load i64, ptr %.0123, align 8
-  %121 = add i64 %.0122, %120
-  %122 = load i64, ptr %106, align 8
-  %123 = icmp ult i64 %121, %122
-  br i1 %123, label %124, label %129
-124:
-  %125 = getelementptr inbounds nuw %struct.Run, ptr %.0123, i32 0, i32 1
-  %126 = load i64, ptr %125, align 8
-  %127 = sub i64 %122, %121
-  %128 = icmp ult i64 %126, %127
-  %. = select i1 %128, i64 %126, i64 %127
+  %120 = load i64, ptr %.0128, align 8
+  %121 = add i64 %.0127, %120
+  %122 = getelementptr inbounds nuw %struct.Run, ptr %.0128, i32 0, i32 1
+  %123 = load i64, ptr %122, align 8
+  %124 = load i64, ptr %106, align 8
+  %125 = icmp ult i64 %121, %124
+  %. = select i1 %125, i64 %121, i64 %124
+  %126 = sub i64 %124, %.
+  %127 = icmp ult i64 %123, %126
+  %128 = select i1 %127, i64 %123, i64 %126
   br label %129
 129:
-  %130 = phi i64 [ %., %124 ], [ 0, %119 ]
-  br label %131
+  %.0129 = phi i64 [ %128, %119 ], [ 0, %148 ]
+  %.3 = phi ptr [ %.2126, %119 ], [ %.4, %148 ]
+  %130 = icmp ne i64 %.0129, 0
+  br i1 %130, label %131, label %149
 131:
-  %.0124 = phi i64 [ %130, %129 ], [ 0, %150 ]
-  %.3 = phi ptr [ %.2121, %129 ], [ %.4, %150 ]
-  %132 = icmp ne i64 %.0124, 0
-  br i1 %132, label %133, label %151
-133:
-  %134 = getelementptr inbounds nuw %struct.Run, ptr %.0123, i32 0, i32 3
-  %135 = load ptr, ptr %134, align 8
-  %136 = icmp eq ptr %135, null
-  %137 = icmp ult i64 %.0124, 8
-  %or.cond = or i1 %136, %137
-  br i1 %or.cond, label %150, label %138
-138:
-  %139 = load ptr, ptr %.0119, align 8
-  %140 = getelementptr inbounds nuw i8, ptr %139, i64 %121
-  %141 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 21
-  %142 = load ptr, ptr %141, align 8
-  %143 = getelementptr inbounds nuw i8, ptr %142, i64 %121
-  %144 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 13
-  %145 = load i32, ptr %144, align 4
-  %146 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %135, ptr noundef %140, ptr noundef %143, i32 noundef %145)
-  %147 = icmp ne ptr %146, null
-  br i1 %147, label %148, label %150
+  %132 = getelementptr inbounds nuw %struct.Run, ptr %.0128, i32 0, i32 3
+  %133 = load ptr, ptr %132, align 8
+  %134 = icmp eq ptr %133, null
+  %135 = icmp ult i64 %.0129, 8
+  %or.cond = or i1 %134, %135
+  br i1 %or.cond, label %148, label %136
+136:
+  %137 = load ptr, ptr %.0124, align 8
+  %138 = getelementptr inbounds nuw i8, ptr %137, i64 %121
+  %139 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 21
+  %140 = load ptr, ptr %139, align 8
+  %141 = getelementptr inbounds nuw i8, ptr %140, i64 %121
+  %142 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 13
+  %143 = load i32, ptr %142, align 4
+  %144 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %133, ptr noundef %138, ptr noundef %141, i32 noundef %143)
+  %145 = icmp ne ptr %144, null
+  br i1 %145, label %146, label %148
+146:
+  %147 = getelementptr inbounds nuw %struct.Entry, ptr %144, i32 0, i32 3
+  store ptr %.3, ptr %147, align 8
+  br label %148
 148:
-  %149 = getelementptr inbounds nuw %struct.Entry, ptr %146, i32 0, i32 3
-  store ptr %.3, ptr %149, align 8
-  br label %150
-150:
-  %.4 = phi ptr [ %.3, %133 ], [ %146, %148 ], [ %.3, %138 ]
-  br label %131
-151:
-  %152 = getelementptr inbounds nuw %struct.Run, ptr %.0123, i32 1
+  %.4 = phi ptr [ %.3, %131 ], [ %144, %146 ], [ %.3, %136 ]
+  br label %129
+149:
+  %150 = getelementptr inbounds nuw %struct.Run, ptr %.0128, i32 1
   br label %112
-153:
-  %154 = add i64 %.0122, %104
+151:
+  %152 = add i64 %.0127, %104
   br label %105
-155:
-  %156 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
-  %157 = load i32, ptr %156, align 4
-  %158 = or i32 %.1, %157
-  br label %159
-159:
-  %.2 = phi i32 [ %.1, %83 ], [ %158, %155 ], [ %.1, %79 ], [ %.1, %75 ]
-  %160 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
-  %161 = load ptr, ptr %160, align 8
+153:
+  %154 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
+  %155 = load i32, ptr %154, align 4
+  %156 = or i32 %.1, %155
+  br label %157
+157:
+  %.2 = phi i32 [ %.1, %83 ], [ %156, %153 ], [ %.1, %79 ], [ %.1, %75 ]
+  %158 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %159 = load ptr, ptr %158, align 8
   br label %73
-162:
-  %163 = add i64 %.2118, -1
+160:
+  %161 = add i64 %.2123, -1
   br label %69
+162:
+  %163 = icmp ne i32 %.0120, 0
+  br i1 %163, label %164, label %226
 164:
-  %165 = icmp ne i32 %.0115, 0
-  br i1 %165, label %166, label %228
+  %165 = load ptr, ptr %0, align 8
+  br label %166
 166:
-  %167 = load ptr, ptr %0, align 8
-  br label %168
+  %.0115 = phi ptr [ %165, %164 ], [ %186, %184 ]
+  %167 = icmp ne ptr %.0115, null
+  br i1 %167, label %168, label %187
 168:
-  %.0110 = phi ptr [ %167, %166 ], [ %188, %186 ]
-  %169 = icmp ne ptr %.0110, null
-  br i1 %169, label %170, label %189
-170:
-  %171 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 4
-  %172 = load ptr, ptr %171, align 8
-  %173 = icmp ne ptr %172, null
-  br i1 %173, label %174, label %186
-174:
-  %175 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 8
-  %176 = load i32, ptr %175, align 8
-  %177 = icmp ne i32 %176, 0
-  br i1 %177, label %186, label %178
-178:
-  %179 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 5
-  %180 = load ptr, ptr %179, align 8
-  %181 = icmp ne ptr %180, null
-  br i1 %181, label %182, label %186
-182:
-  %183 = load ptr, ptr %.0110, align 8
-  %184 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %180)
-  %185 = getelementptr inbounds nuw %struct.Entry, ptr %184, i32 0, i32 20
-  store ptr %183, ptr %185, align 8
-  br label %186
-186:
-  %187 = getelementptr inbounds nuw %struct.Entry, ptr %.0110, i32 0, i32 1
-  %188 = load ptr, ptr %187, align 8
-  br label %168
+  %169 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 4
+  %170 = load ptr, ptr %169, align 8
+  %171 = icmp ne ptr %170, null
+  br i1 %171, label %172, label %184
+172:
+  %173 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 8
+  %174 = load i32, ptr %173, align 8
+  %175 = icmp ne i32 %174, 0
+  br i1 %175, label %184, label %176
+176:
+  %177 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 5
+  %178 = load ptr, ptr %177, align 8
+  %179 = icmp ne ptr %178, null
+  br i1 %179, label %180, label %184
+180:
+  %181 = load ptr, ptr %.0115, align 8
+  %182 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %178)
+  %183 = getelementptr inbounds nuw %struct.Entry, ptr %182, i32 0, i32 20
+  store ptr %181, ptr %183, align 8
+  br label %184
+184:
+  %185 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 1
+  %186 = load ptr, ptr %185, align 8
+  br label %166
+187:
+  %188 = load ptr, ptr %0, align 8
+  br label %189
 189:
-  %190 = load ptr, ptr %0, align 8
-  br label %191
+  %.0118 = phi ptr [ %188, %187 ], [ %225, %223 ]
+  %190 = icmp ne ptr %.0118, null
+  br i1 %190, label %191, label %226
 191:
-  %.0113 = phi ptr [ %190, %189 ], [ %227, %225 ]
-  %192 = icmp ne ptr %.0113, null
-  br i1 %192, label %193, label %228
-193:
-  %194 = getelementptr inbounds nuw %struct.Entry, ptr %.0113, i32 0, i32 9
-  %195 = load i32, ptr %194, align 4
-  %196 = icmp ne i32 %195, 0
-  br i1 %196, label %197, label %201
-197:
-  %198 = load ptr, ptr %.0113, align 8
-  %199 = load ptr, ptr %198, align 8
-  %200 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %199)
-  br label %201
-201:
-  %202 = phi ptr [ %200, %197 ], [ null, %193 ]
-  %203 = icmp ne ptr %202, null
-  br i1 %203, label %204, label %213
-204:
-  %205 = getelementptr inbounds nuw %struct.Entry, ptr %202, i32 0, i32 20
-  %206 = load ptr, ptr %205, align 8
-  %207 = icmp ne ptr %206, null
-  br i1 %207, label %208, label %213
-208:
-  %209 = load ptr, ptr %.0113, align 8
-  %210 = ptrtoint ptr %206 to i64
-  %211 = ptrtoint ptr %209 to i64
-  %212 = sub i64 %210, %211
-  br label %213
-213:
-  %214 = phi i64 [ %212, %208 ], [ 0, %204 ], [ 0, %201 ]
-  %215 = icmp ne i64 %214, 0
-  br i1 %215, label %216, label %225
-216:
-  %217 = getelementptr inbounds nuw %struct.Entry, ptr %.0113, i32 0, i32 7
-  %218 = load i64, ptr %217, align 8
-  %219 = icmp ne i64 %218, 0
-  br i1 %219, label %220, label %223
-220:
-  %221 = srem i64 %214, %218
-  %222 = icmp ne i64 %221, 0
-  br i1 %222, label %223, label %225
-223:
-  %224 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
+  %192 = getelementptr inbounds nuw %struct.Entry, ptr %.0118, i32 0, i32 9
+  %193 = load i32, ptr %192, align 4
+  %194 = icmp ne i32 %193, 0
+  br i1 %194, label %195, label %199
+195:
+  %196 = load ptr, ptr %.0118, align 8
+  %197 = load ptr, ptr %196, align 8
+  %198 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %197)
+  br label %199
+199:
+  %200 = phi ptr [ %198, %195 ], [ null, %191 ]
+  %201 = icmp ne ptr %200, null
+  br i1 %201, label %202, label %211
+202:
+  %203 = getelementptr inbounds nuw %struct.Entry, ptr %200, i32 0, i32 20
+  %204 = load ptr, ptr %203, align 8
+  %205 = icmp ne ptr %204, null
+  br i1 %205, label %206, label %211
+206:
+  %207 = load ptr, ptr %.0118, align 8
+  %208 = ptrtoint ptr %204 to i64
+  %209 = ptrtoint ptr %207 to i64
+  %210 = sub i64 %208, %209
+  br label %211
+211:
+  %212 = phi i64 [ %210, %206 ], [ 0, %202 ], [ 0, %199 ]
+  %213 = icmp ne i64 %212, 0
+  br i1 %213, label %214, label %223
+214:
+  %215 = getelementptr inbounds nuw %struct.Entry, ptr %.0118, i32 0, i32 7
+  %216 = load i64, ptr %215, align 8
+  %217 = icmp ne i64 %216, 0
+  br i1 %217, label %218, label %221
+218:
+  %219 = srem i64 %212, %216
+  %220 = icmp ne i64 %219, 0
+  br i1 %220, label %221, label %223
+221:
+  %222 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
   call void @abort()
   unreachable
-225:
-  %226 = getelementptr inbounds nuw %struct.Entry, ptr %.0113, i32 0, i32 1
-  %227 = load ptr, ptr %226, align 8
-  br label %191
-228:
+223:
+  %224 = getelementptr inbounds nuw %struct.Entry, ptr %.0118, i32 0, i32 1
+  %225 = load ptr, ptr %224, align 8
+  br label %189
+226:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
