@@ -111,6 +111,26 @@ fn compare(name: &str, subject: Subject, gradient: fn(&[f64; 6], &mut [f64; 6]),
     }
 }
 
+#[derive(Clone, Copy)]
+enum Number {
+    Whole(i64),
+    Real(f64),
+}
+
+// The sum of the integers is checked for overflow.
+extern "C" fn summed(x: &[f64; 6]) -> f64 {
+    use Number::{Real, Whole};
+    let real = |number| match number {
+        Whole(whole) => whole as f64,
+        Real(real) => real,
+    };
+    let add = |one, other| match (one, other) {
+        (Whole(one), Whole(other)) => Whole(i64::checked_add(one, other).unwrap()),
+        _ => Real(real(one) + real(other)),
+    };
+    real(black_box(vec![Whole(2), Whole(3), Real(x[1])]).into_iter().reduce(add).unwrap())
+}
+
 macro_rules! check {
     ($($subject:ident)*) => {$(compare(
         stringify!($subject),
@@ -122,6 +142,6 @@ macro_rules! check {
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
-    check!(reordered cloned boxed narrow_map record_map);
+    check!(reordered cloned boxed narrow_map record_map summed);
     0
 }

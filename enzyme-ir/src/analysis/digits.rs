@@ -79,6 +79,9 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         for user in value.users().filter(|user| program[program.owner(*user)].cfg.find(user.block()).is_some()) {
             match (user.op(), program.operation(user), digits.culprit) {
                 _ if is_understood(user) => {}
+                // LLVM reads both members of a tagged union from the integer that has just been stored.
+                (Some(Op::BitCast), _, Some(culprit))
+                    if digits.may_be_number && is_arithmetic(culprit) && value.users().any(is_conversion) => {}
                 (Some(Op::BitCast), _, Some(culprit)) if user.ty().has_float() && activity.matters(user) => {
                     _ = found.insert(user, culprit)
                 }
@@ -156,6 +159,10 @@ fn is_size(analysis: &Analysis<'_>, number: Value) -> bool {
         pending.extend(value.users().filter(|&user| is_integer(value) && seen.insert(user)));
     }
     false
+}
+
+fn is_conversion(operation: Value) -> bool {
+    matches!(operation.op(), Some(Op::SiToFp | Op::UiToFp))
 }
 
 fn is_byte_swap(operation: Value) -> bool {

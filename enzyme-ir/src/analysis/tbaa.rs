@@ -61,6 +61,10 @@ pub(crate) fn loads_floats(load: Value) -> bool {
         && matches!(scalar(load), Some(Scalar::Real(precision)) if Some(8 * precision.bytes() as u32) == load.ty().int_bits())
 }
 
+pub(crate) fn loads_class_table(load: Value) -> bool {
+    access_type(load).and_then(|ty| ty.operand(0)?.as_string()).is_some_and(|name| name == "vtable pointer")
+}
+
 /// The mangled name of the record whose member is accessed, and where that member begins.
 pub(crate) fn member(instruction: Value) -> Option<(String, i64)> {
     let tag = instruction.metadata("tbaa")?;

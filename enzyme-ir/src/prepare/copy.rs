@@ -55,6 +55,7 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     super::library::note_new_string(copy, &original.name());
     super::strict::relax(copy);
     super::marks::apply(copy);
+    super::tables::mark_virtual_calls(copy);
     super::assembly::dissolve(copy);
     super::vectors::take_apart(copy);
     copy

@@ -3,6 +3,8 @@
 //! Each such call first goes to a dispatcher of its own, which gains a case whenever the analysis of
 //! origins finds a target. A new target brings new code, so this repeats until none is found.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::closures::Closure;
@@ -10,7 +12,7 @@ use super::library::{Resource, is_monotonic_table};
 use super::{copy, tables};
 use crate::analysis::cells::Cells;
 use crate::analysis::origins::{Object, ObjectId, Origins};
-use crate::llvm::{Attribute, Block, Builder, Function, Op, Place, Value, ValueKind};
+use crate::llvm::{Attribute, Block, Builder, Function, Op, Place, Type, Value, ValueKind};
 use crate::runtime;
 
 const GUESS: &str = "enzyme.guess";
@@ -46,14 +48,14 @@ pub(super) fn mark_as_guess(call: Value) {
 
 pub(super) fn is_indirect(instruction: Value) -> bool {
     let is_computed = || instruction.called_function().is_none() && instruction.callee().kind() != ValueKind::InlineAsm;
-    instruction.is_call() && is_computed() && !instruction.call_type().is_variadic() && !is_guess(instruction)
+    instruction.is_call() && is_computed() && !is_guess(instruction)
 }
 
 impl Dispatcher {
     /// Replaces the call.
     pub fn new(call: Value) -> Dispatcher {
         let (module, ty) = (call.function().module(), call.call_type());
-        let parameters = [ty.parameters(), vec![module.pointer()]].concat();
+        let parameters: Vec<Type> = call.arguments().into_iter().map(Value::ty).chain([module.pointer()]).collect();
         let function = module.add_function("enzyme.dispatch", ty.result().function(&parameters));
         function.make_internal();
         let b = Builder::new(module);
@@ -90,13 +92,15 @@ impl Dispatcher {
         }
     }
 
-    /// Adds a case for each new target, and says whether the analyses have more to see.
+    /// Adds a case for each new target, and says whether the analyses have more to see. `readers` may use active
+    /// globals, which no check of a call's arguments would show.
     pub fn extend(
         &mut self,
         cells: &Cells,
         origins: &Origins,
         sees_varied: bool,
         is_lost: &dyn Fn(Value) -> bool,
+        readers: &LazyCell<Vec<Function>, impl FnOnce() -> Vec<Function>>,
     ) -> bool {
         let objects: Vec<Object> =
             origins.of(self.model.callee()).iter().map(|&object| origins.objects[object]).collect();
@@ -140,11 +144,20 @@ impl Dispatcher {
             }
         }
         if may_be_any && may_guess && !std::mem::replace(&mut self.has_guessed, true) {
-            let ty = self.model.call_type();
             let functions = self.function.module().functions();
             let guesses =
-                functions.filter(|&function| function.ty() == ty && tables::may_be_called(function, self.slot));
+                functions.filter(|&function| self.fits(function) && tables::may_be_called(function, self.slot));
             guesses.take(MOST_GUESSES).collect::<Vec<_>>().into_iter().for_each(|guess| self.add_case(guess, true));
+        }
+        if may_be_any {
+            let is_possible = |reader: &Function| self.fits(*reader) && tables::may_be_called(*reader, self.slot);
+            readers
+                .iter()
+                .copied()
+                .filter(is_possible)
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|it| self.add_case(it, true));
         }
         self.leads_somewhere = !objects.is_empty();
         self.is_open |= may_be_any;
@@ -168,7 +181,10 @@ impl Dispatcher {
     }
 
     fn call_and_return(&self, b: &Builder, target: Option<Function>, is_guess: bool) {
-        let call = b.insert(self.model.duplicate());
+        let call = match target.filter(|target| target.ty() != self.model.call_type()) {
+            Some(target) => b.call(target, &self.model.arguments()),
+            None => b.insert(self.model.duplicate()),
+        };
         target.into_iter().for_each(|target| call.set_callee(target));
         if is_guess {
             mark_as_guess(call);
@@ -186,11 +202,16 @@ impl Dispatcher {
         self.end = miss;
     }
 
-    fn add_case(&mut self, target: Function, is_guess: bool) {
-        if target.ty() == self.model.call_type()
+    /// Old C calls a function without a prototype as if it were variadic.
+    fn fits(&self, target: Function) -> bool {
+        let (ty, called_as) = (target.ty(), self.model.call_type());
+        let given = || self.model.arguments().into_iter().map(Value::ty).collect::<Vec<_>>();
+        (ty == called_as || called_as.is_variadic() && ty == called_as.result().function(&given()))
             && target.shares_convention_with(self.model)
-            && self.targets.insert(target)
-        {
+    }
+
+    fn add_case(&mut self, target: Function, is_guess: bool) {
+        if self.fits(target) && self.targets.insert(target) {
             let b = Builder::new(self.function.module());
             self.add_test(&b, |pointer| b.equal(pointer, target.value()));
             self.call_and_return(&b, Some(self.specialised(target)), is_guess);

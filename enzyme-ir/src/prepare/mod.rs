@@ -33,6 +33,7 @@ mod variadic;
 mod vectors;
 mod x86;
 
+use std::cell::LazyCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -193,6 +194,8 @@ impl Prepared {
                     .iter()
                     .flat_map(|&global| origins.of(global))
                     .any(|&object| activity.is_varied(object));
+            let is_at_risk = |&&global: &&Value| !global.is_read_only_global() && is_varied(global);
+            let readers = LazyCell::new(|| tables::reaching(cells.globals.iter().filter(is_at_risk).copied()));
             let beyond_unions = cells.nodes_beyond_unions();
             let is_retyped = |cast: Value| cast.is(Op::IntToPtr) && cast.operand(0).is(Op::BitCast);
             let has_retyped = program.instructions().any(is_retyped);
@@ -213,6 +216,7 @@ impl Prepared {
                             .split_last()
                             .is_some_and(|(_, arguments)| arguments.iter().copied().any(is_varied)),
                     &is_lost,
+                    &readers,
                 )
             };
             let needs_bodies = self.library.crates.demand(&program, &cells, &activity);
@@ -249,6 +253,7 @@ impl Prepared {
         }
         rewrite::define_lanes(copy);
         rewrite::expand_masked_merges(copy);
+        rewrite::uncheck_results(copy);
         choices::spell_out(copy);
         members::load_by_type(copy);
         if !request.is_split_forward() {

@@ -176,3 +176,22 @@ pub(super) fn mark_member_arrays(function: Function) {
         }
     }
 }
+
+/// Arithmetic that is checked for overflow gives the plain result, as which the integer member of a union can be followed.
+pub(super) fn uncheck_results(function: Function) {
+    let b = Builder::new(function.module());
+    let plain = |result: Value| {
+        let call = (result.is(Op::ExtractValue) && result.indices() == [0]).then(|| result.operand(0))?;
+        let name = call.called_function()?.intrinsic_name()?;
+        let op = match name.strip_suffix(".with.overflow")?.get("llvm.s".len()..)? {
+            "add" => Op::Add,
+            "sub" => Op::Sub,
+            _ => Op::Mul,
+        };
+        Some((result, op, call))
+    };
+    for (result, op, call) in function.instructions().filter_map(plain).collect::<Vec<_>>() {
+        result.replace_uses(b.before(result).binary(op, call.operand(0), call.operand(1)));
+        result.erase();
+    }
+}

@@ -1,27 +1,61 @@
 //! Which functions a call through a pointer from outside may mean. Each wrong guess blurs the types of its arguments.
 
-use crate::analysis::induction::base_and_offset;
-use crate::llvm::{Function, Op, Place, Value, ValueKind};
+use rustc_hash::FxHashSet;
 
-/// For what looks like a virtual call, the place in the object's table from which it takes its function.
+use crate::analysis::induction::base_and_offset;
+use crate::analysis::tbaa;
+use crate::llvm::{Attribute, Function, Op, Place, Value, ValueKind};
+
+const SLOT: &str = "enzyme.slot";
+
+/// Notes from which place in a C++ object's table each such call takes its function. The copy must be fresh, since
+/// only the shape of unoptimised code tells that from a table of the program's own.
+pub(super) fn mark_virtual_calls(copy: Function) {
+    let module = copy.module();
+    let slot = |call: Value| {
+        let entry = call.is_call().then(|| call.callee()).filter(|callee| callee.is(Op::Load))?.operand(0);
+        let (table, offset) = base_and_offset(module, entry);
+        let this = call.arguments().get(usize::from(call.has_attribute(Place::Parameter(0), "sret"))).copied();
+        let has_shape = || entry.is(Op::Gep) && entry.gep_type().is_pointer() && this == Some(table.operand(0));
+        let is_virtual = || match table.metadata("tbaa") {
+            Some(_) => tbaa::loads_class_table(table),
+            None => has_shape() && is_method(call),
+        };
+        (table.is(Op::Load) && is_virtual()).then_some(offset / 8)
+    };
+    for (call, slot) in copy.instructions().filter_map(|call| Some((call, slot(call)?))) {
+        call.add_attribute(Place::Function, Attribute::string(module, SLOT, &slot.to_string()));
+    }
+}
+
+/// C promises nothing of its pointers, and a method does of `this`.
+fn is_method(call: Value) -> bool {
+    (0..call.arguments().len().min(2)).any(|index| call.has_attribute(Place::Parameter(index), "dereferenceable"))
+}
+
 pub(super) fn slot_of(call: Value) -> Option<u64> {
-    let entry = Some(call.callee()).filter(|callee| callee.is(Op::Load))?;
-    let (table, offset) = base_and_offset(call.function().module(), entry.operand(0));
-    let this = usize::from(call.has_attribute(Place::Parameter(0), "sret"));
-    let is_method = table.is(Op::Load)
-        && call.arguments().get(this) == Some(&table.operand(0))
-        && call.has_attribute(Place::Parameter(this), "dereferenceable");
-    u64::try_from(offset / 8).ok().filter(|_| is_method)
+    call.string_attribute(Place::Function, SLOT)?.parse().ok()
 }
 
 /// Whether the program may have put the function in that slot, or anywhere if there is none.
 pub(super) fn may_be_called(function: Function, slot: Option<u64>) -> bool {
     let Some(slot) = slot else { return is_address_taken(function) };
-    let is_table = |user: &Value| user.kind() == ValueKind::Constant;
-    // A table that the program has written itself may have any order.
-    let fits = |table: Value| !is_virtual(table) || may_hold(table, slot, function);
+    let fits =
+        |table: Value| table.kind() == ValueKind::Constant && is_virtual(table) && may_hold(table, slot, function);
     let mut names = std::iter::once(function.value()).chain(function.value().users().filter(is_alias));
-    names.any(|name| name.users().filter(is_table).any(fits))
+    names.any(|name| name.users().any(fits))
+}
+
+/// The functions that name one of these variables, or a function or a table that does, in the order in which they are found.
+pub(super) fn reaching(globals: impl Iterator<Item = Value>) -> Vec<Function> {
+    let mut found: Vec<Value> = globals.collect();
+    let (mut seen, mut next) = (FxHashSet::from_iter(found.clone()), 0);
+    while let Some(&value) = found.get(next) {
+        let holders = value.users().map(|user| if user.is_instruction() { user.function().value() } else { user });
+        found.extend(holders.filter(|&holder| seen.insert(holder)));
+        next += 1;
+    }
+    found.into_iter().filter(|value| value.kind() == ValueKind::Function).filter_map(Value::as_function).collect()
 }
 
 fn is_alias(user: &Value) -> bool {

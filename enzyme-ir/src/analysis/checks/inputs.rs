@@ -50,7 +50,7 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
                 "let the function write the elements of an output in place, and work on a copy of an input",
             ),
             None => (
-                inputs.freed_by(call).filter(|&(_, is_read)| is_read)?.0,
+                inputs.freed_by(call).filter(|&(_, is_read)| is_read && analysis.is_certain[program.owner(call).0])?.0,
                 "memory of a duplicated argument may be freed, and the gradient by its contents with it",
                 "if it is an input, let the function work on a copy of it",
             ),

@@ -218,8 +218,8 @@ impl Checker<'_, '_> {
                         ("inline assembly".into(), "move it into a function and give that a rule")
                     }
                     None => (
-                        "a call through a pointer to a function that is not in this module".into(),
-                        "link its body into the module, or call it by name and give it a rule",
+                        "a call through a pointer to a function that is not in this module, or not among the first 64 that fit".into(),
+                        "link its body into the module, or call it by name",
                     ),
                 };
                 let diagnostic =

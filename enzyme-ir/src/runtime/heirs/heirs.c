@@ -71,7 +71,7 @@ Entry *follow(Log *log, const Link *link, char **from, char **to, int is_reshape
     Entry *block = enter(log, *old), *heir = find(log, *to);
     if (block->is_born) return 0;
     int is_vector = link->is_vector && (!slot || slot->link->is_vector) && old[0] <= old[1] && old[1] <= old[2];
-    if (block->is_dead) is_vector &= block->bytes == (size_t)(old[2] - old[0]);
+    if (is_vector && block->is_dead) is_vector = block->bytes == (size_t)(old[2] - old[0]);
     // The place may have held no vector at all, unless its block is freed or is still a vector's.
     int is_held = is_vector && link->is_sure && (block->capacity == old[2] || (to[0] == old[0] && to[2] == old[2]));
     if (is_held || (is_vector && block->is_dead)) clear_spare(log, link, old[1], old[2] - old[1]);

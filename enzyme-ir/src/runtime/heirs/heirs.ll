@@ -602,7 +602,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %18 = select i1 %16, ptr %17, ptr %2
   %19 = load ptr, ptr %18, align 8
   %20 = icmp ne ptr %19, null
-  br i1 %20, label %21, label %375
+  br i1 %20, label %21, label %377
 21:
   %22 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
   %23 = load i64, ptr %22, align 8
@@ -618,7 +618,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %29 = xor i1 %28, true
   %30 = select i1 %26, i1 %29, i1 false
   %31 = zext i1 %30 to i32
-  br i1 %30, label %32, label %375
+  br i1 %30, label %32, label %377
 32:
   br i1 %16, label %33, label %38
 33:
@@ -626,7 +626,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
   %36 = load ptr, ptr %35, align 8
   %37 = icmp eq ptr %34, %36
-  br i1 %37, label %375, label %38
+  br i1 %37, label %377, label %38
 38:
   %39 = load ptr, ptr %18, align 8
   %40 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %39)
@@ -635,7 +635,7 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %43 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 10
   %44 = load i32, ptr %43, align 8
   %45 = icmp ne i32 %44, 0
-  br i1 %45, label %375, label %46
+  br i1 %45, label %377, label %46
 46:
   %47 = load i64, ptr %1, align 8
   %48 = icmp ne i64 %47, 0
@@ -662,25 +662,26 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 64:
   %65 = phi i1 [ false, %55 ], [ false, %50 ], [ false, %46 ], [ %63, %60 ]
   %66 = zext i1 %65 to i32
-  %67 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
-  %68 = load i32, ptr %67, align 4
-  %69 = icmp ne i32 %68, 0
-  br i1 %69, label %70, label %82
-70:
-  %71 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
-  %72 = load i64, ptr %71, align 8
-  %73 = getelementptr inbounds ptr, ptr %18, i64 2
-  %74 = load ptr, ptr %73, align 8
-  %75 = load ptr, ptr %18, align 8
-  %76 = ptrtoint ptr %74 to i64
+  br i1 %65, label %67, label %82
+67:
+  %68 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
+  %69 = load i32, ptr %68, align 4
+  %70 = icmp ne i32 %69, 0
+  br i1 %70, label %71, label %82
+71:
+  %72 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
+  %73 = load i64, ptr %72, align 8
+  %74 = getelementptr inbounds ptr, ptr %18, i64 2
+  %75 = load ptr, ptr %74, align 8
+  %76 = load ptr, ptr %18, align 8
   %77 = ptrtoint ptr %75 to i64
-  %78 = sub i64 %76, %77
-  %79 = icmp eq i64 %72, %78
-  %80 = zext i1 %79 to i32
-  %81 = and i32 %66, %80
+  %78 = ptrtoint ptr %76 to i64
+  %79 = sub i64 %77, %78
+  %80 = icmp eq i64 %73, %79
+  %81 = zext i1 %80 to i32
   br label %82
 82:
-  %.0229 = phi i32 [ %81, %70 ], [ %66, %64 ]
+  %.0229 = phi i32 [ %81, %71 ], [ %66, %67 ], [ %66, %64 ]
   %83 = icmp ne i32 %.0229, 0
   br i1 %83, label %84, label %.critedge254
 84:
@@ -709,396 +710,398 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 .critedge:
   br i1 %83, label %103, label %.critedge254
 103:
-  %104 = load i32, ptr %67, align 4
-  %105 = icmp ne i32 %104, 0
-  br i1 %105, label %.critedge241, label %.critedge254
+  %104 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
+  %105 = load i32, ptr %104, align 4
+  %106 = icmp ne i32 %105, 0
+  br i1 %106, label %.critedge241, label %.critedge254
 .critedge241:
-  %106 = getelementptr inbounds ptr, ptr %18, i64 1
-  %107 = load ptr, ptr %106, align 8
-  %108 = getelementptr inbounds ptr, ptr %18, i64 2
-  %109 = load ptr, ptr %108, align 8
-  %110 = ptrtoint ptr %109 to i64
-  %111 = ptrtoint ptr %107 to i64
-  %112 = sub i64 %110, %111
-  %113 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
-  %114 = load i64, ptr %113, align 8
-  %115 = icmp ne i64 %114, 0
-  %. = select i1 %115, i64 %114, i64 %112
-  br label %116
-116:
-  %.0228 = phi i64 [ 0, %.critedge241 ], [ %152, %151 ]
-  %117 = icmp ult i64 %.0228, %112
-  br i1 %117, label %118, label %153
-118:
-  %119 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
-  br label %120
-120:
-  %.0230 = phi ptr [ %119, %118 ], [ %150, %149 ]
-  %121 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  %122 = load i64, ptr %121, align 8
-  %123 = getelementptr inbounds nuw %struct.Run, ptr %119, i64 %122
-  %124 = icmp ult ptr %.0230, %123
-  br i1 %124, label %125, label %151
-125:
-  %126 = load i64, ptr %.0230, align 8
-  %127 = add i64 %.0228, %126
-  %128 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 1
-  %129 = load i64, ptr %128, align 8
-  %130 = icmp ult i64 %127, %112
-  %.242 = select i1 %130, i64 %127, i64 %112
-  %131 = sub i64 %112, %.242
-  %132 = icmp ult i64 %129, %131
-  %133 = select i1 %132, i64 %129, i64 %131
-  br label %134
-134:
-  %.0231 = phi i64 [ %133, %125 ], [ 0, %148 ]
-  %135 = icmp ne i64 %.0231, 0
-  br i1 %135, label %136, label %149
-136:
-  %137 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 3
-  %138 = load ptr, ptr %137, align 8
-  %139 = icmp ne ptr %138, null
-  br i1 %139, label %140, label %143
-140:
-  %141 = getelementptr inbounds nuw i8, ptr %107, i64 %127
-  %142 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %141)
-  br label %143
-143:
-  %144 = phi ptr [ %142, %140 ], [ null, %136 ]
-  %145 = icmp ne ptr %144, null
-  br i1 %145, label %146, label %148
-146:
-  %147 = getelementptr inbounds nuw %struct.Entry, ptr %144, i32 0, i32 8
-  store i32 1, ptr %147, align 8
-  br label %148
-148:
-  br label %134
+  %107 = getelementptr inbounds ptr, ptr %18, i64 1
+  %108 = load ptr, ptr %107, align 8
+  %109 = getelementptr inbounds ptr, ptr %18, i64 2
+  %110 = load ptr, ptr %109, align 8
+  %111 = ptrtoint ptr %110 to i64
+  %112 = ptrtoint ptr %108 to i64
+  %113 = sub i64 %111, %112
+  %114 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
+  %115 = load i64, ptr %114, align 8
+  %116 = icmp ne i64 %115, 0
+  %. = select i1 %116, i64 %115, i64 %113
+  br label %117
+117:
+  %.0228 = phi i64 [ 0, %.critedge241 ], [ %153, %152 ]
+  %118 = icmp ult i64 %.0228, %113
+  br i1 %118, label %119, label %154
+119:
+  %120 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  br label %121
+121:
+  %.0230 = phi ptr [ %120, %119 ], [ %151, %150 ]
+  %122 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  %123 = load i64, ptr %122, align 8
+  %124 = getelementptr inbounds nuw %struct.Run, ptr %120, i64 %123
+  %125 = icmp ult ptr %.0230, %124
+  br i1 %125, label %126, label %152
+126:
+  %127 = load i64, ptr %.0230, align 8
+  %128 = add i64 %.0228, %127
+  %129 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 1
+  %130 = load i64, ptr %129, align 8
+  %131 = icmp ult i64 %128, %113
+  %.242 = select i1 %131, i64 %128, i64 %113
+  %132 = sub i64 %113, %.242
+  %133 = icmp ult i64 %130, %132
+  %134 = select i1 %133, i64 %130, i64 %132
+  br label %135
+135:
+  %.0231 = phi i64 [ %134, %126 ], [ 0, %149 ]
+  %136 = icmp ne i64 %.0231, 0
+  br i1 %136, label %137, label %150
+137:
+  %138 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 3
+  %139 = load ptr, ptr %138, align 8
+  %140 = icmp ne ptr %139, null
+  br i1 %140, label %141, label %144
+141:
+  %142 = getelementptr inbounds nuw i8, ptr %108, i64 %128
+  %143 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %142)
+  br label %144
+144:
+  %145 = phi ptr [ %143, %141 ], [ null, %137 ]
+  %146 = icmp ne ptr %145, null
+  br i1 %146, label %147, label %149
+147:
+  %148 = getelementptr inbounds nuw %struct.Entry, ptr %145, i32 0, i32 8
+  store i32 1, ptr %148, align 8
+  br label %149
 149:
-  %150 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 1
-  br label %120
-151:
-  %152 = add i64 %.0228, %.
-  br label %116
-153:
-  %154 = load i64, ptr %113, align 8
-  %155 = icmp ne i64 %154, 0
-  %.243 = select i1 %155, i64 %154, i64 %112
-  br label %156
-156:
-  %.0232 = phi i64 [ 0, %153 ], [ %214, %213 ]
-  %157 = icmp ult i64 %.0232, %112
-  br i1 %157, label %158, label %.critedge254
-158:
-  %159 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
-  br label %160
-160:
-  %.0234 = phi ptr [ %159, %158 ], [ %212, %211 ]
-  %161 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  %162 = load i64, ptr %161, align 8
-  %163 = getelementptr inbounds nuw %struct.Run, ptr %159, i64 %162
-  %164 = icmp ult ptr %.0234, %163
-  br i1 %164, label %165, label %213
-165:
-  %166 = load i64, ptr %.0234, align 8
-  %167 = add i64 %.0232, %166
-  %168 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 1
-  %169 = load i64, ptr %168, align 8
-  %170 = icmp ult i64 %167, %112
-  %.244 = select i1 %170, i64 %167, i64 %112
-  %171 = sub i64 %112, %.244
-  %172 = icmp ult i64 %169, %171
-  %173 = select i1 %172, i64 %169, i64 %171
-  br label %174
-174:
-  %.0235 = phi i64 [ %173, %165 ], [ 0, %180 ]
-  %175 = icmp ne i64 %.0235, 0
-  br i1 %175, label %176, label %211
-176:
-  %177 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 2
-  %178 = load i64, ptr %177, align 8
-  %179 = icmp ne i64 %178, 0
-  %..0235 = select i1 %179, i64 %178, i64 %.0235
-  br label %180
-180:
-  %.0236 = phi i64 [ %167, %176 ], [ %181, %210 ]
-  %181 = add i64 %.0236, %..0235
-  %182 = add i64 %167, %.0235
-  %183 = icmp ule i64 %181, %182
-  br i1 %183, label %184, label %174
-184:
-  %185 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 3
-  %186 = load ptr, ptr %185, align 8
-  %187 = icmp ne ptr %186, null
-  br i1 %187, label %210, label %188
-188:
-  %189 = load i64, ptr %177, align 8
-  %190 = icmp ne i64 %189, 0
-  br i1 %190, label %191, label %.critedge248
-191:
-  %192 = getelementptr inbounds nuw i8, ptr %107, i64 %.0236
+  br label %135
+150:
+  %151 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 1
+  br label %121
+152:
+  %153 = add i64 %.0228, %.
+  br label %117
+154:
+  %155 = load i64, ptr %114, align 8
+  %156 = icmp ne i64 %155, 0
+  %.243 = select i1 %156, i64 %155, i64 %113
+  br label %157
+157:
+  %.0232 = phi i64 [ 0, %154 ], [ %215, %214 ]
+  %158 = icmp ult i64 %.0232, %113
+  br i1 %158, label %159, label %.critedge254
+159:
+  %160 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  br label %161
+161:
+  %.0234 = phi ptr [ %160, %159 ], [ %213, %212 ]
+  %162 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  %163 = load i64, ptr %162, align 8
+  %164 = getelementptr inbounds nuw %struct.Run, ptr %160, i64 %163
+  %165 = icmp ult ptr %.0234, %164
+  br i1 %165, label %166, label %214
+166:
+  %167 = load i64, ptr %.0234, align 8
+  %168 = add i64 %.0232, %167
+  %169 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 1
+  %170 = load i64, ptr %169, align 8
+  %171 = icmp ult i64 %168, %113
+  %.244 = select i1 %171, i64 %168, i64 %113
+  %172 = sub i64 %113, %.244
+  %173 = icmp ult i64 %170, %172
+  %174 = select i1 %173, i64 %170, i64 %172
+  br label %175
+175:
+  %.0235 = phi i64 [ %174, %166 ], [ 0, %181 ]
+  %176 = icmp ne i64 %.0235, 0
+  br i1 %176, label %177, label %212
+177:
+  %178 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 2
+  %179 = load i64, ptr %178, align 8
+  %180 = icmp ne i64 %179, 0
+  %..0235 = select i1 %180, i64 %179, i64 %.0235
+  br label %181
+181:
+  %.0236 = phi i64 [ %168, %177 ], [ %182, %211 ]
+  %182 = add i64 %.0236, %..0235
+  %183 = add i64 %168, %.0235
+  %184 = icmp ule i64 %182, %183
+  br i1 %184, label %185, label %175
+185:
+  %186 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 3
+  %187 = load ptr, ptr %186, align 8
+  %188 = icmp ne ptr %187, null
+  br i1 %188, label %211, label %189
+189:
+  %190 = load i64, ptr %178, align 8
+  %191 = icmp ne i64 %190, 0
+  br i1 %191, label %192, label %.critedge248
+192:
+  %193 = getelementptr inbounds nuw i8, ptr %108, i64 %.0236
   store i64 0, ptr %6, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %192, i64 %..0235, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %193, i64 %..0235, i1 false)
   %.0.188 = load i64, ptr %6, align 8
-  %193 = icmp ne i64 %.0.188, 0
-  br i1 %193, label %194, label %.critedge246
-194:
-  %195 = icmp eq i64 %..0235, 8
-  %196 = select i1 %195, i32 52, i32 23
-  %197 = zext i32 %196 to i64
-  %198 = lshr i64 %.0.188, %197
-  %199 = icmp ne i64 %198, 0
-  %200 = xor i1 %199, true
-  br i1 %200, label %210, label %.critedge246
+  %194 = icmp ne i64 %.0.188, 0
+  br i1 %194, label %195, label %.critedge246
+195:
+  %196 = icmp eq i64 %..0235, 8
+  %197 = select i1 %196, i32 52, i32 23
+  %198 = zext i32 %197 to i64
+  %199 = lshr i64 %.0.188, %198
+  %200 = icmp ne i64 %199, 0
+  %201 = xor i1 %200, true
+  br i1 %201, label %211, label %.critedge246
 .critedge246:
   store i64 0, ptr %7, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %192, i64 %..0235, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %193, i64 %..0235, i1 false)
   %.0.183 = load i64, ptr %7, align 8
-  %201 = icmp ne i64 %.0.183, 0
-  br i1 %201, label %202, label %.critedge248
-202:
-  %203 = icmp eq i64 %..0235, 8
-  %204 = select i1 %203, i32 52, i32 23
-  %205 = zext i32 %204 to i64
-  %206 = lshr i64 %.0.183, %205
-  %207 = icmp ne i64 %206, 0
-  %208 = xor i1 %207, true
-  br i1 %208, label %210, label %.critedge248
+  %202 = icmp ne i64 %.0.183, 0
+  br i1 %202, label %203, label %.critedge248
+203:
+  %204 = icmp eq i64 %..0235, 8
+  %205 = select i1 %204, i32 52, i32 23
+  %206 = zext i32 %205 to i64
+  %207 = lshr i64 %.0.183, %206
+  %208 = icmp ne i64 %207, 0
+  %209 = xor i1 %208, true
+  br i1 %209, label %211, label %.critedge248
 .critedge248:
-  %209 = getelementptr inbounds nuw i8, ptr %107, i64 %.0236
-  call void @llvm.memset.p0.i64(ptr align 1 %209, i8 0, i64 %..0235, i1 false)
-  br label %210
-210:
-  br label %180
+  %210 = getelementptr inbounds nuw i8, ptr %108, i64 %.0236
+  call void @llvm.memset.p0.i64(ptr align 1 %210, i8 0, i64 %..0235, i1 false)
+  br label %211
 211:
-  %212 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 1
-  br label %160
-213:
-  %214 = add i64 %.0232, %.243
-  br label %156
+  br label %181
+212:
+  %213 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 1
+  br label %161
+214:
+  %215 = add i64 %.0232, %.243
+  br label %157
 .critedge254:
-  %215 = icmp ne ptr %42, null
-  br i1 %215, label %216, label %220
-216:
-  %217 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
-  %218 = load i32, ptr %217, align 8
-  %219 = icmp ne i32 %218, 0
-  br label %220
-220:
-  %221 = phi i1 [ false, %.critedge254 ], [ %219, %216 ]
-  %222 = zext i1 %221 to i32
-  %223 = load i32, ptr %67, align 4
-  %224 = icmp ne i32 %223, 0
-  br i1 %224, label %232, label %225
-225:
-  %.not = xor i1 %221, true
+  %216 = icmp ne ptr %42, null
+  br i1 %216, label %217, label %221
+217:
+  %218 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
+  %219 = load i32, ptr %218, align 8
+  %220 = icmp ne i32 %219, 0
+  br label %221
+221:
+  %222 = phi i1 [ false, %.critedge254 ], [ %220, %217 ]
+  %223 = zext i1 %222 to i32
+  %224 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
+  %225 = load i32, ptr %224, align 4
+  %226 = icmp ne i32 %225, 0
+  br i1 %226, label %234, label %227
+227:
+  %.not = xor i1 %222, true
   %.not249 = xor i1 %16, true
   %brmerge = or i1 %.not, %.not249
-  br i1 %brmerge, label %375, label %226
-226:
-  %227 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
-  %228 = load ptr, ptr %227, align 8
-  %229 = icmp ne ptr %228, null
-  br i1 %229, label %375, label %230
-230:
-  %231 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
-  call void @abort()
-  unreachable
+  br i1 %brmerge, label %377, label %228
+228:
+  %229 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
+  %230 = load ptr, ptr %229, align 8
+  %231 = icmp ne ptr %230, null
+  br i1 %231, label %377, label %232
 232:
-  br i1 %83, label %233, label %240
-233:
-  %234 = getelementptr inbounds ptr, ptr %18, i64 1
-  %235 = load ptr, ptr %234, align 8
-  %236 = load ptr, ptr %18, align 8
-  %237 = ptrtoint ptr %235 to i64
-  %238 = ptrtoint ptr %236 to i64
-  %239 = sub i64 %237, %238
-  br label %247
-240:
-  %241 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
-  %242 = load i64, ptr %241, align 8
-  %243 = icmp ne i64 %242, 0
-  br i1 %243, label %247, label %244
-244:
-  %245 = load ptr, ptr %40, align 8
-  %246 = call i64 @malloc_usable_size(ptr noundef %245)
-  br label %247
-247:
-  %248 = phi i64 [ %239, %233 ], [ %246, %244 ], [ %242, %240 ]
-  br i1 %221, label %249, label %253
+  %233 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
+  call void @abort()
+  unreachable
+234:
+  br i1 %83, label %235, label %242
+235:
+  %236 = getelementptr inbounds ptr, ptr %18, i64 1
+  %237 = load ptr, ptr %236, align 8
+  %238 = load ptr, ptr %18, align 8
+  %239 = ptrtoint ptr %237 to i64
+  %240 = ptrtoint ptr %238 to i64
+  %241 = sub i64 %239, %240
+  br label %249
+242:
+  %243 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
+  %244 = load i64, ptr %243, align 8
+  %245 = icmp ne i64 %244, 0
+  br i1 %245, label %249, label %246
+246:
+  %247 = load ptr, ptr %40, align 8
+  %248 = call i64 @malloc_usable_size(ptr noundef %247)
+  br label %249
 249:
-  %250 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %251 = load i32, ptr %250, align 4
-  %252 = icmp ne i32 %251, 0
-  br i1 %252, label %253, label %267
-253:
-  %254 = icmp eq ptr %2, %3
-  %or.cond = and i1 %16, %254
-  br i1 %or.cond, label %255, label %375
+  %250 = phi i64 [ %241, %235 ], [ %248, %246 ], [ %244, %242 ]
+  br i1 %222, label %251, label %255
+251:
+  %252 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %253 = load i32, ptr %252, align 4
+  %254 = icmp ne i32 %253, 0
+  br i1 %254, label %255, label %269
 255:
-  %256 = load ptr, ptr %3, align 8
-  %257 = icmp ne ptr %256, null
-  br i1 %257, label %258, label %375
-258:
-  br i1 %215, label %259, label %263
-259:
-  %260 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %261 = load i32, ptr %260, align 4
-  %262 = icmp ne i32 %261, 0
-  br i1 %262, label %375, label %263
-263:
-  %264 = load ptr, ptr %18, align 8
-  %265 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %264, i64 noundef %248)
-  %266 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 9
-  store i32 %265, ptr %266, align 4
-  br label %375
-267:
-  %268 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
-  %269 = load ptr, ptr %268, align 8
-  %270 = load ptr, ptr %3, align 8
-  %271 = icmp eq ptr %269, %270
-  br i1 %271, label %375, label %272
-272:
-  %273 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
-  %274 = load i64, ptr %273, align 8
-  %275 = icmp ugt i64 %274, %248
-  br i1 %275, label %282, label %276
-276:
-  %277 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
-  %278 = load i64, ptr %277, align 8
-  %279 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
+  %256 = icmp eq ptr %2, %3
+  %or.cond = and i1 %16, %256
+  br i1 %or.cond, label %257, label %377
+257:
+  %258 = load ptr, ptr %3, align 8
+  %259 = icmp ne ptr %258, null
+  br i1 %259, label %260, label %377
+260:
+  br i1 %216, label %261, label %265
+261:
+  %262 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
+  %263 = load i32, ptr %262, align 4
+  %264 = icmp ne i32 %263, 0
+  br i1 %264, label %377, label %265
+265:
+  %266 = load ptr, ptr %18, align 8
+  %267 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %266, i64 noundef %250)
+  %268 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 9
+  store i32 %267, ptr %268, align 4
+  br label %377
+269:
+  %270 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
+  %271 = load ptr, ptr %270, align 8
+  %272 = load ptr, ptr %3, align 8
+  %273 = icmp eq ptr %271, %272
+  br i1 %273, label %377, label %274
+274:
+  %275 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
+  %276 = load i64, ptr %275, align 8
+  %277 = icmp ugt i64 %276, %250
+  br i1 %277, label %284, label %278
+278:
+  %279 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
   %280 = load i64, ptr %279, align 8
-  %281 = icmp ugt i64 %278, %280
-  br label %282
-282:
-  %283 = phi i1 [ true, %272 ], [ %281, %276 ]
-  %284 = zext i1 %283 to i32
-  %285 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
-  %286 = load i64, ptr %285, align 8
-  %287 = and i64 %286, 1
-  %288 = icmp ne i64 %287, 0
-  %.not250 = xor i1 %283, true
-  %brmerge251 = select i1 %288, i1 true, i1 %.not250
-  %289 = icmp ult i64 %248, 8
-  %or.cond252 = select i1 %brmerge251, i1 true, i1 %289
-  br i1 %or.cond252, label %309, label %290
-290:
-  %291 = load i64, ptr %273, align 8
-  %292 = sub i64 %248, 8
-  %293 = icmp ule i64 %291, %292
-  br i1 %293, label %309, label %294
-294:
-  %295 = load ptr, ptr %40, align 8
-  %296 = udiv i64 %248, 8
-  %297 = sub i64 %296, 1
-  %298 = getelementptr inbounds nuw i64, ptr %295, i64 %297
-  %299 = load i64, ptr %298, align 8
-  %300 = icmp ne i64 %299, 0
-  br i1 %300, label %301, label %309
-301:
-  %302 = icmp ugt i64 %248, 32
-  %303 = sub i64 %248, 24
-  %304 = select i1 %302, i64 %303, i64 8
-  %305 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %295, i64 noundef %304)
-  %306 = icmp ne i32 %305, 0
-  br i1 %306, label %307, label %309
-307:
-  %308 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
-  call void @abort()
-  unreachable
+  %281 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
+  %282 = load i64, ptr %281, align 8
+  %283 = icmp ugt i64 %280, %282
+  br label %284
+284:
+  %285 = phi i1 [ true, %274 ], [ %283, %278 ]
+  %286 = zext i1 %285 to i32
+  %287 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
+  %288 = load i64, ptr %287, align 8
+  %289 = and i64 %288, 1
+  %290 = icmp ne i64 %289, 0
+  %.not250 = xor i1 %285, true
+  %brmerge251 = select i1 %290, i1 true, i1 %.not250
+  %291 = icmp ult i64 %250, 8
+  %or.cond252 = select i1 %brmerge251, i1 true, i1 %291
+  br i1 %or.cond252, label %311, label %292
+292:
+  %293 = load i64, ptr %275, align 8
+  %294 = sub i64 %250, 8
+  %295 = icmp ule i64 %293, %294
+  br i1 %295, label %311, label %296
+296:
+  %297 = load ptr, ptr %40, align 8
+  %298 = udiv i64 %250, 8
+  %299 = sub i64 %298, 1
+  %300 = getelementptr inbounds nuw i64, ptr %297, i64 %299
+  %301 = load i64, ptr %300, align 8
+  %302 = icmp ne i64 %301, 0
+  br i1 %302, label %303, label %311
+303:
+  %304 = icmp ugt i64 %250, 32
+  %305 = sub i64 %250, 24
+  %306 = select i1 %304, i64 %305, i64 8
+  %307 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %297, i64 noundef %306)
+  %308 = icmp ne i32 %307, 0
+  br i1 %308, label %309, label %311
 309:
-  %.0 = phi i32 [ 0, %290 ], [ 0, %294 ], [ 0, %282 ], [ 1, %301 ]
-  %310 = icmp ne i32 %.0, 0
-  br i1 %310, label %375, label %311
-311:
-  %312 = load ptr, ptr %268, align 8
-  %313 = icmp ne ptr %312, null
-  br i1 %313, label %318, label %314
-314:
-  %315 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
-  %316 = load i32, ptr %315, align 8
-  %317 = icmp ne i32 %316, 0
-  br i1 %317, label %318, label %336
-318:
-  %319 = load ptr, ptr %268, align 8
-  %320 = icmp ne ptr %319, null
-  br i1 %320, label %323, label %321
-321:
-  %322 = load ptr, ptr %18, align 8
-  br label %323
-323:
-  %324 = phi ptr [ %322, %321 ], [ %319, %318 ]
-  %325 = load ptr, ptr %268, align 8
-  %326 = icmp ne ptr %325, null
-  br i1 %326, label %327, label %330
-327:
-  %328 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  %329 = load i64, ptr %328, align 8
-  br label %330
-330:
-  %331 = phi i64 [ %329, %327 ], [ %248, %323 ]
-  %332 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %324, i64 noundef %331)
-  %333 = icmp ne i32 %332, 0
-  br i1 %333, label %334, label %375
-334:
-  %335 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  %310 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
   call void @abort()
   unreachable
+311:
+  %.0 = phi i32 [ 0, %292 ], [ 0, %296 ], [ 0, %284 ], [ 1, %303 ]
+  %312 = icmp ne i32 %.0, 0
+  br i1 %312, label %377, label %313
+313:
+  %314 = load ptr, ptr %270, align 8
+  %315 = icmp ne ptr %314, null
+  br i1 %315, label %320, label %316
+316:
+  %317 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
+  %318 = load i32, ptr %317, align 8
+  %319 = icmp ne i32 %318, 0
+  br i1 %319, label %320, label %338
+320:
+  %321 = load ptr, ptr %270, align 8
+  %322 = icmp ne ptr %321, null
+  br i1 %322, label %325, label %323
+323:
+  %324 = load ptr, ptr %18, align 8
+  br label %325
+325:
+  %326 = phi ptr [ %324, %323 ], [ %321, %320 ]
+  %327 = load ptr, ptr %270, align 8
+  %328 = icmp ne ptr %327, null
+  br i1 %328, label %329, label %332
+329:
+  %330 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  %331 = load i64, ptr %330, align 8
+  br label %332
+332:
+  %333 = phi i64 [ %331, %329 ], [ %250, %325 ]
+  %334 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %326, i64 noundef %333)
+  %335 = icmp ne i32 %334, 0
+  br i1 %335, label %336, label %377
 336:
-  %337 = load i64, ptr %273, align 8
-  %338 = icmp ult i64 %248, %337
-  %.253 = select i1 %338, i64 %248, i64 %337
-  %339 = load ptr, ptr %3, align 8
-  store ptr %339, ptr %268, align 8
-  %340 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
-  store ptr %1, ptr %340, align 8
-  %341 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  store i64 %.253, ptr %341, align 8
-  store i32 1, ptr %315, align 8
-  %342 = icmp ne i32 %4, 0
-  br i1 %342, label %369, label %343
-343:
-  %344 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
-  %345 = load i64, ptr %344, align 8
-  %346 = icmp ne i64 %345, 0
-  br i1 %346, label %347, label %369
-347:
-  %.0238 = phi i32 [ %365, %354 ], [ 0, %343 ]
-  %.0237 = phi i64 [ %364, %354 ], [ 1, %343 ]
-  %348 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
-  %349 = load i8, ptr %348, align 4
-  %350 = zext i8 %349 to i32
-  %351 = mul nsw i32 2, %350
-  %352 = sub nsw i32 %351, 1
-  %353 = icmp slt i32 %.0238, %352
-  br i1 %353, label %354, label %366
-354:
-  %355 = mul i64 %.0237, 1099511628211
-  %356 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
-  %357 = sdiv i32 %.0238, 2
-  %358 = sext i32 %357 to i64
-  %359 = getelementptr inbounds [0 x [3 x i64]], ptr %356, i64 0, i64 %358
-  %360 = srem i32 %.0238, 2
-  %361 = sext i32 %360 to i64
-  %362 = getelementptr inbounds [3 x i64], ptr %359, i64 0, i64 %361
-  %363 = load i64, ptr %362, align 8
-  %364 = add i64 %355, %363
-  %365 = add nsw i32 %.0238, 1
-  br label %347
-366:
-  %367 = or i64 %.0237, -9223372036854775808
-  %368 = icmp ne i64 %345, %367
-  br label %369
-369:
-  %370 = phi i1 [ true, %336 ], [ false, %343 ], [ %368, %366 ]
-  %371 = zext i1 %370 to i32
-  %372 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
-  store i32 %371, ptr %372, align 4
-  %373 = load ptr, ptr %3, align 8
-  %374 = load ptr, ptr %18, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %373, ptr noundef %374)
-  br label %375
-375:
-  %.0239 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %226 ], [ null, %253 ], [ null, %267 ], [ %40, %369 ], [ null, %33 ], [ null, %25 ], [ null, %225 ], [ null, %263 ], [ null, %259 ], [ null, %255 ], [ null, %309 ], [ null, %330 ]
+  %337 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  call void @abort()
+  unreachable
+338:
+  %339 = load i64, ptr %275, align 8
+  %340 = icmp ult i64 %250, %339
+  %.253 = select i1 %340, i64 %250, i64 %339
+  %341 = load ptr, ptr %3, align 8
+  store ptr %341, ptr %270, align 8
+  %342 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
+  store ptr %1, ptr %342, align 8
+  %343 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
+  store i64 %.253, ptr %343, align 8
+  store i32 1, ptr %317, align 8
+  %344 = icmp ne i32 %4, 0
+  br i1 %344, label %371, label %345
+345:
+  %346 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
+  %347 = load i64, ptr %346, align 8
+  %348 = icmp ne i64 %347, 0
+  br i1 %348, label %349, label %371
+349:
+  %.0238 = phi i32 [ %367, %356 ], [ 0, %345 ]
+  %.0237 = phi i64 [ %366, %356 ], [ 1, %345 ]
+  %350 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
+  %351 = load i8, ptr %350, align 4
+  %352 = zext i8 %351 to i32
+  %353 = mul nsw i32 2, %352
+  %354 = sub nsw i32 %353, 1
+  %355 = icmp slt i32 %.0238, %354
+  br i1 %355, label %356, label %368
+356:
+  %357 = mul i64 %.0237, 1099511628211
+  %358 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
+  %359 = sdiv i32 %.0238, 2
+  %360 = sext i32 %359 to i64
+  %361 = getelementptr inbounds [0 x [3 x i64]], ptr %358, i64 0, i64 %360
+  %362 = srem i32 %.0238, 2
+  %363 = sext i32 %362 to i64
+  %364 = getelementptr inbounds [3 x i64], ptr %361, i64 0, i64 %363
+  %365 = load i64, ptr %364, align 8
+  %366 = add i64 %357, %365
+  %367 = add nsw i32 %.0238, 1
+  br label %349
+368:
+  %369 = or i64 %.0237, -9223372036854775808
+  %370 = icmp ne i64 %347, %369
+  br label %371
+371:
+  %372 = phi i1 [ true, %338 ], [ false, %345 ], [ %370, %368 ]
+  %373 = zext i1 %372 to i32
+  %374 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
+  store i32 %373, ptr %374, align 4
+  %375 = load ptr, ptr %3, align 8
+  %376 = load ptr, ptr %18, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %375, ptr noundef %376)
+  br label %377
+377:
+  %.0239 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %228 ], [ null, %255 ], [ null, %269 ], [ %40, %371 ], [ null, %33 ], [ null, %25 ], [ null, %227 ], [ null, %265 ], [ null, %261 ], [ null, %257 ], [ null, %311 ], [ null, %332 ]
   ret ptr %.0239
 }
 define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
