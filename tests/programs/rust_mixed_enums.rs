@@ -112,14 +112,14 @@ fn compare(name: &str, subject: Subject, gradient: fn(&[f64; 6], &mut [f64; 6]),
 }
 
 #[derive(Clone, Copy)]
-enum Number {
+enum Value {
     Whole(i64),
     Real(f64),
 }
 
 // The sum of the integers is checked for overflow.
 extern "C" fn summed(x: &[f64; 6]) -> f64 {
-    use Number::{Real, Whole};
+    use Value::{Real, Whole};
     let real = |number| match number {
         Whole(whole) => whole as f64,
         Real(real) => real,
