@@ -79,9 +79,11 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         for user in value.users().filter(|user| program[program.owner(*user)].cfg.find(user.block()).is_some()) {
             match (user.op(), program.operation(user), digits.culprit) {
                 _ if is_understood(user) => {}
-                // LLVM reads both members of a tagged union from the integer that has just been stored.
+                // LLVM reads both members of a tagged union from one integer, which has just been stored or is merged from both.
                 (Some(Op::BitCast), _, Some(culprit))
-                    if digits.may_be_number && is_arithmetic(culprit) && value.users().any(is_conversion) => {}
+                    if (digits.may_be_number || value.is(Op::Phi) || value.is(Op::Select))
+                        && is_arithmetic(culprit)
+                        && value.users().any(is_conversion) => {}
                 (Some(Op::BitCast), _, Some(culprit)) if user.ty().has_float() && activity.matters(user) => {
                     _ = found.insert(user, culprit)
                 }
