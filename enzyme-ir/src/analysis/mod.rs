@@ -208,6 +208,12 @@ impl<'r> Analysis<'r> {
         self.origins.of(pointer).iter().any(|&it| self.is_callers(it) && !is_flat(it) || self.origins.is_published[it])
     }
 
+    /// Whether it is a store, a copy or a fill.
+    pub fn is_write(&self, instruction: Value) -> bool {
+        instruction.is(Op::Store)
+            || matches!(self.program.external(instruction), Some(External::Copy { .. } | External::Fill))
+    }
+
     /// The destination of a store, a copy or a fill, and its length if that is known.
     pub fn written_range(&self, instruction: Value) -> (Value, Option<u64>) {
         match instruction.op() {

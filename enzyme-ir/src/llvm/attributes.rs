@@ -152,7 +152,6 @@ impl Value {
         unsafe { remove(self.0, place.raw(), kind_of(name)) }
     }
 
-    /// Only for a function.
     /// Gives a function the attributes of another, and no others.
     pub(super) fn set_attributes(self, place: Place, from: Value) {
         let wanted = from.attributes(place);
@@ -171,6 +170,7 @@ impl Value {
         wanted.into_iter().filter(|new| !known.contains(new)).for_each(|new| self.add_attribute(place, new));
     }
 
+    /// Only for a function.
     pub fn remove_string_attribute(self, place: Place, key: &str) {
         assert!(self.is_function_not_call());
         unsafe { LLVMRemoveStringAttributeAtIndex(self.0, place.raw(), key.as_ptr().cast(), key.len() as u32) }

@@ -73,10 +73,11 @@ fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
         };
         cells.pointer_cell_at(to, 0).filter(|_| bytes >= Some(8)).is_some_and(is_array)
     };
-    let is_write =
-        |it: &Value| it.is(Op::Store) || matches!(program.external(*it), Some(External::Copy { .. } | External::Fill));
-    let writes: Vec<Value> =
-        body.cfg.instructions().filter(is_write).filter(|&it| program.returns_after(it) && holds_array(it)).collect();
+    let writes: Vec<Value> = body
+        .cfg
+        .instructions()
+        .filter(|&it| analysis.is_write(it) && program.returns_after(it) && holds_array(it))
+        .collect();
     let written: FxHashSet<_> = writes.iter().map(|&write| place(analysis.written_range(write).0, 0)).collect();
     let moved = |&write: &Value| {
         let to = analysis.written_range(write).0;

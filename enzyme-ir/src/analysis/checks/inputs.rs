@@ -1,8 +1,11 @@
 //! Warns where reverse mode may lose or misread the seeds of a container that changes its size.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use crate::analysis::Analysis;
+use crate::analysis::externals::External;
 use crate::analysis::heirs::{Fate, Inputs};
 use crate::analysis::induction::gep_offset;
 use crate::analysis::origins::{Object, ObjectId};
@@ -16,7 +19,7 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
     if analysis.request.mode != Mode::Reverse || crate::rust::fixed::is_demanded(program.top().original) {
         return Vec::new();
     }
-    let (inputs, mut seen) = (Inputs::new(analysis), FxHashSet::default());
+    let (inputs, mut seen) = (LazyCell::new(|| Inputs::new(analysis)), FxHashSet::default());
     let live = || program.instructions().filter(|&instruction| program.returns_after(instruction));
     let grown = live().filter(|&store| !heirs.logs_vector(store)).filter_map(|store| {
         let message = "a container of a duplicated argument may grow";
@@ -26,7 +29,7 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
         let warning = warning.note("its old block may be freed, and the gradient by its contents with it");
         Some((input, warning.note("what its shadow holds beyond its end counts as seeds")))
     });
-    let freed = live().filter_map(|call| {
+    let freed = live().filter(|&call| program.external(call) == Some(External::Free)).filter_map(|call| {
         let replaced = || {
             let is_input = |&object: &ObjectId| analysis.is_callers(object) && analysis.is_block(object);
             let has_floats = analysis.cells.behind(call.operand(0), None).has_float();

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::Analysis;
 use crate::analysis::cells::NodeId;
 use crate::analysis::cfg::BlockId;
-use crate::analysis::externals::External;
 use crate::analysis::origins::{Object, ObjectId};
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Op, Value};
@@ -52,11 +51,11 @@ impl<'a, 'r> Inputs<'a, 'r> {
         inputs
     }
 
-    /// The caller's floats that a call may free, and whether they may have been read. If they are not, and are
+    /// The caller's floats that a free may release, and whether they may have been read. If they are not, and are
     /// also written in place, they are freed only for being too few, and no seeds are lost.
     pub fn freed_by(&self, call: Value) -> Option<(ObjectId, bool)> {
         let (analysis, program) = (self.analysis, &self.analysis.program);
-        let pointer = (program.external(call) == Some(External::Free)).then(|| call.operand(0))?;
+        let pointer = call.operand(0);
         // An argument itself is seldom freed, but often shares a cell with blocks that are.
         let (freed, nodes) = (analysis.origins.of(pointer), analysis.cells.nodes_behind(pointer));
         let is_likely = |object: ObjectId| match analysis.origins.objects[object] {

@@ -129,7 +129,8 @@ impl Analysis<'_> {
         let born: FxHashSet<NodeId> = births.iter().flat_map(|&call| self.cells.nodes_behind(call)).collect();
         let is_replaced = |call: &&Value| self.cells.nodes_behind(call.operand(0)).iter().any(|it| born.contains(it));
         let all_lost = || frees.iter().filter(is_replaced).map(|&call| (call, Fate::Lost)).collect();
-        let mut heirs = Heirs { nodes: self.replaced_nodes(&frees, &births), fates: all_lost(), ..Heirs::default() };
+        let mut heirs =
+            Heirs { nodes: self.replaced_nodes(&frees, &births, &born), fates: all_lost(), ..Heirs::default() };
         if heirs.nodes.is_empty() || request.differentiable || program.module.is_device() {
             return heirs;
         }
@@ -187,14 +188,13 @@ impl Analysis<'_> {
     }
 
     /// The kinds of block that are both freed and handed out, and that lead to floats.
-    fn replaced_nodes(&self, frees: &[Value], births: &[Value]) -> FxHashSet<NodeId> {
+    fn replaced_nodes(&self, frees: &[Value], births: &[Value], born: &FxHashSet<NodeId>) -> FxHashSet<NodeId> {
         let cells = &self.cells;
-        let mut nodes: FxHashSet<NodeId> = births.iter().flat_map(|&call| cells.nodes_behind(call)).collect();
         let (mut freed, mut unfit) = (FxHashMap::default(), FxHashSet::default());
         for &call in frees {
             let pointer = call.operand(0);
             let size = size_operand(call).map(|index| call.operand(index));
-            for node in cells.nodes_behind(pointer).into_iter().filter(|node| nodes.contains(node)) {
+            for node in cells.nodes_behind(pointer).into_iter().filter(|node| born.contains(node)) {
                 let layout = freed.entry(node).or_insert_with(|| cells.behind(pointer, None));
                 let is_chunk =
                     size.and_then(Value::as_int).is_some_and(|size| size > SMALLEST_CHUNK && layout.period != 0);
@@ -209,17 +209,13 @@ impl Analysis<'_> {
         unfit.extend(births.iter().filter(is_odd).flat_map(|&call| cells.nodes_behind(call)));
         let has_floats = |node: &NodeId| freed.get(node).is_some_and(Layout::has_float);
         let leads_to_floats = |node: &NodeId| has_floats(node) || cells.linked_from(vec![*node]).iter().any(has_floats);
-        nodes.retain(|node| freed.contains_key(node) && !unfit.contains(node) && leads_to_floats(node));
-        nodes
+        freed.keys().copied().filter(|node| !unfit.contains(node) && leads_to_floats(node)).collect()
     }
 
     /// Own memory that a logged write may reach has all its writes logged, so that the first shows it to be empty.
     fn overwritten_links(&self, heirs: &Heirs, live: impl Iterator<Item = Value>) -> Vec<(Value, Event)> {
-        let is_write = |it: &Value| {
-            it.is(Op::Store) || matches!(self.program.external(*it), Some(External::Copy { .. } | External::Fill))
-        };
         let mut writes: Vec<_> =
-            live.filter(is_write).filter_map(|it| Some((it, self.write_event(heirs, it)?))).collect();
+            live.filter(|&it| self.is_write(it)).filter_map(|it| Some((it, self.write_event(heirs, it)?))).collect();
         let destination = |write: Value| self.written_range(write).0;
         let shared = writes.iter().map(|&(write, _)| destination(write)).filter(|&to| self.leads_to_caller(to));
         let reached: FxHashSet<ObjectId> = shared.flat_map(|to| self.origins.of(to)).copied().collect();
