@@ -86,3 +86,23 @@ failed:
   %exception = landingpad { ptr, i32 } cleanup
   unreachable
 }
+
+; The same where a masked load is why vectors are taken apart.
+define double @masked(ptr %x) personality ptr @personality {
+  %block = invoke ptr @malloc(i64 16) to label %made unwind label %failed
+made:
+  %both = call <2 x double> @llvm.masked.load.v2f64.p0(ptr align 8 %x, <2 x i1> <i1 false, i1 true>, <2 x double> zeroinitializer)
+  store <2 x double> %both, ptr %block, align 8
+  %again = load volatile <2 x double>, ptr %block, align 8
+  %second = extractelement <2 x double> %again, i64 1
+  call void @free(ptr %block)
+  ret double %second
+failed:
+  %exception = landingpad { ptr, i32 } cleanup
+  call i32 @puts(ptr @nothing)
+  resume { ptr, i32 } %exception
+}
+
+; request: masked reverse (dup) -> out
+; call: [2, 3] [0, 0] 1
+; leaves: [2, 3] [0, 1]

@@ -1,7 +1,7 @@
 //! Vector operations that have no derivative as a whole are done lane by lane: masked loads and stores,
 //! gathers and scatters, and calls of a vector libm. Those of x86 are first spelled in LLVM's own terms.
 
-use super::x86;
+use super::{passes, x86};
 use crate::llvm::{Builder, Function, Op, Value, ValueKind};
 
 pub(super) fn take_apart(function: Function) {
@@ -31,7 +31,8 @@ pub(super) fn take_apart(function: Function) {
         .filter_map(Value::called_function)
         .any(|callee| callee.name().starts_with("llvm.masked."))
     {
-        function.run_passes("scalarize-masked-mem-intrin,scalarizer<load-store>");
+        function.run_passes("scalarize-masked-mem-intrin");
+        passes::scalarise(function);
     }
 }
 
