@@ -17,7 +17,9 @@ use crate::runtime;
 
 const GUESS: &str = "enzyme.guess";
 /// How many functions of the right type are tried for a pointer that comes from outside.
-const MOST_GUESSES: usize = 64;
+const MOST_GUESSES: usize = 1024;
+/// The same where the type says little: in a large program, every destructor and most callbacks fit.
+const MOST_VAGUE_GUESSES: usize = 64;
 
 /// It takes the call's arguments and then the pointer.
 pub(super) struct Dispatcher {
@@ -147,7 +149,11 @@ impl Dispatcher {
             let functions = self.function.module().functions();
             let guesses =
                 functions.filter(|&function| self.fits(function) && tables::may_be_called(function, self.slot));
-            guesses.take(MOST_GUESSES).collect::<Vec<_>>().into_iter().for_each(|guess| self.add_case(guess, true));
+            guesses
+                .take(self.most_guesses())
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|guess| self.add_case(guess, true));
         }
         if may_be_any {
             let is_possible = |reader: &Function| self.fits(*reader) && tables::may_be_called(*reader, self.slot);
@@ -166,6 +172,12 @@ impl Dispatcher {
             self.call_unknown();
         }
         (self.targets.len(), self.is_open) != before
+    }
+
+    fn most_guesses(&self) -> usize {
+        let (result, parameters) = (self.model.ty(), self.model.call_type().parameters());
+        let has_floats = result.has_float() || parameters.iter().any(|ty| ty.has_float());
+        if has_floats || self.slot.is_some() && parameters.len() > 1 { MOST_GUESSES } else { MOST_VAGUE_GUESSES }
     }
 
     fn call_unknown(&self) {
