@@ -4,6 +4,8 @@
 //! result stays an integer, as in a hash, and would silently give zero once it is used as a float.
 //! Each value and object is visited at most once in each of its few states.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Analysis;
@@ -12,6 +14,7 @@ use super::externals::External;
 use super::origins::ObjectId;
 use super::pieces;
 use super::program::Operation;
+use super::puns::{self, Tagged};
 use crate::llvm::{Function, Op, Value};
 use crate::prepare::atomics::{self, Part};
 
@@ -35,7 +38,8 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
         atomics::part(atomic) == Some(Part::Operation)
             || !atomic.is_call() && matches!(program.external(atomic), Some(External::Count { .. }))
     };
-    let (mut found, mut pending) = (FxHashMap::default(), Vec::new());
+    let (mut found, mut pending) = (puns::conversions(analysis), Vec::new());
+    let tagged = LazyCell::new(|| Tagged::new(analysis));
     let mut plain_loads: FxHashMap<ObjectId, Vec<Value>> = FxHashMap::default();
     for value in program.instructions().filter(|&value| is_integer(value)) {
         match value.op() {
@@ -126,7 +130,14 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
                 (Some(Op::Ret), ..) => {
                     pending.extend(program[program.owner(user)].callers.iter().map(|&call| (call, digits)))
                 }
-                _ => pending.extend(passed_on(analysis, value, user, digits).map(|digits| (user, digits))),
+                _ => {
+                    let is_of_number = |next: &Digits| {
+                        next.culprit == Some(user) && !is_byte_swap(user) && tagged.may_give(analysis, value)
+                    };
+                    pending.extend(
+                        passed_on(analysis, value, user, digits).filter(|it| !is_of_number(it)).map(|it| (user, it)),
+                    )
+                }
             }
         }
     }
@@ -136,6 +147,8 @@ pub(super) fn scrambled(analysis: &Analysis<'_>) -> FxHashMap<Value, Value> {
             && analysis.is_active(*value)
             && mixes_floats(analysis, *value)
             && !analysis.cells.of_value(*value).may_be_piece
+            // Three of them swap two words.
+            && (value.users().any(|user| user.is(Op::Xor)) || !value.operands().all(|it| tagged.may_give(analysis, it)))
     };
     // The exponent in half of a `double` cannot be told from a `float`'s.
     let is_on_half = |value: &Value| {
@@ -216,7 +229,7 @@ fn mixes_floats(analysis: &Analysis<'_>, instruction: Value) -> bool {
 }
 
 /// Whether the last digits are lost, so that what is left is constant near any point.
-fn drops_digits(value: Value) -> bool {
+pub(super) fn drops_digits(value: Value) -> bool {
     let digits = if value.ty().scalar().int_bits() == Some(32) { 23 } else { 52 };
     let constant = || value.operand(1).as_int().or_else(|| value.operand(1).element(0)?.as_int());
     match value.op() {

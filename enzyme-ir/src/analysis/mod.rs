@@ -22,6 +22,7 @@ pub(crate) mod origins;
 pub(crate) mod overwrites;
 pub(crate) mod pieces;
 pub(crate) mod program;
+mod puns;
 pub(crate) mod spans;
 pub(crate) mod tbaa;
 pub(crate) mod threads;

@@ -218,7 +218,7 @@ impl Checker<'_, '_> {
                         ("inline assembly".into(), "move it into a function and give that a rule")
                     }
                     None => (
-                        "a call through a pointer to a function that is not in this module, or not among the first 64 that fit".into(),
+                        "a call through a pointer to a function that is not in this module, or is one of too many that fit".into(),
                         "link its body into the module, or call it by name",
                     ),
                 };
@@ -295,7 +295,11 @@ impl Checker<'_, '_> {
             .called_function()
             .and_then(Function::intrinsic_name)
             .unwrap_or_else(|| culprit.op().map_or("", Op::name).into());
-        let message = format!("no derivative for `{name}` on the bits of a float");
+        let message = match culprit.op() {
+            Some(Op::SiToFp | Op::UiToFp) => "no derivative for the bits of a float that are taken for a number".into(),
+            Some(Op::FpToSi | Op::FpToUi) => "no derivative for a number that is taken for the bits of a float".into(),
+            _ => format!("no derivative for `{name}` on the bits of a float"),
+        };
         self.refuse(Problem::NoDerivative, message, culprit, "move the bit trick into a function and give that a rule");
     }
 }
