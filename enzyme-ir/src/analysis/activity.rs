@@ -340,10 +340,7 @@ impl Context<'_, '_> {
         let mut seen = FxHashSet::default();
         for instruction in self.program.instructions() {
             let (held, holder) = match self.program.external(instruction) {
-                Some(External::Copy { .. }) => {
-                    let bytes = instruction.operand(2).as_int().map(|bytes| bytes as u64);
-                    (self.cells.pointer_cells(instruction.operand(0), bytes), instruction.operand(0))
-                }
+                Some(External::Copy { .. }) => (self.cells.pointers_copied_by(instruction), instruction.operand(0)),
                 _ if instruction.is(Op::Store) => {
                     (origins.set_of(instruction.operand(0)).into_iter().collect(), instruction.operand(1))
                 }

@@ -62,7 +62,10 @@ impl Analysis<'_> {
                 .collect()
         };
         let size = |value: Value| Some(self.program.module.store_size(value.ty()));
-        let is_copy = |call: Value| matches!(self.program.external(call), Some(External::Copy { .. }));
+        let is_copy = |call: Value| {
+            matches!(self.program.external(call), Some(External::Copy { .. }))
+                && !self.cells.pointers_copied_by(call).is_empty()
+        };
         let length = |copy: Value| copy.operand(2).as_int().map(|bytes| bytes as u64);
         let has_shadow = |value: Value| self.shadowing(value) != Shadowing::Never;
         let is_followed = |pointer: Value| {

@@ -330,7 +330,7 @@ impl Flows<'_, '_> {
             }
             (_, Some(Operation::External(External::Copy { .. }))) => {
                 let (to, from) = (instruction.operand(0), instruction.operand(1));
-                for cell in self.cells.pointer_cells(to, instruction.operand(2).as_int().map(|bytes| bytes as u64)) {
+                for cell in self.cells.pointers_copied_by(instruction) {
                     self.reads.extend(self.origins.set_of(from).map(|address| (address, cell)));
                     self.writes.extend(self.origins.set_of(to).map(|address| (address, cell)));
                 }

@@ -33,6 +33,8 @@ pub(crate) struct Cells {
     /// The global variables that the program can name, directly or through initialisers.
     pub globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
+    /// For a copy that stays within a record's array, an array that has nothing else.
+    elements: FxHashMap<Value, Spot>,
     pub links: Vec<Link>,
     /// Whether no `float` [has a derivative](super::widths), though `double`s share their bytes.
     pub singles_are_constant: bool,
@@ -148,11 +150,20 @@ impl Cells {
 
     /// What a copy writes. A period shorter than its alignment leaves no gap to show that nothing is known.
     pub fn copied_by(&self, copy: Value) -> Layout {
+        if let Some(&array) = self.elements.get(&copy) {
+            return describe::memory(&self.graph, array, None);
+        }
         let mut layout = self.behind(copy.operand(0), copy.operand(2).as_int().map(|bytes| bytes as u64));
         if layout.runs.is_empty() && (1..8).contains(&layout.period) && alignment(copy) >= 4 {
             layout.longest_gap = u64::MAX;
         }
         layout
+    }
+
+    /// The cells of the pointers that a copy may write.
+    pub fn pointers_copied_by(&self, copy: Value) -> Vec<CellId> {
+        let bytes = copy.operand(2).as_int().map(|bytes| bytes as u64);
+        if self.elements.contains_key(&copy) { Vec::new() } else { self.pointer_cells(copy.operand(0), bytes) }
     }
 
     /// Where only `double`s have adjoints, two that meet are of a `double`.

@@ -2,7 +2,9 @@
 
 mod addresses;
 mod hints;
+mod lengths;
 mod moves;
+mod numbers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -39,48 +41,36 @@ struct Constraints<'a, 'r> {
     ends: Vec<[Spot; 2]>,
     /// Addresses with an index in bytes, from which floats are loaded.
     members: Vec<(Value, Precision)>,
+    /// Copies whose ends are not merged at once, and the elements of those that stay within arrays.
+    put_off: FxHashSet<Value>,
+    elements: FxHashMap<Value, Spot>,
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], trusts_types: bool) -> Cells {
-    let mut graph = Graph::new();
-    let mut all = Constraints {
-        program,
-        module: program.module,
-        exception: graph.fresh(),
-        graph,
-        carriers: carriers::find(program, trusts_types),
-        addresses: FxHashMap::default(),
-        contents: FxHashMap::default(),
-        sweeps: FxHashSet::default(),
-        globals: Vec::new(),
-        initial_pointers: Vec::new(),
-        steps: Vec::new(),
-        ends: Vec::new(),
-        members: Vec::new(),
+    let attempt = |put_off| {
+        let mut all = Constraints::new(program, trusts_types, put_off);
+        let links = all.gather();
+        all.apply_hints(hints);
+        let is_narrower = all.settle_copies();
+        all.apply_notes(notes);
+        (all, links, is_narrower)
     };
-    for body in &program.bodies {
-        body.function.parameters().into_iter().chain(body.cfg.instructions()).for_each(|value| all.declare(value));
+    let (mut all, mut links, _) = attempt(FxHashSet::default());
+    let blurring = all.blurring_copies();
+    if !blurring.is_empty()
+        && let (second, its_links, true) = attempt(blurring)
+    {
+        (all, links) = (second, its_links);
     }
-    program.instructions().for_each(|instruction| all.visit(instruction));
-    let mut next = 0;
-    let mut links = Vec::new();
-    while let Some(&global) = all.globals.get(next) {
-        links.extend(all.initialise(global));
-        next += 1;
-    }
-    all.graph.solve();
-    all.join_ends();
-    all.move_addresses();
-    all.apply_hints(hints);
-    all.apply_notes(notes);
     all.fold_copied_arrays();
     all.place_members();
+    all.mark_likely_numbers();
     let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
     cuts::mark(&mut all.graph, &in_bulk);
     all.graph.flatten();
     let has_cuts = (0..all.graph.counts().1).any(|cell| all.graph.uses(cell).meets(Uses::CUT | Uses::SPLIT));
-    let Constraints { module, graph, addresses, contents, globals, initial_pointers, .. } = all;
+    let Constraints { module, graph, addresses, contents, globals, initial_pointers, elements, .. } = all;
     Cells {
         module,
         graph,
@@ -88,13 +78,53 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
         contents,
         globals,
         initial_pointers,
+        elements,
         links,
         singles_are_constant: false,
         has_cuts,
     }
 }
 
-impl Constraints<'_, '_> {
+impl<'a, 'r> Constraints<'a, 'r> {
+    fn new(program: &'a Program<'r>, trusts_types: bool, put_off: FxHashSet<Value>) -> Self {
+        let mut graph = Graph::new();
+        Constraints {
+            program,
+            module: program.module,
+            exception: graph.fresh(),
+            graph,
+            carriers: carriers::find(program, trusts_types),
+            addresses: FxHashMap::default(),
+            contents: FxHashMap::default(),
+            sweeps: FxHashSet::default(),
+            globals: Vec::new(),
+            initial_pointers: Vec::new(),
+            steps: Vec::new(),
+            ends: Vec::new(),
+            members: Vec::new(),
+            put_off,
+            elements: FxHashMap::default(),
+        }
+    }
+
+    /// Takes in the code and the initialisers of its globals.
+    fn gather(&mut self) -> Vec<Link> {
+        let program = self.program;
+        for body in &program.bodies {
+            body.function.parameters().into_iter().chain(body.cfg.instructions()).for_each(|value| self.declare(value));
+        }
+        program.instructions().for_each(|instruction| self.visit(instruction));
+        let (mut next, mut links) = (0, Vec::new());
+        while let Some(&global) = self.globals.get(next) {
+            links.extend(self.initialise(global));
+            next += 1;
+        }
+        self.graph.solve();
+        self.join_ends();
+        self.move_addresses();
+        links
+    }
+
     /// Whether a value's own bytes need a node: its type does not say all about them.
     fn has_content(&self, value: Value) -> bool {
         let ty = value.ty();
@@ -338,7 +368,9 @@ impl Constraints<'_, '_> {
                 if *kind != External::Fill {
                     let from = self.spot(instruction.operand(1));
                     let (bytes, lead) = (bytes.unwrap_or(u64::MAX), super::lead(instruction));
-                    self.graph.copy(Window { starts: [to, from], bytes, lead });
+                    if !self.put_off.contains(&instruction) {
+                        self.graph.copy(Window { starts: [to, from], bytes, lead });
+                    }
                 }
                 // Merged stores keep one tag, which need not hold for a record's other fields.
                 if bytes.is_none() {
