@@ -17,23 +17,55 @@ pub(crate) struct Examined<'r> {
     pub prepared: Prepared,
 }
 
-/// Types come from use. Only a member that is copied to the caller's memory and never used needs its declaration.
+/// Where a record's arrays end is an assumption, so it is made only where that removes a doubt.
 pub(crate) fn examine<'r>(
     function: Function,
     request: &'r Request,
     rules: &'r Rules,
     survey: &Survey,
 ) -> Result<Examined<'r>, Error> {
-    let plain = Examined::new(function, request, rules, survey, None)?;
-    let records = plain.analysis.visible_moves().next().and_then(|_| survey.records(function.module()));
-    let Some(records) = records else { return Ok(plain.warned_of_blur()) };
-    let declared = Examined::new(function, request, rules, survey, Some(records))?;
-    let retyped = declared.analysis.retyped_by_notes();
-    let is_better = declared.findings.errors.is_empty() && (retyped.is_some() || !plain.findings.errors.is_empty());
-    let doubted = if is_better { None } else { retyped }.map(|write| warning(&declared.analysis, write));
-    let mut chosen = if is_better { declared } else { plain };
-    chosen.findings.warnings.extend(doubted.clone());
-    Ok(if doubted.is_some() { chosen } else { chosen.warned_of_blur() })
+    let task = Task { function, request, rules, survey, keeps_arrays_apart: false };
+    let folded = task.examine()?;
+    let flaws = folded.flaws();
+    if (Flaws { errors: 0, ..flaws }) == Flaws::default() {
+        return Ok(folded);
+    }
+    let apart = Task { keeps_arrays_apart: true, ..task }.examine().ok();
+    Ok(apart.filter(|apart| !apart.flaws().has_doubts && apart.flaws() < flaws).unwrap_or(folded))
+}
+
+/// What a record may cause that is folded with its array, the worst first.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Flaws {
+    errors: usize,
+    has_doubts: bool,
+    warnings: usize,
+    blurred_integers: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Task<'r, 's> {
+    function: Function,
+    request: &'r Request,
+    rules: &'r Rules,
+    survey: &'s Survey,
+    keeps_arrays_apart: bool,
+}
+
+impl<'r> Task<'r, '_> {
+    /// Types come from use. Only a member that is copied to the caller's memory and never used needs its declaration.
+    fn examine(self) -> Result<Examined<'r>, Error> {
+        let plain = Examined::new(self, None)?;
+        let records = plain.analysis.visible_moves().next().and_then(|_| self.survey.records(self.function.module()));
+        let Some(records) = records else { return Ok(plain.warned_of_blur()) };
+        let declared = Examined::new(self, Some(records))?;
+        let retyped = declared.analysis.retyped_by_notes();
+        let is_better = declared.findings.errors.is_empty() && (retyped.is_some() || !plain.findings.errors.is_empty());
+        let doubted = if is_better { None } else { retyped }.map(|write| warning(&declared.analysis, write));
+        let mut chosen = if is_better { declared } else { plain };
+        chosen.findings.warnings.extend(doubted.clone());
+        Ok(if doubted.is_some() { chosen } else { chosen.warned_of_blur() })
+    }
 }
 
 fn warning(analysis: &Analysis<'_>, write: Value) -> Diagnostic {
@@ -48,14 +80,19 @@ impl<'r> Examined<'r> {
         self
     }
 
-    fn new(
-        function: Function,
-        request: &'r Request,
-        rules: &'r Rules,
-        survey: &Survey,
-        records: Option<Rc<Records>>,
-    ) -> Result<Self, Error> {
+    fn flaws(&self) -> Flaws {
+        Flaws {
+            errors: self.findings.errors.len(),
+            has_doubts: self.analysis.doubts_callers_types(),
+            warnings: self.findings.warnings.len(),
+            blurred_integers: self.analysis.blurred_integers(),
+        }
+    }
+
+    fn new(task: Task<'r, '_>, records: Option<Rc<Records>>) -> Result<Self, Error> {
+        let Task { function, request, rules, survey, keeps_arrays_apart } = task;
         let mut prepared = Prepared::new(function, request, rules, survey, records);
+        prepared.keeps_arrays_apart = keeps_arrays_apart;
         let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
         let spans = analysis.spans();
         if !spans.is_empty() {

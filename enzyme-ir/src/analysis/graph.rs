@@ -41,9 +41,14 @@ pub(crate) fn reach(successors: &[Vec<usize>], roots: impl IntoIterator<Item = u
     reached
 }
 
+/// For each node that `root` reaches, one that stands for all on a cycle with it.
+pub(crate) fn components(successors: &[Vec<usize>], root: usize) -> Vec<Option<usize>> {
+    reach(&reversed(successors), postorder(successors, root).into_iter().rev())
+}
+
 /// Which of the nodes that `root` reaches lie on a cycle.
 pub(crate) fn on_cycle(successors: &[Vec<usize>], root: usize) -> Vec<bool> {
-    let components = reach(&reversed(successors), postorder(successors, root).into_iter().rev());
+    let components = components(successors, root);
     (0..successors.len())
         .map(|node| successors[node].iter().any(|&next| components[next] == components[node]))
         .collect()

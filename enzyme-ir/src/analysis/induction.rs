@@ -221,6 +221,40 @@ impl Evolution {
         self.divisor_within(value, DEPTH).max(1)
     }
 
+    /// The least constant that an offset in bytes starts from, and a number that divides its distance from there.
+    /// LLVM makes such an offset of a pointer that moves through a member of a record.
+    pub fn congruence(&self, value: Value) -> (i64, u64) {
+        const MOST: usize = 64;
+        let (mut pending, mut added) = (vec![(value, 0i64)], FxHashMap::default());
+        let (mut least, mut divisor): (Option<i64>, u64) = (None, 0);
+        while let Some((part, rest)) = pending.pop() {
+            if let Some(earlier) = added.insert(part, rest) {
+                divisor = gcd(divisor, rest.abs_diff(earlier));
+                continue;
+            }
+            match part.op() {
+                _ if added.len() > MOST => return (0, self.divisor(value)),
+                Some(Op::Phi) => pending.extend(part.operands().map(|arm| (arm, rest))),
+                Some(Op::Select) => pending.extend(part.operands().skip(1).map(|arm| (arm, rest))),
+                Some(Op::Add) if let Some(step) = part.operand(1).as_int() => {
+                    pending.push((part.operand(0), rest.wrapping_add(step)))
+                }
+                Some(Op::Add | Op::Sub) if part.operand(0).is(Op::Phi) => {
+                    divisor = gcd(divisor, self.divisor(part.operand(1)));
+                    pending.push((part.operand(0), rest));
+                }
+                _ => {
+                    let start = rest.wrapping_add(part.as_int().unwrap_or(0));
+                    divisor = gcd(divisor, if part.as_int().is_some() { 0 } else { self.divisor(part) });
+                    divisor = gcd(divisor, least.map_or(0, |least| least.abs_diff(start)));
+                    least = Some(least.map_or(start, |least| least.min(start)));
+                }
+            }
+        }
+        let plain = self.divisor(value);
+        least.filter(|_| divisor >= plain).map_or((0, plain), |least| (least, divisor))
+    }
+
     fn divisor_within(&self, value: Value, depth: u32) -> u64 {
         const EXTREMES: [&str; 4] = ["llvm.smin", "llvm.smax", "llvm.umin", "llvm.umax"];
         if let Some(known) = value.as_int() {

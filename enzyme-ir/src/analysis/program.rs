@@ -54,6 +54,7 @@ pub(crate) struct Program<'r> {
     pub bodies: Vec<Body>,
     /// Whether it calls `malloc_usable_size`, and so may use more of a block than it asked for.
     pub asks_block_sizes: bool,
+    pub keeps_arrays_apart: bool,
     ids: FxHashMap<Function, FunctionId>,
     operations: FxHashMap<Value, Operation<'r>>,
 }
@@ -72,6 +73,7 @@ impl<'r> Program<'r> {
             rules,
             bodies: Vec::new(),
             asks_block_sizes: false,
+            keeps_arrays_apart: prepared.keeps_arrays_apart,
             ids: FxHashMap::default(),
             operations: FxHashMap::default(),
         };

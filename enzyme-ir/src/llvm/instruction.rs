@@ -273,6 +273,11 @@ impl Value {
         self.is_instruction() && self.is(Op::Or) && unsafe { LLVMGetIsDisjoint(self.0) != 0 }
     }
 
+    /// Whether a `getelementptr` promises not to wrap, in any way.
+    pub fn has_gep_flags(self) -> bool {
+        self.is(Op::Gep) && unsafe { LLVMGEPGetNoWrapFlags(self.0) != 0 }
+    }
+
     /// What an `exact` division or right shift by a constant divides by.
     pub fn exact_divisor(self) -> Option<u64> {
         let is_shift = matches!(self.op()?, Op::LShr | Op::AShr);

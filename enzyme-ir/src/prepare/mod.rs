@@ -85,6 +85,8 @@ pub(crate) struct Prepared {
     dispatchers: FxHashSet<Function>,
     library: Library,
     records: Option<Rc<Records>>,
+    /// Whether the analyses [look for the ends](crate::analysis::cells) of the arrays in records.
+    pub keeps_arrays_apart: bool,
 }
 
 /// Whether calls of the function are understood without its body.
@@ -122,6 +124,7 @@ impl Prepared {
             dispatchers: FxHashSet::default(),
             library: Library::default(),
             records,
+            keeps_arrays_apart: false,
         };
         prepared.records.iter().for_each(|records| records.add_notes(top));
         prepared.gather(rules);

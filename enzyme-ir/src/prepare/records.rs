@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::addresses::underlying;
 use crate::analysis::externals::OWN_INERT;
-use crate::analysis::induction::base_and_offset;
+use crate::analysis::induction::{base_and_offset, gep_offset};
 use crate::analysis::tbaa::{self, Scalar};
 use crate::llvm::{Builder, Function, Module, Op, Place, Precision, Type, TypeKind, Value, demangle};
 use crate::runtime;
@@ -96,7 +96,11 @@ impl Records {
             Some(Op::Gep) => {
                 let is_in_array = instruction.operand_count() > 1 && !instruction.operand(1).is_zero();
                 let note = |ty| Note { is_in_array, ..whole(instruction.operand(0), ty) };
-                named_by(instruction).map(note).into_iter().collect()
+                named_by(instruction)
+                    .filter(|&ty| !is_in_array || is_at_element(instruction, ty))
+                    .map(note)
+                    .into_iter()
+                    .collect()
             }
             Some(Op::Load) => {
                 let (holder, offset) = tbaa::member(instruction).unwrap_or_default();
@@ -187,6 +191,14 @@ fn named_by(instruction: Value) -> Option<Type> {
     let is_element =
         instruction.is(Op::Gep) && (ty.precision().is_some() && ty.count() == 0 || ty.int_bits() > Some(8));
     (is_element || ty.struct_name().is_some()).then_some(ty)
+}
+
+/// LLVM turns `record.array[i - 1]` into an index from the start of the record, and adds the array's offset afterwards.
+fn is_at_element(gep: Value, ty: Type) -> bool {
+    let module = gep.function().module();
+    let added = |user: Value| if user.is(Op::Gep) { gep_offset(module, user).0 } else { 0 };
+    (ty.is_aggregate() || gep.has_gep_flags())
+        && gep.users().all(|user| (0..module.size_of(ty).max(1) as i64).contains(&added(user)))
 }
 
 /// How far into a variable that is a record the pointer leads.

@@ -8,6 +8,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::BitOr;
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::graph::Classes;
 use crate::analysis::induction::gcd;
 use crate::llvm::Precision;
@@ -153,6 +155,9 @@ pub(super) struct Graph {
     constraints: Vec<Constraint>,
     equalities: Vec<(Spot, Spot)>,
     changed: Vec<NodeId>,
+    /// A record and the [views](super::flows) of its arrays are the same memory. One node stands for all.
+    heads: FxHashMap<NodeId, NodeId>,
+    kin: FxHashMap<NodeId, Vec<NodeId>>,
 }
 
 impl Graph {
@@ -164,6 +169,8 @@ impl Graph {
             constraints: Vec::new(),
             equalities: Vec::new(),
             changed: Vec::new(),
+            heads: FxHashMap::default(),
+            kin: FxHashMap::default(),
         }
     }
 
@@ -249,6 +256,13 @@ impl Graph {
         let cell = self.cell(spot);
         let known = *self.cells[cell].target.get_or_insert(target);
         self.unify(known, target);
+    }
+
+    /// Says that two spots have one cell.
+    pub fn share(&mut self, first: Spot, second: Spot) {
+        let (first, second) = (self.cell(first), self.cell(second));
+        self.join_cells(first, second);
+        self.settle();
     }
 
     fn join_cells(&mut self, first: CellId, second: CellId) {
@@ -480,8 +494,27 @@ impl Graph {
         self.nodes[node].cells.get(&offset).map_or(Uses::default(), |&cell| self.uses(cell))
     }
 
-    /// Makes later queries quick.
-    pub fn flatten(&mut self) {
+    pub fn head(&self, spot: Spot) -> NodeId {
+        let node = self.resolve(spot).node;
+        self.heads.get(&node).copied().unwrap_or(node)
+    }
+
+    pub fn cells_of_kin(&self, head: NodeId) -> impl Iterator<Item = CellId> {
+        let others = self.kin.get(&head).into_iter().flatten().copied();
+        std::iter::once(head).chain(others).flat_map(|node| self.cells_of(node))
+    }
+
+    /// Makes later queries quick. No node may be merged afterwards.
+    pub fn finish(&mut self, kin: &[[Spot; 2]]) {
+        let mut families = Classes::new(if kin.is_empty() { 0 } else { self.nodes.len() });
+        let pairs: Vec<[NodeId; 2]> = kin.iter().map(|pair| pair.map(|spot| self.resolve(spot).node)).collect();
+        pairs.iter().for_each(|&[record, view]| families.join(record, view));
+        for node in pairs.into_iter().flatten() {
+            let head = families.find(node);
+            if head != node && self.heads.insert(node, head).is_none() {
+                self.kin.entry(head).or_default().push(node);
+            }
+        }
         (0..self.cells.len()).for_each(|cell| self.classes.flatten(cell));
     }
 }

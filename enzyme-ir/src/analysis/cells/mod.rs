@@ -8,6 +8,7 @@
 mod build;
 mod cuts;
 mod describe;
+mod flows;
 mod graph;
 mod layout;
 
@@ -33,8 +34,8 @@ pub(crate) struct Cells {
     /// The global variables that the program can name, directly or through initialisers.
     pub globals: Vec<Value>,
     initial_pointers: Vec<(Spot, Value)>,
-    /// For a copy that stays within a record's array, an array that has nothing else.
-    elements: FxHashMap<Value, Spot>,
+    /// For a copy that stays within a record's array, what it may move and how many bytes at most.
+    elements: FxHashMap<Value, (Spot, Option<u64>)>,
     pub links: Vec<Link>,
     /// Whether no `float` [has a derivative](super::widths), though `double`s share their bytes.
     pub singles_are_constant: bool,
@@ -150,10 +151,10 @@ impl Cells {
 
     /// What a copy writes. A period shorter than its alignment leaves no gap to show that nothing is known.
     pub fn copied_by(&self, copy: Value) -> Layout {
-        if let Some(&array) = self.elements.get(&copy) {
-            return describe::memory(&self.graph, array, None);
-        }
-        let mut layout = self.behind(copy.operand(0), copy.operand(2).as_int().map(|bytes| bytes as u64));
+        let mut layout = match self.elements.get(&copy) {
+            Some(&(array, most)) => self.settled(describe::memory(&self.graph, array, most)),
+            None => self.behind(copy.operand(0), copy.operand(2).as_int().map(|bytes| bytes as u64)),
+        };
         if layout.runs.is_empty() && (1..8).contains(&layout.period) && alignment(copy) >= 4 {
             layout.longest_gap = u64::MAX;
         }
@@ -163,7 +164,13 @@ impl Cells {
     /// The cells of the pointers that a copy may write.
     pub fn pointers_copied_by(&self, copy: Value) -> Vec<CellId> {
         let bytes = copy.operand(2).as_int().map(|bytes| bytes as u64);
-        if self.elements.contains_key(&copy) { Vec::new() } else { self.pointer_cells(copy.operand(0), bytes) }
+        match self.elements.get(&copy) {
+            Some(&(array, most)) => self.pointer_cells_at(
+                array,
+                most.map_or_else(|| describe::open_length(&self.graph, array), |it| it as i64),
+            ),
+            None => self.pointer_cells(copy.operand(0), bytes),
+        }
     }
 
     /// Where only `double`s have adjoints, two that meet are of a `double`.
@@ -175,7 +182,7 @@ impl Cells {
     }
 
     pub fn holds_singles(&self, node: NodeId) -> bool {
-        self.graph.cells_of(node).any(|cell| self.graph.uses(cell).meets(Uses::real(Precision::Single)))
+        self.graph.cells_of_kin(node).any(|cell| self.graph.uses(cell).meets(Uses::real(Precision::Single)))
     }
 
     /// Whether the analysis has lost track of where words begin behind a pointer.
@@ -228,12 +235,12 @@ impl Cells {
 
     /// The node that a pointer in the cell leads into.
     pub fn target(&self, cell: CellId) -> Option<NodeId> {
-        self.graph.target(cell).map(|target| target.node)
+        self.graph.target(cell).map(|target| self.graph.head(target))
     }
 
     /// Whether no float and no pointer is known anywhere in the memory that a pointer leads into.
     pub fn has_only_integers(&self, pointer: Value) -> bool {
-        let mut cells = self.nodes_behind(pointer).into_iter().flat_map(|node| self.graph.cells_of(node));
+        let mut cells = self.nodes_behind(pointer).into_iter().flat_map(|node| self.graph.cells_of_kin(node));
         cells.all(|cell| {
             !self.graph.uses(cell).meets(Uses::POINTER) && self.graph.uses(cell).precisions().next().is_none()
         })
@@ -241,7 +248,7 @@ impl Cells {
 
     /// Whether some cell of the node is a float, or none has a type.
     pub fn may_hold_floats(&self, node: NodeId) -> bool {
-        let uses = self.graph.cells_of(node).fold(Uses::default(), |all, cell| all | self.graph.uses(cell));
+        let uses = self.graph.cells_of_kin(node).fold(Uses::default(), |all, cell| all | self.graph.uses(cell));
         uses.is_empty() || uses.precisions().next().is_some()
     }
 
@@ -324,12 +331,8 @@ impl Cells {
             Some(_) if build::is_narrow_choice(value) => {
                 moved_operands(value).into_iter().flat_map(|arm| self.nodes_behind(arm)).collect()
             }
-            Some(address) => vec![self.graph.resolve(address.spot).node],
-            None => self
-                .pointer_cells_of_value(value)
-                .into_iter()
-                .filter_map(|cell| Some(self.graph.target(cell)?.node))
-                .collect(),
+            Some(address) => vec![self.graph.head(address.spot)],
+            None => self.pointer_cells_of_value(value).into_iter().filter_map(|cell| self.target(cell)).collect(),
         }
     }
 
@@ -358,7 +361,7 @@ impl Cells {
 
     /// The pointer cells of a node, each with the node that it leads into.
     pub fn links(&self, node: NodeId) -> impl Iterator<Item = (CellId, Option<NodeId>)> {
-        let pointers = self.graph.cells_of(node).filter(|&cell| self.graph.uses(cell).meets(Uses::POINTER));
+        let pointers = self.graph.cells_of_kin(node).filter(|&cell| self.graph.uses(cell).meets(Uses::POINTER));
         pointers.map(|cell| (cell, self.target(cell)))
     }
 }

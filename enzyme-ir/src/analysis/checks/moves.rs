@@ -155,6 +155,25 @@ impl Analysis<'_> {
         alignment == Some(1) && self.origins.of(pointer).contains(&FOREIGN) && !self.leads_to_caller(pointer)
     }
 
+    /// Whether a move from or to memory that the caller sees is in doubt, or any that handles do not help.
+    pub fn doubts_callers_types(&self) -> bool {
+        let is_visible =
+            |access: Value| access.inputs().into_iter().any(|it| it.ty().is_pointer() && self.is_visible(it));
+        let mut accesses = self.program.instructions();
+        accesses.any(|it| self.doubt_about(it).is_some() && (is_visible(it) || !self.meets_handles(it)))
+    }
+
+    /// How many writes put an integer where the caller's shadow may have a float, so that the shadow does not get it.
+    pub fn blurred_integers(&self) -> usize {
+        let is_blurred = |&write: &Value| {
+            self.is_write(write)
+                && !(write.is(Op::Store) && write.operand(0).ty().precision().is_some())
+                && self.leads_to_caller(self.written_range(write).0)
+                && self.copied_layout(write).reuses_floats
+        };
+        self.program.instructions().filter(is_blurred).count()
+    }
+
     /// For a load, a store or a copy, where it meets [direct](crate::analysis::handles) adjoints.
     pub fn doubt_about(&self, instruction: Value) -> Option<Doubt> {
         let either =

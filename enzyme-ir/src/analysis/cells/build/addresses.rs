@@ -4,6 +4,7 @@ use super::Constraints;
 use crate::analysis::addresses::underlying;
 use crate::analysis::carriers::moved_operands;
 use crate::analysis::cells::describe;
+use crate::analysis::cells::flows::Step;
 use crate::analysis::cells::graph::{Spot, Uses, WINDOW_LIMIT};
 use crate::analysis::externals::External;
 use crate::analysis::induction::{gcd, gep_offset};
@@ -15,6 +16,8 @@ use crate::llvm::{Op, Type, Value, ValueKind};
 pub(super) struct Term {
     pub stride: u64,
     pub reach: (Option<u64>, Option<u64>),
+    /// Whether it starts within its array. LLVM takes the constant out of `a[i - 1]`, and drops the flags of the rest.
+    pub is_anchored: bool,
 }
 
 /// A spot, moved by indices. Only a typed load or store keeps those apart from the node's period.
@@ -63,16 +66,23 @@ impl Constraints<'_, '_> {
         if let [(index, 1)] = indices[..]
             && let Some((distances, may_be_zero)) = distances_in(index)
         {
-            let base = self.spot(gep.operand(0));
+            let base = self.passed_on(gep.operand(0));
             let mut common = may_be_zero.then_some(base);
             for distance in distances {
-                let [end, old] = [0, 1].map(|side| self.spot(distance.operand(side).operand(0)));
+                let [end, old] = [0, 1].map(|side| self.passed_on(distance.operand(side).operand(0)));
                 self.graph.unify(base, old);
                 self.ends.push([old, end]);
                 self.graph.unify(*common.get_or_insert(end), end);
             }
             return Address { spot: common.unwrap_or(base).plus(constant), terms: Vec::new() };
         }
+        // `a[n - 1]` begins in `a` too.
+        let constant = match address.terms[..] {
+            [Term { stride, reach: (None, None), .. }] if constant < 0 => {
+                constant.rem_euclid(stride.min(1 << 62) as i64)
+            }
+            _ => constant,
+        };
         address.spot = address.spot.plus(constant);
         // To choose between two members, as a search in a tree does, makes no array of the record.
         if let [(index, size)] = indices[..]
@@ -87,25 +97,34 @@ impl Constraints<'_, '_> {
         }
         for (index, size) in indices.into_iter().filter(|&(_, size)| size > 0) {
             let body = gep.is_instruction().then(|| &self.program[self.program.owner(gep)]);
-            let (divisor, (low, high)) = body.map_or((1, (None, None)), |Body { cfg, evolution, .. }| {
-                (evolution.divisor(index), evolution.range_in(cfg, index, cfg.block_of(gep)))
+            let (congruence, (low, high)) = body.map_or(((0, 1), (None, None)), |Body { cfg, evolution, .. }| {
+                (
+                    if size == 1 { evolution.congruence(index) } else { (0, 1) },
+                    evolution.range_in(cfg, index, cfg.block_of(gep)),
+                )
             });
             // A power of two survives wrapping and signs; other divisors matter only for records in bytes.
-            let divisor = if size == 1 && divisor < 1 << 20 { divisor } else { 1 };
-            let first =
-                low.or(high).filter(|first| first % divisor as i64 == 0 && first.unsigned_abs() < 1 << 20).unwrap_or(0);
+            let is_near = |number: i64| number.unsigned_abs() < 1 << 20;
+            let (known, divisor) = if congruence.1 < 1 << 20 && is_near(congruence.0) { congruence } else { (0, 1) };
+            let known = if known < 0 { known.rem_euclid(divisor as i64) } else { known };
+            let first = low.or(high).filter(|&it| is_near(it) && (it - known) % divisor as i64 == 0).unwrap_or(known);
             address.spot = address.spot.plus(first.wrapping_mul(size as i64));
             let steps = |distance: Option<i64>| distance.map(|distance| distance.max(0) as u64 / divisor);
             let reach = (
                 steps(low.and_then(|low| first.checked_sub(low))),
                 steps(high.and_then(|high| high.checked_sub(first))),
             );
-            address.terms.push(Term { stride: size.saturating_mul(divisor), reach });
+            let is_anchored = reach.0 == Some(0) || first == 0 && gep.has_gep_flags();
+            address.terms.push(Term { stride: size.saturating_mul(divisor), reach, is_anchored });
         }
         address.terms.sort_by_key(|term| term.stride);
         if address.terms.len() > 1 {
-            let outer = address.terms.drain(1..).fold(0, |stride, term| gcd(stride, term.stride));
-            self.graph.fold(address.spot, outer);
+            let outer = address.terms.drain(1..).reduce(|one, other| Term {
+                stride: gcd(one.stride, other.stride),
+                reach: (None, None),
+                is_anchored: one.is_anchored && other.is_anchored,
+            });
+            address.spot = outer.map_or(address.spot, |term| self.folded(address.spot, term));
         }
         address
     }
@@ -137,7 +156,26 @@ impl Constraints<'_, '_> {
         self.graph.solve();
     }
 
-    /// Where a pointer leads when it is passed on.
+    /// Where an index leads from a spot.
+    fn folded(&mut self, spot: Spot, Term { stride, reach, is_anchored }: Term) -> Spot {
+        let step = Step::Indexed {
+            is_anchored,
+            reach: reach.1.map(|steps| steps.saturating_mul(stride)).filter(|&it| it < 1 << 20).map(|it| it as i64),
+        };
+        let spot = self.flows.as_mut().map_or(spot, |flows| flows.view(&mut self.graph, spot, step));
+        self.graph.fold(spot, stride);
+        spot
+    }
+
+    /// Where a pointer leads that goes to a call, to memory or to a choice.
+    pub(super) fn passed_on(&mut self, pointer: Value) -> Spot {
+        let spot = self.spot(pointer);
+        let is_down = || pointer.is(Op::Gep) && gep_offset(self.module, pointer).0 < 0;
+        let flows = self.flows.as_mut().filter(|_| pointer.ty().is_pointer() && !pointer.is_zero());
+        flows.map_or(spot, |flows| flows.view(&mut self.graph, spot, if is_down() { Step::Down } else { Step::Still }))
+    }
+
+    /// Where a pointer leads, whatever its indices are.
     pub(super) fn spot(&mut self, pointer: Value) -> Spot {
         if !pointer.ty().is_pointer() {
             let (target, own) = (self.graph.fresh(), self.content(pointer));
@@ -146,8 +184,11 @@ impl Constraints<'_, '_> {
             return target;
         }
         let Address { spot, terms } = self.address(pointer);
-        terms.iter().for_each(|term| self.graph.fold(spot, term.stride));
-        spot
+        let folded = terms.into_iter().fold(spot, |spot, term| self.folded(spot, term));
+        if folded != spot {
+            self.addresses.insert(pointer.unaliased(), Address { spot: folded, terms: Vec::new() });
+        }
+        folded
     }
 }
 

@@ -9,9 +9,10 @@ use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
 
 impl Constraints<'_, '_> {
-    /// Hints fill only cells that the function itself does not type.
+    /// Hints fill only cells that the function itself does not type. Those that a fold lays over one another all count.
     pub(super) fn apply_hints(&mut self, hints: &[TypeHint]) {
         let parameters = self.program.top().function.parameters();
+        let mut marks = Vec::new();
         for hint in hints {
             let Some(&parameter) = parameters.get(hint.argument).filter(|parameter| parameter.ty().is_pointer()) else {
                 continue;
@@ -36,12 +37,9 @@ impl Constraints<'_, '_> {
             if (is_long && is_array || is_whole) && spots.iter().all(|&spot| agrees(&self.graph, spot)) {
                 self.graph.fold(first, hint.stride);
             }
-            for spot in spots {
-                if agrees(&self.graph, spot) {
-                    self.graph.mark(spot, uses);
-                }
-            }
+            marks.extend(spots.into_iter().filter(|&spot| agrees(&self.graph, spot)).map(|spot| (spot, uses)));
         }
+        marks.into_iter().for_each(|(spot, uses)| self.graph.mark(spot, uses));
         self.graph.solve();
     }
 

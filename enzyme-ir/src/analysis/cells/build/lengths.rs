@@ -10,12 +10,35 @@ use crate::analysis::addresses::underlying;
 use crate::analysis::cells::describe;
 use crate::analysis::cells::graph::{NodeId, Spot, Sweep, Uses};
 use crate::analysis::externals::External;
+use crate::analysis::program::Body;
 use crate::analysis::tbaa;
 use crate::llvm::{Op, Value};
+
+const LONGEST_TEXT: i64 = 256;
 
 impl Constraints<'_, '_> {
     pub(super) fn copies(&self) -> impl Iterator<Item = Value> {
         self.program.instructions().filter(|&it| matches!(self.program.external(it), Some(External::Copy { .. })))
+    }
+
+    /// Both ends of a copy are one view, unless it is of a short text.
+    pub(super) fn copy_views(&mut self, copy: Value) {
+        let (length, Body { cfg, evolution, .. }) = (copy.operand(2), &self.program[self.program.owner(copy)]);
+        let divisor = evolution.divisor(length);
+        let cap =
+            (length.calls_intrinsic("llvm.smin") || length.calls_intrinsic("llvm.umin")).then(|| length.operand(1));
+        let most = cap.and_then(Value::as_int).or(evolution.range_in(cfg, length, cfg.block_of(copy)).1);
+        if let Some(most @ 0..=LONGEST_TEXT) = most.filter(|_| divisor == 1) {
+            let [to, from] = self.ends(copy);
+            self.graph.window(to, from, most as u64);
+            self.elements.insert(copy, (to, Some(most as u64)));
+            return;
+        }
+        let [to, from] = [0, 1].map(|side| self.passed_on(copy.operand(side)));
+        let is_counted = !length.is_constant() && !has_header(length, divisor);
+        self.graph.unify(to, from);
+        self.elements.insert(copy, (to, None));
+        self.flows.iter_mut().for_each(|flows| flows.note_copy(to, if is_counted { divisor } else { 1 }));
     }
 
     fn ends(&mut self, copy: Value) -> [Spot; 2] {
@@ -93,7 +116,7 @@ impl Constraints<'_, '_> {
         let element = self.graph.fresh();
         self.graph.fold(element, size);
         self.graph.mark(element, uses);
-        self.elements.insert(copy, element);
+        self.elements.insert(copy, (element, None));
         for first in ends {
             self.graph.window(element, first, size);
             self.graph.sweep(Sweep { first, stride: size, reach: (Some(0), None), uses, is_strictly_typed: true });

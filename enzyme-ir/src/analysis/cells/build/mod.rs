@@ -10,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::addresses::Term;
 pub(super) use self::addresses::{Address, is_narrow_choice};
-use super::graph::{Graph, Spot, Sweep, Uses, Window};
+use super::flows::{Flows, Step};
+use super::graph::{Graph, Spot, Sweep, Uses, WINDOW_LIMIT, Window};
 use super::{Cells, Link, cuts, for_each_scalar};
 use crate::analysis::addresses::underlying;
 use crate::analysis::carriers;
@@ -43,7 +44,11 @@ struct Constraints<'a, 'r> {
     members: Vec<(Value, Precision)>,
     /// Copies whose ends are not merged at once, and the elements of those that stay within arrays.
     put_off: FxHashSet<Value>,
-    elements: FxHashMap<Value, Spot>,
+    elements: FxHashMap<Value, (Spot, Option<u64>)>,
+    /// Only while arrays are being kept apart.
+    flows: Option<Flows>,
+    /// The instruction that is being visited.
+    visited: Option<Value>,
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], trusts_types: bool) -> Cells {
@@ -56,7 +61,9 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
         (all, links, is_narrower)
     };
     let (mut all, mut links, _) = attempt(FxHashSet::default());
-    let blurring = all.blurring_copies();
+    let kin = all.flows.take().map(|flows| flows.settle(&mut all.graph));
+    all.move_addresses();
+    let blurring = if kin.is_none() { all.blurring_copies() } else { FxHashSet::default() };
     if !blurring.is_empty()
         && let (second, its_links, true) = attempt(blurring)
     {
@@ -68,7 +75,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
     let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
     cuts::mark(&mut all.graph, &in_bulk);
-    all.graph.flatten();
+    all.graph.finish(&kin.unwrap_or_default());
     let has_cuts = (0..all.graph.counts().1).any(|cell| all.graph.uses(cell).meets(Uses::CUT | Uses::SPLIT));
     let Constraints { module, graph, addresses, contents, globals, initial_pointers, elements, .. } = all;
     Cells {
@@ -104,6 +111,8 @@ impl<'a, 'r> Constraints<'a, 'r> {
             members: Vec::new(),
             put_off,
             elements: FxHashMap::default(),
+            flows: program.keeps_arrays_apart.then(Flows::default),
+            visited: None,
         }
     }
 
@@ -122,6 +131,7 @@ impl<'a, 'r> Constraints<'a, 'r> {
         self.graph.solve();
         self.join_ends();
         self.move_addresses();
+        self.flows.iter_mut().for_each(|flows| flows.shape(&mut self.graph));
         links
     }
 
@@ -170,7 +180,7 @@ impl<'a, 'r> Constraints<'a, 'r> {
     /// Says that the bytes of `value` are those at `spot`.
     fn bind(&mut self, value: Value, spot: Spot) {
         if value.ty().is_pointer() {
-            let target = self.spot(value);
+            let target = if self.visited == Some(value) { self.spot(value) } else { self.passed_on(value) };
             self.graph.mark(spot, Uses::POINTER);
             self.graph.point(spot, target);
         } else if value.kind() == ValueKind::Constant {
@@ -243,10 +253,10 @@ impl<'a, 'r> Constraints<'a, 'r> {
         self.initial_pointers[known..].iter().filter_map(link).collect()
     }
 
-    /// Says that two values have the same bytes.
+    /// Says that the first value gets the bytes of the second.
     fn equate(&mut self, first: Value, second: Value) {
         if first.ty().is_pointer() && second.ty().is_pointer() {
-            let (first, second) = (self.spot(first), self.spot(second));
+            let (first, second) = (self.spot(first), self.passed_on(second));
             return self.graph.unify(first, second);
         }
         let is_tracked =
@@ -273,33 +283,33 @@ impl<'a, 'r> Constraints<'a, 'r> {
     fn access(&mut self, instruction: Value, value: Value, pointer: Value) {
         let (ty, declared) = (value.ty(), tbaa::scalar(instruction));
         let is_scalar = ty.count() == 0 && !self.has_content(value);
-        let Address { spot, terms } = self.address(pointer);
+        let Address { mut spot, terms } = self.address(pointer);
         let uses = match ty.kind() {
             TypeKind::Float(precision) => Uses::real(precision),
             TypeKind::Pointer => Uses::POINTER,
             _ => Uses::integer(self.module.store_size(ty)),
         };
         match terms[..] {
-            [Term { stride: 1, reach: (None, None) }]
+            [Term { stride: 1, reach: (None, None), .. }]
                 if let TypeKind::Float(precision) = ty.kind()
                     && instruction.is(Op::Load)
                     && u64::from(instruction.alignment()) >= precision.bytes() =>
             {
                 return self.members.push((pointer, precision));
             }
-            [Term { stride, reach }] if is_scalar => {
+            [Term { stride, reach, .. }] if is_scalar && self.flows.is_none() => {
                 let is_strictly_typed = declared.is_some() || instruction.metadata(IN_MEMBER_ARRAY).is_some();
                 self.sweep(Sweep { first: spot, stride, reach, uses, is_strictly_typed })
             }
             // A loop that copies a short array says nothing of the rest of its record.
-            [Term { stride, reach: (Some(0), Some(steps @ ..=64)) }]
+            [Term { stride, reach: (Some(0), Some(steps @ ..=64)), .. }]
                 if stride == self.module.store_size(ty)
                     && (instruction.metadata(IN_MEMBER_ARRAY).is_some()
                         || self.graph.period(spot) > (steps + 1) * stride) =>
             {
                 (1..=steps).for_each(|step| self.graph.window(spot, spot.plus((step * stride) as i64), stride))
             }
-            _ => _ = self.spot(pointer),
+            _ => spot = self.spot(pointer),
         }
         if ty.scalar().int_bits().is_some() {
             self.mark_declared(spot, self.module.store_size(ty), declared);
@@ -308,8 +318,14 @@ impl<'a, 'r> Constraints<'a, 'r> {
     }
 
     fn sweep(&mut self, sweep: Sweep) {
-        if self.sweeps.insert(sweep) {
-            self.graph.sweep(sweep);
+        match &mut self.flows {
+            _ if !self.sweeps.insert(sweep) => {}
+            Some(flows) => {
+                let view = flows.view(&mut self.graph, sweep.first, Step::Indexed { is_anchored: true, reach: None });
+                self.graph.fold(view, sweep.stride);
+                self.graph.mark(view, sweep.uses);
+            }
+            None => self.graph.sweep(sweep),
         }
     }
 
@@ -341,12 +357,13 @@ impl<'a, 'r> Constraints<'a, 'r> {
     }
 
     fn visit(&mut self, instruction: Value) {
+        self.visited = Some(instruction);
         instruction.operands().filter(|operand| !operand.is_local()).for_each(|constant| self.declare(constant));
         match (instruction.op(), self.program.operation(instruction)) {
             (Some(Op::Load), _) => self.access(instruction, instruction, instruction.operand(0)),
             (Some(Op::Store), _) => self.access(instruction, instruction.operand(0), instruction.operand(1)),
             (_, Some(Operation::Call(callee))) => {
-                self.program.passed(instruction, *callee).for_each(|(from, to)| self.equate(from, to));
+                self.program.passed(instruction, *callee).for_each(|(from, to)| self.equate(to, from));
             }
             (_, Some(Operation::Rule(applied))) => {
                 for (input, role) in instruction.inputs().into_iter().zip(&applied.effects.operands) {
@@ -368,7 +385,9 @@ impl<'a, 'r> Constraints<'a, 'r> {
                 if *kind != External::Fill {
                     let from = self.spot(instruction.operand(1));
                     let (bytes, lead) = (bytes.unwrap_or(u64::MAX), super::lead(instruction));
-                    if !self.put_off.contains(&instruction) {
+                    if bytes > WINDOW_LIMIT && self.flows.is_some() {
+                        self.copy_views(instruction);
+                    } else if !self.put_off.contains(&instruction) {
                         self.graph.copy(Window { starts: [to, from], bytes, lead });
                     }
                 }
@@ -415,7 +434,7 @@ impl<'a, 'r> Constraints<'a, 'r> {
         let Some(size) = count.exact_divisor().filter(|&size| size >= 4) else { return };
         let bytes = count.operand(0);
         if bytes.is(Op::Sub) && bytes.operands().all(|side| side.is(Op::PtrToInt)) {
-            let [end, start] = [0, 1].map(|side| self.spot(bytes.operand(side).operand(0)));
+            let [end, start] = [0, 1].map(|side| self.passed_on(bytes.operand(side).operand(0)));
             self.graph.fold(start, size);
             self.graph.unify(start, end);
         }
