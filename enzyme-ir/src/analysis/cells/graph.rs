@@ -135,6 +135,8 @@ struct Node {
     cells: BTreeMap<i64, CellId>,
     /// Where a wide value is known to begin. A narrow move joins cells too, but cannot bring a whole one.
     wholes: BTreeSet<i64>,
+    /// Where the longest copy may end that is too long for a window. An array without a known end goes that far.
+    copied_to: Option<i64>,
     watchers: Vec<usize>,
     is_changed: bool,
     /// How many allocations of the function itself it stands for, and how many other known objects.
@@ -306,6 +308,7 @@ impl Graph {
             let gone = std::mem::replace(&mut self.nodes[other.node], Node { merged: Some(base), ..Node::default() });
             let node = &mut self.nodes[kept.node];
             node.watchers.extend(gone.watchers);
+            node.copied_to = node.copied_to.max(gone.copied_to.map(|end| end.saturating_add(base.offset)));
             node.own_objects += gone.own_objects;
             node.other_objects += gone.other_objects;
             self.shrink_period(kept.node, gone.period);
@@ -354,9 +357,19 @@ impl Graph {
 
     pub fn copy(&mut self, window: Window) {
         if window.bytes > WINDOW_LIMIT {
-            return self.unify(window.starts[0], window.starts[1]);
+            self.unify(window.starts[0], window.starts[1]);
+            let Spot { node, offset } = self.resolve(window.starts[0]);
+            let end = offset.saturating_add(window.bytes.min(1 << 60) as i64);
+            self.nodes[node].copied_to = self.nodes[node].copied_to.max(Some(end));
+            return self.touch(node);
         }
         self.constrain(Constraint::Window(window), &window.starts);
+    }
+
+    /// How many bytes past a spot a copy may move. Short copies count as the longest window.
+    pub fn copied_past(&self, spot: Spot) -> i64 {
+        let Spot { node, offset } = self.resolve(spot);
+        self.nodes[node].copied_to.map_or(0, |end| end.saturating_sub(offset)).max(WINDOW_LIMIT as i64)
     }
 
     pub fn windows(&self) -> impl Iterator<Item = Window> {
@@ -446,7 +459,7 @@ impl Graph {
         // With several objects in the node, the other field may be another object's.
         let Node { own_objects, other_objects, .. } = self.nodes[node];
         let may_trim = own_objects + other_objects <= 1 && (own_objects == 0 || sweep.is_strictly_typed);
-        let slack = if period == 0 { WINDOW_LIMIT as i64 / stride } else { 0 };
+        let slack = if period == 0 { self.copied_past(sweep.first) / stride } else { 0 };
         let (lowest, highest) = match period {
             0 => cells.iter().fold((0, slack), |(low, high), &(distance, _)| {
                 (low.min(distance / stride), high.max(distance / stride))

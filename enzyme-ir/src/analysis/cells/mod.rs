@@ -144,16 +144,20 @@ impl Cells {
 
     /// What lies behind a pointer: in `bytes` bytes, or in a range whose length is not known.
     pub fn behind(&self, pointer: Value, bytes: Option<u64>) -> Layout {
-        self.spot(pointer).map_or_else(Layout::default, |spot| {
-            self.settled(describe::memory(&self.graph, spot, bytes.filter(|&bytes| bytes <= WINDOW_LIMIT)))
-        })
+        self.spot(pointer).map_or_else(Layout::default, |spot| self.behind_spot(spot, bytes))
+    }
+
+    fn behind_spot(&self, spot: Spot, bytes: Option<u64>) -> Layout {
+        let is_listed = |&bytes: &u64| bytes <= WINDOW_LIMIT || bytes < 1 << 40 && self.graph.period(spot) == 0;
+        self.settled(describe::memory(&self.graph, spot, bytes.filter(is_listed)))
     }
 
     /// What a copy writes. A period shorter than its alignment leaves no gap to show that nothing is known.
     pub fn copied_by(&self, copy: Value) -> Layout {
+        let bytes = copy.operand(2).as_int().map(|bytes| bytes as u64);
         let mut layout = match self.elements.get(&copy) {
-            Some(&(array, most)) => self.settled(describe::memory(&self.graph, array, most)),
-            None => self.behind(copy.operand(0), copy.operand(2).as_int().map(|bytes| bytes as u64)),
+            Some(&(array, most)) => self.behind_spot(array, most.or(bytes)),
+            None => self.behind(copy.operand(0), bytes),
         };
         if layout.runs.is_empty() && (1..8).contains(&layout.period) && alignment(copy) >= 4 {
             layout.longest_gap = u64::MAX;

@@ -36,7 +36,7 @@ impl Constraints<'_, '_> {
         }
         let [to, from] = [0, 1].map(|side| self.passed_on(copy.operand(side)));
         let is_counted = !length.is_constant() && !has_header(length, divisor);
-        self.graph.unify(to, from);
+        self.graph.window(to, from, length.as_int().map_or(u64::MAX, |bytes| bytes as u64));
         self.elements.insert(copy, (to, None));
         self.flows.iter_mut().for_each(|flows| flows.note_copy(to, if is_counted { divisor } else { 1 }));
     }
@@ -85,7 +85,7 @@ impl Constraints<'_, '_> {
 
     fn merge(&mut self, copy: Value) {
         let [to, from] = self.ends(copy);
-        self.graph.unify(to, from);
+        self.graph.window(to, from, u64::MAX);
     }
 
     /// A copy of elements of one type reaches no further than an index would.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fields::{self, clashes, element, fits, is_uniform, size};
 use super::{Flow, Flows, Step};
-use crate::analysis::cells::graph::{Graph, NodeId, Spot, Uses, WINDOW_LIMIT};
+use crate::analysis::cells::graph::{Graph, NodeId, Spot, Uses};
 use crate::analysis::induction::gcd;
 
 /// The most bytes of an array that are typed cell by cell.
@@ -111,7 +111,8 @@ impl Flows {
         let known: FxHashSet<_> =
             bundles.iter().zip(&found).filter(|(_, it)| it.is_some()).map(|it| kinds(it.0)).collect();
         for (bundle, arrays) in bundles.iter().zip(&mut found).filter(|(_, arrays)| arrays.is_none()) {
-            *arrays = (bundle.has_only_numbers(graph) && known.contains(&kinds(bundle))).then(Vec::new);
+            let may_be_long = graph.copied_past(bundle.first().from) > LONGEST;
+            *arrays = (!may_be_long && bundle.has_only_numbers(graph) && known.contains(&kinds(bundle))).then(Vec::new);
         }
         found.iter().flatten().flatten().for_each(|array| array.fill(graph));
         graph.solve();
@@ -225,7 +226,7 @@ impl Array {
         let is_sure = |at: i64| at < period || !overruns.iter().any(|place| place.contains(&(flow.from.offset + at)));
         let mut sure = known.iter().filter(|&&(at, uses)| at + size(uses) > 0 && is_sure(at));
         let foreign = sure.find(|&&(at, uses)| clashes(graph, flow.view.plus(at), uses));
-        let open = || known.last().map_or(0, |(at, _)| at + period).max(WINDOW_LIMIT as i64).min(most);
+        let open = || known.last().map_or(0, |(at, _)| at + period).max(graph.copied_past(flow.from)).min(most);
         let length = foreign.map_or_else(open, |&(at, _)| at);
         let needed = element(graph, flow.view).last().map_or(period, |&(at, uses)| at + size(uses));
         let start = flow.from.offset;
