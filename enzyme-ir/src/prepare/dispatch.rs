@@ -29,7 +29,7 @@ pub(super) struct Dispatcher {
     /// The call's first constant integer, and its place.
     operation: Option<(usize, Value)>,
     /// Its place in the object's table, if it is virtual.
-    slot: Option<u64>,
+    slot: Option<tables::Slot>,
     /// The last block of the chain of tests.
     end: Block,
     targets: FxHashSet<Function>,
@@ -149,11 +149,9 @@ impl Dispatcher {
             let functions = self.function.module().functions();
             let guesses =
                 functions.filter(|&function| self.fits(function) && tables::may_be_called(function, self.slot));
-            guesses
-                .take(self.most_guesses())
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|guess| self.add_case(guess, true));
+            for guess in guesses.take(self.most_guesses()).collect::<Vec<_>>() {
+                self.add_case(guess, true);
+            }
         }
         if may_be_any {
             let is_possible = |reader: &Function| self.fits(*reader) && tables::may_be_called(*reader, self.slot);
@@ -177,7 +175,11 @@ impl Dispatcher {
     fn most_guesses(&self) -> usize {
         let (result, parameters) = (self.model.ty(), self.model.call_type().parameters());
         let has_floats = result.has_float() || parameters.iter().any(|ty| ty.has_float());
-        if has_floats || self.slot.is_some() && parameters.len() > 1 { MOST_GUESSES } else { MOST_VAGUE_GUESSES }
+        if has_floats || matches!(self.slot, Some(tables::Slot::Class(_))) && parameters.len() > 1 {
+            MOST_GUESSES
+        } else {
+            MOST_VAGUE_GUESSES
+        }
     }
 
     fn call_unknown(&self) {

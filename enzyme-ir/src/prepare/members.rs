@@ -24,6 +24,34 @@ pub(super) fn load_by_type(function: Function) {
     }
 }
 
+/// The vectoriser moves all members of a record as floats. Once its vectors are taken apart, the integers get their type back.
+pub(super) fn retype_lanes(function: Function) {
+    let b = Builder::new(function.module());
+    let is_integer = |value: Value| value.ty().int_bits().is_some();
+    for access in function.instructions().filter(|it| it.is(Op::Load) || it.is(Op::Store)).collect::<Vec<_>>() {
+        let value = if access.is(Op::Load) { access } else { access.operand(0) };
+        let Some(precision) =
+            value.ty().precision().filter(|it| value.ty().count() == 0 && matches!(it.bytes(), 4 | 8))
+        else {
+            continue;
+        };
+        let word = b.module.int(8 * precision.bytes() as u32);
+        let least = if precision.bytes() == 8 { f64::MIN_POSITIVE } else { f32::MIN_POSITIVE.into() };
+        if access.is(Op::Store) && value.is(Op::BitCast) && is_integer(value.operand(0)) {
+            access.set_operand(0, value.operand(0));
+        } else if access.is(Op::Store) && value.as_real().is_some_and(|it| it > 0.0 && it < least) {
+            access.set_operand(0, b.before(access).cast(Op::BitCast, value, word));
+        } else if is_load(&access) && access.users().all(|user| user.is(Op::BitCast) && is_integer(user)) {
+            let load = b.before(access).load(word, access.operand(0)).aligned(access.alignment());
+            for cast in access.users().collect::<Vec<_>>() {
+                cast.replace_uses(load);
+                cast.erase();
+            }
+            access.erase();
+        }
+    }
+}
+
 impl Prepared {
     /// Copies each span before its first read, and has all its reads take the copy.
     pub fn read_from_copies(&mut self, spans: &[Vec<Read>]) {

@@ -245,6 +245,7 @@ impl Prepared {
         rewrite::widen_shuffles(copy);
         if rewrite::picks_lanes(copy) {
             passes::scalarise(copy);
+            members::retype_lanes(copy);
         }
         passes::canonicalise(copy);
         if mode == Mode::Reverse && !Cfg::new(copy).is_reducible() {

@@ -7,8 +7,20 @@ use crate::analysis::tbaa;
 use crate::llvm::{Attribute, Function, Op, Place, Value, ValueKind};
 
 const SLOT: &str = "enzyme.slot";
+const METHOD: &str = "enzyme.method";
+/// A trait object's table begins with its drop function, its size and its alignment.
+const FIRST_METHOD: i64 = 24;
 
-/// Notes from which place in a C++ object's table each such call takes its function. The copy must be fresh, since
+/// Where in its object's table a virtual call finds its function.
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    /// The number of a method of a C++ class.
+    Class(u64),
+    /// The offset in the table of a Rust trait object.
+    Trait(u64),
+}
+
+/// Notes from which place in an object's table each such call takes its function. The copy must be fresh, since
 /// only the shape of unoptimised code tells that from a table of the program's own.
 pub(super) fn mark_virtual_calls(copy: Function) {
     let module = copy.module();
@@ -26,6 +38,16 @@ pub(super) fn mark_virtual_calls(copy: Function) {
     for (call, slot) in copy.instructions().filter_map(|call| Some((call, slot(call)?))) {
         call.add_attribute(Place::Function, Attribute::string(module, SLOT, &slot.to_string()));
     }
+    // rustc says both of a method's address, and of no other function's.
+    let method = |call: Value| {
+        let load = call.is_call().then(|| call.callee()).filter(|callee| callee.is(Op::Load))?;
+        let (table, offset) = base_and_offset(module, load.operand(0));
+        let is_marked = ["invariant.load", "nonnull"].into_iter().all(|name| load.metadata(name).is_some());
+        (is_marked && offset >= FIRST_METHOD && table.is_local() && !table.is(Op::Gep)).then_some(offset)
+    };
+    for (call, offset) in copy.instructions().filter_map(|call| Some((call, method(call)?))) {
+        call.add_attribute(Place::Function, Attribute::string(module, METHOD, &offset.to_string()));
+    }
 }
 
 /// C promises nothing of its pointers, and a method does of `this`.
@@ -33,15 +55,24 @@ fn is_method(call: Value) -> bool {
     (0..call.arguments().len().min(2)).any(|index| call.has_attribute(Place::Parameter(index), "dereferenceable"))
 }
 
-pub(super) fn slot_of(call: Value) -> Option<u64> {
-    call.string_attribute(Place::Function, SLOT)?.parse().ok()
+pub(super) fn slot_of(call: Value) -> Option<Slot> {
+    let number = |name: &str| call.string_attribute(Place::Function, name)?.parse().ok();
+    number(METHOD).map(Slot::Trait).or_else(|| number(SLOT).map(Slot::Class))
 }
 
 /// Whether the program may have put the function in that slot, or anywhere if there is none.
-pub(super) fn may_be_called(function: Function, slot: Option<u64>) -> bool {
+pub(super) fn may_be_called(function: Function, slot: Option<Slot>) -> bool {
     let Some(slot) = slot else { return is_address_taken(function) };
-    let fits =
-        |table: Value| table.kind() == ValueKind::Constant && is_virtual(table) && may_hold(table, slot, function);
+    let is_at =
+        |table: Value, index: usize, offset: u64| function.module().offset_of(table.ty(), index as u64) == offset;
+    let fits = |table: Value| match slot {
+        _ if table.kind() != ValueKind::Constant => false,
+        Slot::Class(slot) => is_virtual(table) && may_hold(table, slot, function),
+        Slot::Trait(offset) => table
+            .operands()
+            .enumerate()
+            .any(|(index, it)| it.unaliased() == function.value() && is_at(table, index, offset)),
+    };
     let mut names = std::iter::once(function.value()).chain(function.value().users().filter(is_alias));
     names.any(|name| name.users().any(fits))
 }

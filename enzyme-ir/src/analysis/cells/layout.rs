@@ -180,6 +180,8 @@ impl Layout {
 
     pub(super) fn push(&mut self, offset: u64, field: Field) {
         match self.runs.last_mut() {
+            // A cell may be marked as a place where words are cut, and have no type.
+            _ if field.bytes == 0 => {}
             Some(run) if run.field == field && run.offset + run.count * field.bytes == offset => run.count += 1,
             _ => self.runs.push(Run { offset, count: 1, field }),
         }

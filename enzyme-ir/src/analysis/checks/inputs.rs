@@ -39,8 +39,8 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
             Some(Fate::Inherited) => return None,
             Some(Fate::Padded) => (
                 replaced()?,
-                "a block of a duplicated argument is replaced, and its spare bytes count as seeds",
-                "if the new block may be larger than the old one, zero all of the old one's shadow, as `calloc` does",
+                "a block of a duplicated argument may grow or be replaced, and its spare bytes count as seeds",
+                "if its contents may grow, zero all of its shadow, spare capacity included, as `calloc` does",
             ),
             Some(Fate::Linked) => (
                 replaced()?,

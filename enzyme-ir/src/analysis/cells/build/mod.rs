@@ -61,7 +61,9 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
         (all, links, is_narrower)
     };
     let (mut all, mut links, _) = attempt(FxHashSet::default());
-    let kin = all.flows.take().map(|flows| flows.settle(&mut all.graph));
+    let pointers = program.top().function.parameters().into_iter().filter(|parameter| parameter.ty().is_pointer());
+    let arguments = pointers.map(|parameter| all.spot(parameter)).collect();
+    let kin = all.flows.take().map(|flows| flows.settle(&mut all.graph, arguments));
     all.move_addresses();
     let blurring = if kin.is_none() { all.blurring_copies() } else { FxHashSet::default() };
     if !blurring.is_empty()

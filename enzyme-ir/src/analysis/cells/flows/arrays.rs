@@ -21,6 +21,7 @@ const OVERRUN: i64 = 32;
 struct Bundle {
     flows: Vec<Flow>,
     period: i64,
+    source_period: u64,
     /// The most bytes that the view moves at once, or of which its copies move a multiple.
     widest: i64,
     is_copied: bool,
@@ -43,7 +44,11 @@ struct Array {
 impl Flows {
     /// Decides on the flows out of nodes that have no sources themselves. A merge leaves the rest to the next round.
     pub(super) fn leave_roots(&mut self, graph: &mut Graph) {
-        let views = self.views();
+        let (views, callers) = (self.views(), self.callers_nodes(graph));
+        let is_own = |flow: &Flow| !views.contains(&flow.from.node) && !callers.contains(&flow.from.node);
+        if self.merge_where(graph, |_, flow| is_own(flow)) {
+            return;
+        }
         let (inner, roots): (Vec<_>, Vec<_>) =
             self.grouped(|flow| flow.from.node).into_iter().partition(|(node, _)| views.contains(node));
         let inner: FxHashMap<NodeId, Vec<Flow>> = inner.into_iter().collect();
@@ -92,6 +97,7 @@ impl Flows {
             Bundle {
                 flows: flows.to_vec(),
                 period: graph.period(view) as i64,
+                source_period: graph.period(from),
                 widest: widest.get(&view.node).map_or(0, |&bytes| bytes as i64),
                 is_copied: copies.contains(&view.node),
                 is_only_end: falling.contains(&view.node) && flows.iter().all(is_same),
@@ -108,11 +114,15 @@ impl Flows {
         let mut found: Vec<Option<Vec<Array>>> = bundles.iter().map(|bundle| bundle.arrays(graph)).collect();
         // Dead code that goes past the end of an array needs none of its own.
         let kinds = |bundle: &Bundle| (bundle.first().from.node, bundle.period, element(graph, bundle.first().view));
-        let known: FxHashSet<_> =
-            bundles.iter().zip(&found).filter(|(_, it)| it.is_some()).map(|it| kinds(it.0)).collect();
+        let mut lowest: FxHashMap<_, i64> = FxHashMap::default();
+        for (bundle, _) in bundles.iter().zip(&found).filter(|(_, arrays)| arrays.is_some()) {
+            let start = bundle.first().from.offset;
+            lowest.entry(kinds(bundle)).and_modify(|known| *known = start.min(*known)).or_insert(start);
+        }
         for (bundle, arrays) in bundles.iter().zip(&mut found).filter(|(_, arrays)| arrays.is_none()) {
-            let may_be_long = graph.copied_past(bundle.first().from) > LONGEST;
-            *arrays = (!may_be_long && bundle.has_only_numbers(graph) && known.contains(&kinds(bundle))).then(Vec::new);
+            let Flow { from, .. } = bundle.first();
+            let is_later = lowest.get(&kinds(bundle)).is_some_and(|&start| start < from.offset);
+            *arrays = (is_later && bundle.has_only_numbers(graph) && graph.copied_past(from) <= LONGEST).then(Vec::new);
         }
         found.iter().flatten().flatten().for_each(|array| array.fill(graph));
         graph.solve();
@@ -120,7 +130,7 @@ impl Flows {
             match arrays {
                 Some(arrays) => {
                     arrays.iter().for_each(|array| array.below(graph).fill(graph));
-                    self.kin.push([bundle.first().from, bundle.first().view]);
+                    self.kin.extend(bundle.flows.iter().map(|&flow| (flow, bundle.source_period)));
                 }
                 None => bundle.flows.iter().for_each(|flow| graph.unify(flow.from, flow.view)),
             }
@@ -160,14 +170,14 @@ impl Bundle {
     }
 
     /// Whether its bytes are moved as elements, though nothing shows their type. Else they may be whole records.
-    fn has_elements(&self, graph: &Graph) -> bool {
+    fn has_elements(&self) -> bool {
         let is_bounded = |flow: &Flow| matches!(flow.step, Step::Indexed { reach: Some(_), .. });
-        graph.period(self.first().from) == 0 || self.is_copied || self.flows.iter().all(is_bounded)
+        self.source_period == 0 || self.is_copied || self.flows.iter().all(is_bounded)
     }
 
     /// Gives an untyped view the types at its start, if those are an array's: they repeat, or a copy shifts them.
     fn take_types(&self, graph: &mut Graph) {
-        let Some(start) = self.start().filter(|_| self.has_elements(graph)) else { return };
+        let Some(start) = self.start().filter(|_| self.has_elements()) else { return };
         let at = |flow: Flow| fields::between(graph, flow.from, 0, self.period);
         let is_near = |flow: &Flow| (1..=4 * self.period).contains(&(flow.from.offset - start.from.offset));
         if at(start) == at(start.plus(self.period)) || self.is_copied && self.flows.iter().any(is_near) {
@@ -183,10 +193,15 @@ impl Bundle {
 
         let mut arrays: Vec<Array> = Vec::new();
         for flow in &self.flows {
-            let most = if matches!(flow.step, Step::Indexed { is_anchored: false, .. }) { OVERRUN } else { 1 };
-            let around: Vec<Flow> =
-                [0, 1, -1].into_iter().chain(2..=most).map(|it| flow.plus(it * self.period)).collect();
-            let known = around[..3].iter().find_map(|near| arrays.iter().find(|array| array.has(near, self.period)));
+            let sides: Vec<i64> = match flow.step {
+                Step::Indexed { is_anchored: false, .. } => [0, 1, -1].into_iter().chain(2..=OVERRUN).collect(),
+                Step::Down => vec![0, 1, -1],
+                // It may be the end of an array, but only of one that has begun.
+                _ if self.is_only_end || flow.from != self.first().from => vec![0, -1],
+                _ => vec![0],
+            };
+            let around: Vec<Flow> = sides.into_iter().map(|side| flow.plus(side * self.period)).collect();
+            let known = around.iter().take(3).find_map(|near| arrays.iter().find(|array| array.has(near, self.period)));
             let array = known.copied().or_else(|| {
                 let array = around.into_iter().find_map(|near| Array::above(graph, near, &self.overruns))?;
                 let array = if self.is_only_end { Array { start: array.below(graph).start, ..array } } else { array };
@@ -197,8 +212,8 @@ impl Bundle {
                 (_, Step::Indexed { reach: Some(bytes), .. }) => {
                     (flow.from.offset + bytes < array?.end).then_some(())?
                 }
-                // Numbers need no more than their type, but pointers have to be followed.
-                (None, _) if self.has_pointer(graph) => return None,
+                // A later flow may be dead. Numbers need no more than their type, but pointers have to be followed.
+                (None, _) if self.has_pointer(graph) || arrays.is_empty() => return None,
                 _ => {}
             }
         }
@@ -266,13 +281,13 @@ impl Array {
 
 /// Views with one period that begin in one element are of one array.
 fn alike(graph: &Graph, bundles: &[Bundle]) -> Vec<[Spot; 2]> {
-    let elements = bundles.iter().filter(|bundle| bundle.is_typed(graph) || bundle.has_elements(graph));
+    let elements = bundles.iter().filter(|bundle| bundle.is_typed(graph) || bundle.has_elements());
     let mut starts: Vec<Flow> = elements.filter_map(Bundle::start).collect();
     starts.sort_by_key(|flow| (graph.period(flow.view), flow.from.offset));
     let pair = |pair: &[Flow]| {
         let (period, distance) = (graph.period(pair[0].view), pair[1].from.offset - pair[0].from.offset);
         let ends = [pair[0].view.plus(distance), pair[1].view];
-        (period == graph.period(ends[1]) && distance < period as i64 && fits(graph, ends[1], ends[0])).then_some(ends)
+        (period == graph.period(ends[1]) && distance < period as i64).then_some(ends)
     };
     starts.windows(2).filter_map(pair).collect()
 }

@@ -9,7 +9,7 @@ mod fields;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Graph, NodeId, Spot};
+use super::graph::{Graph, NodeId, Spot, Window};
 use crate::analysis::graph;
 use crate::analysis::induction::gcd;
 
@@ -17,6 +17,8 @@ use crate::analysis::induction::gcd;
 const ROUNDS: usize = 64;
 /// The most elements of which a view may use one each, and still pass for an array.
 const MOST_ELEMENTS: usize = 16;
+/// A copy of fewer bytes is not of a record with an array.
+const SMALLEST_RECORD: u64 = 16;
 
 /// How a pointer was made from the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,8 +47,10 @@ pub(super) struct Flows {
     copies: Vec<(Spot, u64)>,
     /// Views that move down.
     falling: Vec<Spot>,
-    /// The flows that have been confined.
-    kin: Vec<[Spot; 2]>,
+    /// What the request's parameters point to.
+    arguments: Vec<Spot>,
+    /// The flows that have been confined, each with the period that its record had.
+    kin: Vec<(Flow, u64)>,
 }
 
 impl Flows {
@@ -77,7 +81,8 @@ impl Flows {
     }
 
     /// Settles all flows, and gives the pairs of nodes that were kept apart.
-    pub fn settle(mut self, graph: &mut Graph) -> Vec<[Spot; 2]> {
+    pub fn settle(mut self, graph: &mut Graph, arguments: Vec<Spot>) -> Vec<[Spot; 2]> {
+        self.arguments = arguments;
         for flow in &mut self.pending {
             if let Step::Indexed { reach, .. } = &mut flow.step {
                 *reach = reach.filter(|_| fields::element(graph, flow.view).is_empty());
@@ -91,7 +96,14 @@ impl Flows {
             self.leave_roots(graph);
         }
         self.merge_where(graph, |_, _| true);
-        self.kin
+        // A record that has been folded after all no longer shows where its arrays are.
+        let mut is_changed = true;
+        while is_changed {
+            let folded = self.kin.extract_if(.., |(flow, period)| graph.period(flow.from) != *period);
+            self.pending = folded.map(|(flow, _)| flow).collect();
+            is_changed = self.merge_where(graph, |_, _| true);
+        }
+        self.kin.into_iter().map(|(flow, _)| [flow.from, flow.view]).collect()
     }
 
     fn resolve(&mut self, graph: &mut Graph) {
@@ -189,6 +201,28 @@ impl Flows {
         }
         merges.iter().for_each(|&[source, view]| graph.unify(source, view));
         !merges.is_empty()
+    }
+
+    /// The caller's memory, and copies of its records. Other memory may be put to several uses, and gets handles if it is.
+    fn callers_nodes(&self, graph: &Graph) -> FxHashSet<NodeId> {
+        let node = |spot: Spot| graph.resolve(spot).node;
+        let mut onward: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+        let flows = self.pending.iter().chain(self.kin.iter().map(|(flow, _)| flow)).map(|flow| [flow.from, flow.view]);
+        let copies = graph.windows().filter(|window| window.bytes >= SMALLEST_RECORD);
+        let copies = copies.flat_map(|Window { starts: [one, other], .. }| [[one, other], [other, one]]);
+        let is_record = |&[from, _]: &[Spot; 2]| !(1..SMALLEST_RECORD).contains(&graph.period(from));
+        flows
+            .chain(copies.filter(is_record))
+            .for_each(|[from, to]| onward.entry(node(from)).or_default().push(node(to)));
+        let (mut pending, mut found): (Vec<NodeId>, _) =
+            (self.arguments.iter().map(|&it| node(it)).collect(), FxHashSet::default());
+        while let Some(next) = pending.pop() {
+            if found.insert(next) {
+                pending.extend(graph.cells_of(next).filter_map(|cell| Some(graph.target(cell)?.node)));
+                pending.extend(onward.get(&next).into_iter().flatten());
+            }
+        }
+        found
     }
 
     fn views(&self) -> FxHashSet<NodeId> {
