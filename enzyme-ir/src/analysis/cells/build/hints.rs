@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Constraints;
 use crate::analysis::cells::graph::{CellId, Graph, NodeId, Spot, Uses, WINDOW_LIMIT};
+use crate::analysis::externals::External;
 use crate::interface::hints::declared_members;
 use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
@@ -72,7 +73,7 @@ impl Constraints<'_, '_> {
     /// That counts only where it types all the bytes as floats.
     pub(super) fn fold_copied_arrays(&mut self) {
         let program = self.program;
-        for copy in self.copies().collect::<Vec<_>>() {
+        for copy in program.instructions().filter(|&it| matches!(program.external(it), Some(External::Copy { .. }))) {
             let (start, length) = (self.spot(copy.operand(0)), copy.operand(2));
             if length.is_constant() || self.graph.period(start) != 0 {
                 continue;

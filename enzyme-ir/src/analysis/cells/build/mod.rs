@@ -42,8 +42,6 @@ struct Constraints<'a, 'r> {
     ends: Vec<[Spot; 2]>,
     /// Addresses with an index in bytes, from which floats are loaded.
     members: Vec<(Value, Precision)>,
-    /// Copies whose ends are not merged at once, and the elements of those that stay within arrays.
-    put_off: FxHashSet<Value>,
     elements: FxHashMap<Value, (Spot, Option<u64>)>,
     /// Only while arrays are being kept apart.
     flows: Option<Flows>,
@@ -52,32 +50,18 @@ struct Constraints<'a, 'r> {
 }
 
 pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], trusts_types: bool) -> Cells {
-    let attempt = |put_off| {
-        let mut all = Constraints::new(program, trusts_types, put_off);
-        let links = all.gather();
-        all.apply_hints(hints);
-        let is_narrower = all.settle_copies();
-        all.apply_notes(notes);
-        (all, links, is_narrower)
-    };
-    let (mut all, mut links, _) = attempt(FxHashSet::default());
-    let pointers = program.top().function.parameters().into_iter().filter(|parameter| parameter.ty().is_pointer());
-    let arguments = pointers.map(|parameter| all.spot(parameter)).collect();
-    let kin = all.flows.take().map(|flows| flows.settle(&mut all.graph, arguments));
-    all.move_addresses();
-    let blurring = if kin.is_none() { all.blurring_copies() } else { FxHashSet::default() };
-    if !blurring.is_empty()
-        && let (second, its_links, true) = attempt(blurring)
-    {
-        (all, links) = (second, its_links);
-    }
+    let mut all = Constraints::new(program, trusts_types);
+    let links = all.gather();
+    all.apply_hints(hints);
+    all.apply_notes(notes);
+    let kin = all.settle_flows();
     all.fold_copied_arrays();
     all.place_members();
     all.mark_likely_numbers();
     let in_bulk: Vec<Value> = program.instructions().filter(|&it| cuts::may_cut(program, &all.carriers, it)).collect();
     let in_bulk: Vec<Spot> = in_bulk.into_iter().map(|access| all.address(cuts::address(access)).spot).collect();
     cuts::mark(&mut all.graph, &in_bulk);
-    all.graph.finish(&kin.unwrap_or_default());
+    all.graph.finish(&kin);
     let has_cuts = (0..all.graph.counts().1).any(|cell| all.graph.uses(cell).meets(Uses::CUT | Uses::SPLIT));
     let Constraints { module, graph, addresses, contents, globals, initial_pointers, elements, .. } = all;
     Cells {
@@ -95,7 +79,7 @@ pub(super) fn build(program: &Program<'_>, hints: &[TypeHint], notes: &[Note], t
 }
 
 impl<'a, 'r> Constraints<'a, 'r> {
-    fn new(program: &'a Program<'r>, trusts_types: bool, put_off: FxHashSet<Value>) -> Self {
+    fn new(program: &'a Program<'r>, trusts_types: bool) -> Self {
         let mut graph = Graph::new();
         Constraints {
             program,
@@ -111,7 +95,6 @@ impl<'a, 'r> Constraints<'a, 'r> {
             steps: Vec::new(),
             ends: Vec::new(),
             members: Vec::new(),
-            put_off,
             elements: FxHashMap::default(),
             flows: program.keeps_arrays_apart.then(Flows::default),
             visited: None,
@@ -135,6 +118,16 @@ impl<'a, 'r> Constraints<'a, 'r> {
         self.move_addresses();
         self.flows.iter_mut().for_each(|flows| flows.shape(&mut self.graph));
         links
+    }
+
+    /// Gives the pairs of nodes that stay apart, though they are the same memory.
+    fn settle_flows(&mut self) -> Vec<[Spot; 2]> {
+        let Some(flows) = self.flows.take() else { return Vec::new() };
+        let pointers = self.program.top().function.parameters().into_iter().filter(|it| it.ty().is_pointer());
+        let arguments = pointers.map(|parameter| self.spot(parameter)).collect();
+        let kin = flows.settle(&mut self.graph, arguments);
+        self.move_addresses();
+        kin
     }
 
     /// Whether a value's own bytes need a node: its type does not say all about them.
@@ -389,7 +382,7 @@ impl<'a, 'r> Constraints<'a, 'r> {
                     let (bytes, lead) = (bytes.unwrap_or(u64::MAX), super::lead(instruction));
                     if bytes > WINDOW_LIMIT && self.flows.is_some() {
                         self.copy_views(instruction);
-                    } else if !self.put_off.contains(&instruction) {
+                    } else {
                         self.graph.copy(Window { starts: [to, from], bytes, lead });
                     }
                 }
