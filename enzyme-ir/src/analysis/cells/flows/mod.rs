@@ -6,6 +6,7 @@
 
 mod arrays;
 mod fields;
+mod roots;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -196,7 +197,7 @@ impl Flows {
         let (mut merges, views) = (Vec::new(), self.views());
         for (node, flows) in self.grouped(|flow| flow.from.node) {
             if flows.iter().any(|flow| graph.period(flow.view) == 0) && !views.contains(&node) {
-                merges.extend(arrays::whole(graph, &flows));
+                merges.extend(roots::whole(graph, &flows));
             }
         }
         merges.iter().for_each(|&[source, view]| graph.unify(source, view));
