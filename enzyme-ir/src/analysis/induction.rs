@@ -239,7 +239,7 @@ impl Evolution {
                 Some(Op::Add) if let Some(step) = part.operand(1).as_int() => {
                     pending.push((part.operand(0), rest.wrapping_add(step)))
                 }
-                Some(Op::Add | Op::Sub) if part.operand(0).is(Op::Phi) => {
+                Some(Op::Add | Op::Sub) if !part.operand(0).is_constant() => {
                     divisor = gcd(divisor, self.divisor(part.operand(1)));
                     pending.push((part.operand(0), rest));
                 }
