@@ -57,14 +57,15 @@ impl<'r> Task<'r, '_> {
     fn examine(self) -> Result<Examined<'r>, Error> {
         let plain = Examined::new(self, None)?;
         let records = plain.analysis.visible_moves().next().and_then(|_| self.survey.records(self.function.module()));
-        let Some(records) = records else { return Ok(plain.warned_of_blur()) };
+        let Some(records) = records else { return Ok(plain.warned_of_blur(true)) };
         let declared = Examined::new(self, Some(records))?;
         let retyped = declared.analysis.retyped_by_notes();
         let is_better = declared.findings.errors.is_empty() && (retyped.is_some() || !plain.findings.errors.is_empty());
         let doubted = if is_better { None } else { retyped }.map(|write| warning(&declared.analysis, write));
+        let is_guessed = declared.analysis.guessed_move().is_some();
         let mut chosen = if is_better { declared } else { plain };
         chosen.findings.warnings.extend(doubted.clone());
-        Ok(if doubted.is_some() { chosen } else { chosen.warned_of_blur() })
+        Ok(if doubted.is_some() { chosen } else { chosen.warned_of_blur(is_guessed) })
     }
 }
 
@@ -75,8 +76,10 @@ fn warning(analysis: &Analysis<'_>, write: Value) -> Diagnostic {
 }
 
 impl<'r> Examined<'r> {
-    fn warned_of_blur(mut self) -> Self {
-        self.findings.warnings.extend(self.analysis.blurred_move().map(|write| warning(&self.analysis, write)));
+    /// Declarations may have confirmed what use alone leaves to a guess.
+    fn warned_of_blur(mut self, is_guessed: bool) -> Self {
+        let write = self.analysis.blurred_move().or_else(|| self.analysis.guessed_move().filter(|_| is_guessed));
+        self.findings.warnings.extend(write.map(|write| warning(&self.analysis, write)));
         self
     }
 

@@ -22,8 +22,30 @@ impl Analysis<'_> {
 
     /// One of those under which members that are never used may be taken for others.
     pub fn blurred_move(&self) -> Option<Value> {
-        let mut moves = self.visible_moves().filter(|_| self.request.mode == Mode::Reverse);
-        moves.find(|&write| self.copies_over_links(write) || self.copies_by_bytes(write))
+        let is_reverse = self.request.mode == Mode::Reverse;
+        let is_blurred = |write: Value| self.copies_over_links(write) || self.copies_by_bytes(write) || self.copies_folded(write);
+        self.visible_moves().find(|&write| is_reverse && is_blurred(write))
+    }
+
+    /// One that goes over several members, and over bytes which are only assumed to be more elements of an array.
+    pub fn guessed_move(&self) -> Option<Value> {
+        self.visible_moves().find(|&write| {
+            let layout = self.written_layout(write).1;
+            let is_record = layout.runs.windows(2).any(|pair| pair[0].field != pair[1].field);
+            layout.guessed >= 8 && is_record && self.activity.passes_through(write).is_some()
+        })
+    }
+
+    /// Whether it copies a record that a walk through one of its arrays has folded to one word.
+    fn copies_folded(&self, write: Value) -> bool {
+        let (pointer, bytes) = self.written_range(write);
+        let layout = self.cells.behind(pointer, None);
+        (1..=8).contains(&layout.period)
+            && layout.reuses_floats
+            && !layout.has_pointer()
+            && bytes > Some(3 * layout.period)
+            && !write.is(Op::Store)
+            && self.leads_to_caller(pointer)
     }
 
     /// Whether records lie at distances that are counted in bytes, so that all members look like the floats that are used.

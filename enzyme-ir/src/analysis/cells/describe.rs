@@ -114,6 +114,7 @@ fn describe_bytes(graph: &Graph, spot: Spot, bytes: Option<u64>, is_value: bool)
             continue;
         }
         layout.meets_pointer |= field.pointer;
+        layout.guessed += if uses.meets(Uses::GUESSED) { field.bytes } else { 0 };
         layout.is_reused |= uses.is_mixed() || offset < end;
         let overlaps_float = offset < end && fields.last().is_some_and(|(_, last)| last.real.is_some());
         layout.reuses_floats |= field.real.is_some() && (uses.is_mixed() || offset < end) || overlaps_float;

@@ -39,6 +39,8 @@ impl Uses {
     pub const IN_POINTER: Uses = Uses(1 << 17);
     /// An integer that is cast to or from a pointer.
     pub const CAST: Uses = Uses(1 << 18);
+    /// Its type is that of an array which is only assumed to reach it.
+    pub const GUESSED: Uses = Uses(1 << 19);
     const TYPES: u32 = (1 << 12) - 1;
 
     pub const fn real(precision: Precision) -> Uses {
@@ -69,6 +71,10 @@ impl Uses {
 
     pub fn is_mixed(self) -> bool {
         (self.0 & Uses::TYPES).count_ones() > 1
+    }
+
+    pub fn types(self) -> Uses {
+        Uses(self.0 & Uses::TYPES)
     }
 
     pub fn is_empty(self) -> bool {

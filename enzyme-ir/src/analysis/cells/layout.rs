@@ -94,6 +94,8 @@ pub(crate) struct Layout {
     pub may_be_piece: bool,
     /// The longest stretch of bytes that nothing uses.
     pub longest_gap: u64,
+    /// How many bytes have only the type of an array that is assumed to reach them.
+    pub guessed: u64,
 }
 
 impl Layout {

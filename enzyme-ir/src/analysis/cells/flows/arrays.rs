@@ -22,6 +22,8 @@ pub(super) struct Bundle {
     /// The most bytes that the view moves at once, or of which its copies move a multiple.
     pub widest: i64,
     pub is_copied: bool,
+    /// Whether it is copied by lengths that are not known to be multiples of its period.
+    pub is_uncounted: bool,
     /// Whether all that shows of the array is a pointer that moves down from somewhere.
     pub is_only_end: bool,
     /// Whether the source has floats under other types, so that a field of another type need not end an array.
@@ -84,11 +86,32 @@ impl Bundle {
         }
     }
 
+    /// A view that moves elements whole needs the types of the members that only the record shows.
+    pub fn learn_members(&self, graph: &mut Graph) {
+        for array in self.moves_gaps(graph).then(|| self.arrays(graph)).flatten().into_iter().flatten() {
+            let Flow { from, view, .. } = array.flow;
+            for (at, uses) in fields::between(graph, from, 0, array.end - from.offset) {
+                if clashes(graph, view.plus(at), uses) {
+                    break;
+                }
+                graph.mark(view.plus(at), uses);
+            }
+        }
+    }
+
+    /// Whether it moves elements of which some bytes have no type.
+    pub fn moves_gaps(&self, graph: &Graph) -> bool {
+        let typed: i64 = element(graph, self.first().view).into_iter().map(|(_, uses)| size(uses)).sum();
+        (self.widest > 0 || self.is_copied) && typed < self.period
+    }
+
     /// None if the view may go through more than arrays of its elements.
     pub fn arrays(&self, graph: &Graph) -> Option<Vec<Array>> {
         let fields = element(graph, self.first().view);
         let is_plain = !self.is_in_union && is_uniform(graph, self.first().view, self.period as u64, &[]);
-        (is_plain && (!fields.is_empty() || self.is_text(graph))).then_some(())?;
+        // Such a copy may be of whole records, if it begins where one does.
+        let is_inside = || self.source_period == 0 && !fields::between(graph, self.first().from, -LONGEST, 0).is_empty();
+        (is_plain && (!self.is_uncounted || is_inside()) && (!fields.is_empty() || self.is_text(graph))).then_some(())?;
 
         let mut arrays: Vec<Array> = Vec::new();
         for flow in &self.flows {
@@ -163,6 +186,12 @@ impl Array {
             && (self.start..self.end).contains(&flow.from.offset)
     }
 
+    /// Gives the view all types that the first elements get later.
+    pub fn tie(&self, graph: &mut Graph) {
+        let bytes = (self.end - self.start).min(2 * graph.period(self.flow.view) as i64);
+        graph.window(self.flow.view, self.flow.from, bytes as u64);
+    }
+
     /// Only pointers share their cells with the view, so that other mixed types stay in the record.
     pub fn fill(&self, graph: &mut Graph) {
         let Flow { from, view, .. } = self.flow.plus(self.start - self.flow.from.offset);
@@ -170,7 +199,8 @@ impl Array {
         for (at, uses) in
             fields::between(graph, view, 0, length).into_iter().filter(|&(at, it)| at + size(it) <= length)
         {
-            graph.mark(from.plus(at), uses);
+            let is_new = graph.uses_at(from.plus(at)).is_empty();
+            graph.mark(from.plus(at), if is_new { uses | Uses::GUESSED } else { uses });
             if uses.meets(Uses::POINTER) {
                 graph.share(from.plus(at), view.plus(at));
             }

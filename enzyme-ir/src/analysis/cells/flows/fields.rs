@@ -11,7 +11,7 @@ pub(super) fn size(uses: Uses) -> i64 {
 
 /// The typed cells from `low` up to `high` bytes past `spot`, by their distance from it.
 pub(super) fn between(graph: &Graph, spot: Spot, low: i64, high: i64) -> Vec<(i64, Uses)> {
-    let cells = graph.cells_between(spot, low, high).into_iter().map(|(at, cell)| (at, graph.uses(cell)));
+    let cells = graph.cells_between(spot, low, high).into_iter().map(|(at, cell)| (at, graph.uses(cell).types()));
     cells.filter(|&(_, uses)| size(uses) > 0).collect()
 }
 

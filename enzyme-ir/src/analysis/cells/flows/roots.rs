@@ -39,6 +39,7 @@ impl Flows {
 
         self.pending.retain(|flow| views.contains(&flow.from.node));
         let (typed, untyped): (Vec<Bundle>, Vec<Bundle>) = bundles.into_iter().partition(|it| it.is_typed(graph));
+        typed.iter().for_each(|bundle| bundle.learn_members(graph));
         self.confine(graph, &typed);
         untyped.iter().for_each(|bundle| bundle.take_types(graph));
         graph.solve();
@@ -48,6 +49,8 @@ impl Flows {
     fn bundles<'f>(&self, graph: &Graph, flows: impl Iterator<Item = &'f Flow>) -> Vec<Bundle> {
         let node = |spot: Spot| graph.resolve(spot).node;
         let copies: FxHashSet<NodeId> = self.copies.iter().map(|&(view, _)| node(view)).collect();
+        let is_uncounted = |&&(view, divisor): &&(Spot, u64)| !divisor.is_multiple_of(graph.period(view));
+        let uncounted: FxHashSet<NodeId> = self.copies.iter().filter(is_uncounted).map(|&(view, _)| node(view)).collect();
         let falling: FxHashSet<NodeId> = self.falling.iter().map(|&view| node(view)).collect();
         let mut widest: FxHashMap<NodeId, u64> = FxHashMap::default();
         let windows = graph.windows().flat_map(|window| window.starts.map(|start| (start, window.bytes)));
@@ -67,6 +70,7 @@ impl Flows {
                 source_period: graph.period(from),
                 widest: widest.get(&view.node).map_or(0, |&bytes| bytes as i64),
                 is_copied: copies.contains(&view.node),
+                is_uncounted: uncounted.contains(&view.node),
                 is_only_end: falling.contains(&view.node) && flows.iter().all(is_same),
                 is_in_union: *has_unions.entry(from.node).or_insert_with(|| graph.cells_of(from.node).any(is_union)),
                 overruns: Vec::new(),
@@ -97,6 +101,8 @@ impl Flows {
             match arrays {
                 Some(arrays) => {
                     arrays.iter().for_each(|array| array.below(graph).fill(graph));
+                    let is_open = bundle.moves_gaps(graph);
+                    arrays.iter().filter(|_| is_open).for_each(|array| array.tie(graph));
                     self.kin.extend(bundle.flows.iter().map(|&flow| (flow, bundle.source_period)));
                 }
                 None => bundle.flows.iter().for_each(|flow| graph.unify(flow.from, flow.view)),
