@@ -1,7 +1,7 @@
 //! Copies into the caller's records, whose unused members have no type from use. See [`examine`](crate::examine).
 
 use super::Analysis;
-use super::cells::{Cells, Field};
+use super::cells::{Cells, Field, Run};
 use super::counters::is_step;
 use super::externals::External;
 use crate::llvm::{Op, Place, Value};
@@ -23,7 +23,8 @@ impl Analysis<'_> {
     /// One of those under which members that are never used may be taken for others.
     pub fn blurred_move(&self) -> Option<Value> {
         let is_reverse = self.request.mode == Mode::Reverse;
-        let is_blurred = |write: Value| self.copies_over_links(write) || self.copies_by_bytes(write) || self.copies_folded(write);
+        let is_blurred =
+            |write: Value| self.copies_over_links(write) || self.copies_by_bytes(write) || self.copies_folded(write);
         self.visible_moves().find(|&write| is_reverse && is_blurred(write))
     }
 
@@ -38,12 +39,9 @@ impl Analysis<'_> {
 
     /// Whether it copies a record that a walk through one of its arrays has folded to one word.
     fn copies_folded(&self, write: Value) -> bool {
-        let (pointer, bytes) = self.written_range(write);
-        let layout = self.cells.behind(pointer, None);
-        (1..=8).contains(&layout.period)
+        let (pointer, layout) = self.written_layout(write);
+        matches!(layout.runs[..], [Run { count, field, .. }] if !field.pointer && (count >= 4 || layout.period == field.bytes))
             && layout.reuses_floats
-            && !layout.has_pointer()
-            && bytes > Some(3 * layout.period)
             && !write.is(Op::Store)
             && self.leads_to_caller(pointer)
     }

@@ -1,5 +1,7 @@
 //! Where in the graph a pointer leads.
 
+use rustc_hash::FxHashMap;
+
 use super::Constraints;
 use crate::analysis::addresses::underlying;
 use crate::analysis::carriers::moved_operands;
@@ -9,6 +11,7 @@ use crate::analysis::cells::graph::{Spot, Uses, WINDOW_LIMIT};
 use crate::analysis::externals::External;
 use crate::analysis::induction::{gcd, gep_offset};
 use crate::analysis::program::Body;
+use crate::analysis::tbaa;
 use crate::llvm::{Op, Type, Value, ValueKind};
 
 /// An index that is not a constant: it moves an address by multiples of `stride`.
@@ -137,6 +140,31 @@ impl Constraints<'_, '_> {
             }
         }
         self.graph.solve();
+    }
+
+    /// A function may reach some members of a vector's records only through `back()`. That steps down from a pointer which
+    /// follows another of its type.
+    pub(super) fn join_vector_ends(&mut self) {
+        let record = |load: Value| Some((load, tbaa::pointee(load).filter(|name| name.starts_with("_ZTS"))?));
+        let loads: Vec<(Value, String)> =
+            self.program.instructions().filter(|it| it.is(Op::Load)).filter_map(record).collect();
+        let module = self.module;
+        let mut place = |load: Value, offset: i64| {
+            let spot = self.address(load.operand(0)).spot;
+            self.graph.resolve(spot.plus(offset))
+        };
+        let starts: FxHashMap<(Spot, &str), Value> =
+            loads.iter().map(|(load, name)| ((place(*load, 0), name.as_str()), *load)).collect();
+        let is_down = |user: Value| user.is(Op::Gep) && gep_offset(module, user).0 < 0;
+        let steps_down =
+            |load: Value| load.users().any(|user| is_down(user) || user.is(Op::Gep) && user.users().any(is_down));
+        let ends = loads.iter().filter(|(load, _)| steps_down(*load));
+        let pairs: Vec<[Value; 2]> =
+            ends.filter_map(|(end, name)| Some([*starts.get(&(place(*end, -8), name.as_str()))?, *end])).collect();
+        for pair in pairs {
+            let ends = pair.map(|load| self.spot(load));
+            self.ends.push(ends);
+        }
     }
 
     /// A float at an offset that only the running program knows, as through a pointer to a member, is one of those

@@ -10,7 +10,7 @@ use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
 
 impl Constraints<'_, '_> {
-    /// Hints fill only cells that the function itself does not type. Those that a fold lays over one another all count.
+    /// Hints fill only cells that the function itself does not type, unless it has folded a record and so typed them all.
     pub(super) fn apply_hints(&mut self, hints: &[TypeHint]) {
         let parameters = self.program.top().function.parameters();
         let mut marks = Vec::new();
@@ -38,7 +38,10 @@ impl Constraints<'_, '_> {
             if (is_long && is_array || is_whole) && spots.iter().all(|&spot| agrees(&self.graph, spot)) {
                 self.graph.fold(first, hint.stride);
             }
-            marks.extend(spots.into_iter().filter(|&spot| agrees(&self.graph, spot)).map(|spot| (spot, uses)));
+            let is_record = hints.iter().any(|other| other.argument == hint.argument && other.content != hint.content);
+            let counts = is_record && self.graph.period(first) != 0 && matches!(hint.content, Content::Real(_));
+            marks
+                .extend(spots.into_iter().filter(|&spot| counts || agrees(&self.graph, spot)).map(|spot| (spot, uses)));
         }
         marks.into_iter().for_each(|(spot, uses)| self.graph.mark(spot, uses));
         self.graph.solve();

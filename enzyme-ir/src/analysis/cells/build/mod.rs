@@ -114,6 +114,7 @@ impl<'a, 'r> Constraints<'a, 'r> {
             next += 1;
         }
         self.graph.solve();
+        self.join_vector_ends();
         self.join_ends();
         self.move_addresses();
         self.flows.iter_mut().for_each(|flows| flows.shape(&mut self.graph));
@@ -310,14 +311,6 @@ impl<'a, 'r> Constraints<'a, 'r> {
             self.mark_declared(spot, self.module.store_size(ty), declared);
         }
         self.bind(value, spot);
-        // A function may reach some members of a vector's elements only from its end.
-        if ty.is_pointer()
-            && let Some((holder, offset @ 1..)) = tbaa::member(instruction)
-            && holder.contains("_Vector_impl_data")
-        {
-            let block = self.graph.fresh();
-            [spot, spot.plus(-offset)].into_iter().for_each(|place| self.graph.point(place, block));
-        }
     }
 
     fn sweep(&mut self, sweep: Sweep) {

@@ -110,8 +110,10 @@ impl Bundle {
         let fields = element(graph, self.first().view);
         let is_plain = !self.is_in_union && is_uniform(graph, self.first().view, self.period as u64, &[]);
         // Such a copy may be of whole records, if it begins where one does.
-        let is_inside = || self.source_period == 0 && !fields::between(graph, self.first().from, -LONGEST, 0).is_empty();
-        (is_plain && (!self.is_uncounted || is_inside()) && (!fields.is_empty() || self.is_text(graph))).then_some(())?;
+        let is_inside =
+            || self.source_period == 0 && !fields::between(graph, self.first().from, -LONGEST, 0).is_empty();
+        (is_plain && (!self.is_uncounted || is_inside()) && (!fields.is_empty() || self.is_text(graph)))
+            .then_some(())?;
 
         let mut arrays: Vec<Array> = Vec::new();
         for flow in &self.flows {

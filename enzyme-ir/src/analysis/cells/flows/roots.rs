@@ -50,7 +50,8 @@ impl Flows {
         let node = |spot: Spot| graph.resolve(spot).node;
         let copies: FxHashSet<NodeId> = self.copies.iter().map(|&(view, _)| node(view)).collect();
         let is_uncounted = |&&(view, divisor): &&(Spot, u64)| !divisor.is_multiple_of(graph.period(view));
-        let uncounted: FxHashSet<NodeId> = self.copies.iter().filter(is_uncounted).map(|&(view, _)| node(view)).collect();
+        let uncounted: FxHashSet<NodeId> =
+            self.copies.iter().filter(is_uncounted).map(|&(view, _)| node(view)).collect();
         let falling: FxHashSet<NodeId> = self.falling.iter().map(|&view| node(view)).collect();
         let mut widest: FxHashMap<NodeId, u64> = FxHashMap::default();
         let windows = graph.windows().flat_map(|window| window.starts.map(|start| (start, window.bytes)));
