@@ -75,14 +75,15 @@ impl Analysis<'_> {
         period != 0 && bytes > Some(period) && layout.has_float() && layout.fields().any(is_link)
     }
 
-    /// One of those in which only declarations show a float or a pointer.
+    /// One of those in which only declarations show a float or a pointer, or integers in what seemed an array of floats.
     pub fn retyped_by_notes(&self) -> Option<Value> {
         let without = Cells::new(&self.program, &self.request.hints, &[]);
         self.visible_moves().find(|&write| {
             let (pointer, bytes) = self.written_range(write);
             let typed = |cells: &Cells| {
                 let layout = cells.behind(pointer, bytes).with_short_gaps_filled();
-                layout.fields().filter(|(_, field)| field.is_typed()).collect::<Vec<_>>()
+                let is_folded = layout.reuses_floats && (1..=8).contains(&layout.period);
+                (layout.fields().filter(|(_, field)| field.is_typed()).collect::<Vec<_>>(), is_folded)
             };
             typed(&self.cells) != typed(&without)
         })

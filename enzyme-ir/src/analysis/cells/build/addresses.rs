@@ -117,7 +117,8 @@ impl Constraints<'_, '_> {
                 steps(low.and_then(|low| first.checked_sub(low))),
                 steps(high.and_then(|high| high.checked_sub(first))),
             );
-            let is_anchored = reach.0 == Some(0) || first == 0 && gep.has_gep_flags();
+            let has_constant = size == 1 && matches!(index.op(), Some(Op::Add | Op::Sub | Op::Phi | Op::Select));
+            let is_anchored = reach.0 == Some(0) || first == 0 && gep.has_gep_flags() && !has_constant;
             address.terms.push(Term { stride: size.saturating_mul(divisor), reach, is_anchored });
         }
         address.terms.sort_by_key(|term| term.stride);

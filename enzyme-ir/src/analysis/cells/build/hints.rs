@@ -6,6 +6,7 @@ use super::Constraints;
 use crate::analysis::cells::graph::{CellId, Graph, NodeId, Spot, Uses, WINDOW_LIMIT};
 use crate::analysis::externals::External;
 use crate::interface::hints::declared_members;
+use crate::llvm::Precision;
 use crate::prepare::records::Note;
 use crate::request::{Content, TypeHint};
 
@@ -39,7 +40,8 @@ impl Constraints<'_, '_> {
                 self.graph.fold(first, hint.stride);
             }
             let is_record = hints.iter().any(|other| other.argument == hint.argument && other.content != hint.content);
-            let counts = is_record && self.graph.period(first) != 0 && matches!(hint.content, Content::Real(_));
+            let counts =
+                is_record && count > 1 && self.graph.period(first) != 0 && matches!(hint.content, Content::Real(_));
             marks
                 .extend(spots.into_iter().filter(|&spot| counts || agrees(&self.graph, spot)).map(|spot| (spot, uses)));
         }
@@ -47,7 +49,7 @@ impl Constraints<'_, '_> {
         self.graph.solve();
     }
 
-    /// A declared float or pointer counts wherever it lies. Integers fill only what is left.
+    /// A declared float or pointer counts wherever it lies. Integers fill only what is left, or show that an array of `double`s is a folded record.
     pub(super) fn apply_notes(&mut self, notes: &[Note]) {
         self.fold_arrays(notes);
         let (mut seen, mut members) = (FxHashSet::default(), Vec::new());
@@ -67,7 +69,11 @@ impl Constraints<'_, '_> {
             members.into_iter().partition(|(_, content)| matches!(content, Content::Integer(_)));
         others.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
         self.graph.solve();
-        integers.retain(|&(spot, content)| agrees(&self.graph, spot, content) && !is_covered(&self.graph, spot));
+        let is_folded =
+            |spot: Spot| self.graph.period(spot) == 8 && self.graph.uses_at(spot) == Uses::real(Precision::Double);
+        integers.retain(|&(spot, content)| {
+            (agrees(&self.graph, spot, content) || is_folded(spot)) && !is_covered(&self.graph, spot)
+        });
         integers.into_iter().for_each(|(spot, content)| self.graph.mark(spot, uses_of(content)));
         self.graph.solve();
     }

@@ -52,7 +52,10 @@ impl Bundle {
     /// Whether it has neither pointers nor bytes that are known to be more than its elements.
     pub fn has_only_numbers(&self, graph: &Graph) -> bool {
         let is_bounded = |flow: &Flow| matches!(flow.step, Step::Indexed { reach: Some(_), .. });
-        !self.has_pointer(graph) && !self.is_copied && self.widest <= self.period && !self.flows.iter().any(is_bounded)
+        !self.has_pointer(graph)
+            && !self.is_copied
+            && self.widest <= 4 * self.period
+            && !self.flows.iter().any(is_bounded)
     }
 
     fn has_pointer(&self, graph: &Graph) -> bool {
