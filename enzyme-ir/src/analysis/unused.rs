@@ -4,6 +4,7 @@ use super::Analysis;
 use super::cells::{Cells, Field, Run};
 use super::counters::is_step;
 use super::externals::External;
+use super::origins::{Object, ObjectId};
 use crate::llvm::{Op, Place, Value};
 use crate::request::Mode;
 
@@ -25,7 +26,7 @@ impl Analysis<'_> {
         let is_reverse = self.request.mode == Mode::Reverse;
         let is_blurred =
             |write: Value| self.copies_over_links(write) || self.copies_by_bytes(write) || self.copies_folded(write);
-        self.visible_moves().find(|&write| is_reverse && is_blurred(write))
+        self.visible_moves().find(|&write| is_reverse && is_blurred(write) || self.copies_only_integers(write))
     }
 
     /// One that goes over several members, and over bytes which are only assumed to be more elements of an array.
@@ -35,6 +36,23 @@ impl Analysis<'_> {
             let is_record = layout.runs.windows(2).any(|pair| pair[0].field != pair[1].field);
             layout.guessed >= 8 && is_record && self.activity.passes_through(write).is_some()
         })
+    }
+
+    /// A duplicated argument has floats somewhere. If the function shows none, they lie among what seems an array of integers.
+    fn copies_only_integers(&self, write: Value) -> bool {
+        let ((pointer, bytes), cells) = (self.written_range(write), &self.cells);
+        let lacks_floats = |&object: &ObjectId| {
+            let (Object::Argument(index) | Object::Beyond(index)) = self.origins.objects[object] else { return false };
+            let argument = self.program.top().function.parameters()[index];
+            let mut nodes = cells.nodes_behind(argument).into_iter().chain(cells.nodes_beyond(argument));
+            self.is_callers(object) && !nodes.any(|node| cells.may_hold_floats(node))
+        };
+        !write.is(Op::Store)
+            && bytes.is_none_or(|bytes| bytes >= 32)
+            && self.leads_to_caller(write.operand(1))
+            && (2..=8).contains(&cells.behind(pointer, None).period)
+            && cells.has_only_integers(pointer)
+            && self.origins.of(pointer).iter().any(lacks_floats)
     }
 
     /// Whether it copies a record that a walk through one of its arrays has folded to one word.
