@@ -26,7 +26,8 @@ impl Analysis<'_> {
         let is_reverse = self.request.mode == Mode::Reverse;
         let is_blurred =
             |write: Value| self.copies_over_links(write) || self.copies_by_bytes(write) || self.copies_folded(write);
-        self.visible_moves().find(|&write| is_reverse && is_blurred(write) || self.copies_only_integers(write))
+        let mut moves = self.visible_moves().filter(|&write| !self.cells.is_confined(write));
+        moves.find(|&write| is_reverse && is_blurred(write) || self.copies_only_integers(write))
     }
 
     /// One that goes over several members, and over bytes which are only assumed to be more elements of an array.

@@ -165,6 +165,11 @@ impl Cells {
         layout
     }
 
+    /// Whether a copy is known to stay within an array of a record.
+    pub fn is_confined(&self, copy: Value) -> bool {
+        self.elements.get(&copy).is_some_and(|&(view, _)| self.graph.head(view) != self.graph.resolve(view).node)
+    }
+
     /// The cells of the pointers that a copy may write.
     pub fn pointers_copied_by(&self, copy: Value) -> Vec<CellId> {
         let bytes = copy.operand(2).as_int().map(|bytes| bytes as u64);
