@@ -27,7 +27,7 @@ pub(crate) fn examine<'r>(
     let task = Task { function, request, rules, survey, keeps_arrays_apart: false };
     let folded = task.examine()?;
     let flaws = folded.flaws();
-    if (Flaws { errors: 0, ..flaws }) == Flaws::default() {
+    if !flaws.has_doubts && flaws.blurred_integers == 0 && !folded.may_warn_of_fold() {
         return Ok(folded);
     }
     let apart = Task { keeps_arrays_apart: true, ..task }.examine().ok();
@@ -35,7 +35,7 @@ pub(crate) fn examine<'r>(
 }
 
 /// What a record may cause that is folded with its array, the worst first.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Flaws {
     errors: usize,
     has_doubts: bool,
@@ -81,6 +81,12 @@ impl<'r> Examined<'r> {
         let write = self.analysis.blurred_move().or_else(|| self.analysis.guessed_move().filter(|_| is_guessed));
         self.findings.warnings.extend(write.map(|write| warning(&self.analysis, write)));
         self
+    }
+
+    fn may_warn_of_fold(&self) -> bool {
+        let warnings = &self.findings.warnings;
+        warnings.iter().any(|warning| warning.problem == Problem::UnknownType)
+            || !warnings.is_empty() && self.analysis.cells.unions().next().is_some()
     }
 
     fn flaws(&self) -> Flaws {

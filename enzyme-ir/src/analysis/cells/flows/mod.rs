@@ -69,7 +69,8 @@ impl Flows {
     pub fn shape(&mut self, graph: &mut Graph) {
         for _ in 0..ROUNDS {
             self.resolve(graph);
-            let has_changed = self.merge_cycles(graph)
+            let has_changed = self.merge_where(graph, |graph, flow| flow.is_far(graph))
+                || self.merge_cycles(graph)
                 || self.merge_harmless(graph)
                 || self.fold_meetings(graph)
                 || self.fold_sources(graph)
@@ -241,6 +242,11 @@ impl Flows {
 impl Flow {
     fn plus(&self, bytes: i64) -> Flow {
         Flow { from: self.from.plus(bytes), view: self.view.plus(bytes), step: self.step }
+    }
+
+    /// Whether it is too large for any record, and for sums of offsets to be safe.
+    fn is_far(&self, graph: &Graph) -> bool {
+        [self.from, self.view].into_iter().any(|spot| spot.offset.unsigned_abs().max(graph.period(spot)) > 1 << 40)
     }
 
     /// Where offset 0 of the view lies in the source.
