@@ -56,7 +56,10 @@ fn note_cuts(graph: &Graph, window: Window, start: Spot, marks: &mut Vec<(Spot, 
             continue;
         }
         let reaches = |word: Uses, half: Uses, piece: Uses| {
-            is_word && uses.meets(word) || distance > -4 && uses.meets(half) || !is_word && uses.meets(piece)
+            let is_low_half = distance > -4 && uses.meets(Uses::SPLIT);
+            (is_word || is_low_half) && uses.meets(word)
+                || distance > -4 && uses.meets(half)
+                || !is_word && uses.meets(piece)
         };
         let is_float = reaches(DOUBLE, SINGLE | Uses::HIGH_DOUBLE, Uses::IN_FLOAT);
         let is_pointer = reaches(Uses::POINTER, Uses::HIGH_POINTER, Uses::IN_POINTER);
