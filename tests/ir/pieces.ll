@@ -245,3 +245,48 @@ define double @masked_pieces(ptr %x) {
   %square = fmul double %again, %again
   ret double %square
 }
+
+; An address goes on in pieces. The mask that takes its second byte is not one that aligns it.
+; request: second_byte forward (dup, const) -> dup
+; call: [3] [5] 1
+; returns: 5
+define double @second_byte(ptr %x, i64 %kind) {
+  %inside = getelementptr i8, ptr %x, i64 7
+  %bits = ptrtoint ptr %inside to i64
+  %upper = and i64 %bits, -256
+  %is_pointer = icmp eq i64 %kind, 1
+  %middle = select i1 %is_pointer, i64 %upper, i64 %kind
+  %second = and i64 %middle, 65280
+  %others = and i64 %bits, -65281
+  %joined = or disjoint i64 %others, %second
+  %again = inttoptr i64 %joined to ptr
+  %start = getelementptr i8, ptr %again, i64 -7
+  %result = load double, ptr %start
+  ret double %result
+}
+
+; The low half of a `double` is cut in turn.
+; request: cut_half forward (dup, const) -> dup
+; call: [3] [1.0000001] 1
+; returns: 1.0000001
+define double @cut_half(ptr %x, i64 %kind) {
+  %wide = load double, ptr %x
+  %bits = bitcast double %wide to i64
+  %is_float = icmp eq i64 %kind, 1
+  %low = trunc i64 %bits to i32
+  %shifted = lshr i64 %bits, 32
+  %high = trunc i64 %shifted to i32
+  %rest = lshr i32 %low, 8
+  %three = trunc i32 %rest to i24
+  %chosen = select i1 %is_float, i24 %three, i24 0
+  %extended = zext i24 %chosen to i32
+  %placed = shl i32 %extended, 8
+  %first = and i32 %low, 255
+  %half = or disjoint i32 %placed, %first
+  %slot = alloca i64
+  store volatile i32 %half, ptr %slot
+  %second = getelementptr i8, ptr %slot, i64 4
+  store volatile i32 %high, ptr %second
+  %result = load volatile double, ptr %slot
+  ret double %result
+}

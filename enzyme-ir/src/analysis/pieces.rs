@@ -53,8 +53,8 @@ pub(crate) fn kept(and: Value) -> Option<i64> {
 /// Whether it is such an `and`, and makes room for another piece. Else it may round a float, or align an address.
 pub(crate) fn makes_room(and: Value) -> bool {
     fn is_joined(piece: Value, depth: u32) -> bool {
-        let goes_on =
-            |user: Value| (user.is(Op::Phi) || user.is(Op::Select)) && depth > 0 && is_joined(user, depth - 1);
+        let moves = |user: Value| user.is(Op::Phi) || user.is(Op::Select) || kept(user).is_some();
+        let goes_on = |user: Value| moves(user) && depth > 0 && is_joined(user, depth - 1);
         piece.users().any(|user| joined(user).is_some() || goes_on(user))
     }
     kept(and).is_some() && is_joined(and, 2)
