@@ -31,7 +31,8 @@ pub(crate) fn examine<'r>(
         return Ok(folded);
     }
     let apart = Task { keeps_arrays_apart: true, ..task }.examine().ok();
-    Ok(apart.filter(|apart| !apart.flaws().has_doubts && apart.flaws() < flaws).unwrap_or(folded))
+    let is_better = |its: Flaws| !its.has_doubts && its < flaws;
+    Ok(apart.filter(|apart| is_better(apart.flaws())).unwrap_or(folded))
 }
 
 /// What a record may cause that is folded with its array, the worst first.

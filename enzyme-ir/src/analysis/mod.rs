@@ -205,8 +205,15 @@ impl<'r> Analysis<'r> {
 
     /// Whether it is visible, other than as an array of floats.
     pub fn has_callers_records(&self, pointer: Value) -> bool {
-        let is_flat = |object| matches!(self.origins.objects[object], Object::Argument(index) if self.request.flat_arguments.contains(&index));
-        self.origins.of(pointer).iter().any(|&it| self.is_callers(it) && !is_flat(it) || self.origins.is_published[it])
+        self.origins
+            .of(pointer)
+            .iter()
+            .any(|&it| self.is_callers(it) && !self.is_flat_argument(it) || self.origins.is_published[it])
+    }
+
+    /// Whether the request passes a variable there that is declared as an array of floats.
+    fn is_flat_argument(&self, object: ObjectId) -> bool {
+        matches!(self.origins.objects[object], Object::Argument(index) if self.request.flat_arguments.contains(&index))
     }
 
     /// Whether it is a store, a copy or a fill.

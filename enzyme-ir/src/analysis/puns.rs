@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Analysis;
 use super::cells::CellId;
 use super::digits::drops_digits;
-use super::origins::{Object, ObjectId};
 use super::program::Operation;
 use super::tbaa::{self, Scalar};
 use super::vectors::sources;
@@ -111,11 +110,10 @@ fn is_surely_varied_float(analysis: &Analysis<'_>, word: Value) -> bool {
     let is_typed = |load: Value| {
         let objects = analysis.origins.of(load.operand(0));
         // The request may show only the floats of a record, so the function has to step through them too.
-        let is_declared = |&it: &ObjectId| matches!(analysis.origins.objects[it], Object::Argument(index) if analysis.request.flat_arguments.contains(&index));
         let is_dense = (1..=8).contains(&analysis.cells.behind(load.operand(0), None).period);
         let is_array = !objects.is_empty()
             && analysis.is_array_of_floats(load.operand(0))
-            && (is_dense || objects.iter().all(is_declared));
+            && (is_dense || objects.iter().all(|&it| analysis.is_flat_argument(it)));
         (is_array || matches!(tbaa::scalar(load), Some(Scalar::Real(_))))
             && objects.iter().any(|&it| activity.is_varied(it))
     };

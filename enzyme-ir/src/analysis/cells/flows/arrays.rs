@@ -51,11 +51,10 @@ impl Bundle {
 
     /// Whether it has neither pointers nor bytes that are known to be more than its elements.
     pub fn has_only_numbers(&self, graph: &Graph) -> bool {
-        let is_bounded = |flow: &Flow| matches!(flow.step, Step::Indexed { reach: Some(_), .. });
         !self.has_pointer(graph)
             && !self.is_copied
             && self.widest <= 4 * self.period
-            && !self.flows.iter().any(is_bounded)
+            && !self.flows.iter().any(Flow::is_bounded)
     }
 
     fn has_pointer(&self, graph: &Graph) -> bool {
@@ -75,8 +74,7 @@ impl Bundle {
 
     /// Whether its bytes are moved as elements, though nothing shows their type. Else they may be whole records.
     pub fn has_elements(&self) -> bool {
-        let is_bounded = |flow: &Flow| matches!(flow.step, Step::Indexed { reach: Some(_), .. });
-        self.source_period == 0 || self.is_copied || self.flows.iter().all(is_bounded)
+        self.source_period == 0 || self.is_copied || self.flows.iter().all(Flow::is_bounded)
     }
 
     /// Gives an untyped view the types at its start, if those are an array's: they repeat, or a copy shifts them.

@@ -244,6 +244,10 @@ impl Flow {
         Flow { from: self.from.plus(bytes), view: self.view.plus(bytes), step: self.step }
     }
 
+    fn is_bounded(&self) -> bool {
+        matches!(self.step, Step::Indexed { reach: Some(_), .. })
+    }
+
     /// Whether it is too large for any record, and for sums of offsets to be safe.
     fn is_far(&self, graph: &Graph) -> bool {
         [self.from, self.view].into_iter().any(|spot| spot.offset.unsigned_abs().max(graph.period(spot)) > 1 << 40)
