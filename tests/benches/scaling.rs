@@ -13,6 +13,10 @@ use enzyme_rules::inkwell::context::Context;
 use enzyme_rules::{LowerOptions, Rules, lower_requests, parse_module};
 use enzyme_rules_tests::{clang, run};
 
+/// As in the `enzyme-rules` command.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SIZES: [usize; 2] = [1000, 10_000];
 const ROUNDS: usize = 5;
 const LOWER: &str = "--lower";
