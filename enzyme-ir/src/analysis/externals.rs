@@ -255,10 +255,7 @@ const TABLE: &[(External, &[&str])] = &[
 
     // Rust's standard library.
     (READS, &["__rustc::__rust_no_alloc_shim_is_unstable*", "std::io::stdio::_print", "std::io::stdio::_eprint"]),
-    (KEEPS, &[
-        "alloc::fmt::format::format_inner", "<alloc::string::String as core::clone::Clone>::clone",
-        "<std::time::Instant>::elapsed", "std::time::Instant::elapsed",
-    ]),
+    (KEEPS, &["alloc::fmt::format::format_inner", "<std::time::Instant>::elapsed", "std::time::Instant::elapsed"]),
     (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt", "core::fmt::write"]),
     // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
     (COUNTS, &["std::sys::random::*hashmap_random_keys", "<hashbrown::raw::Fallibility>::*"]),

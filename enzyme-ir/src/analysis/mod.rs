@@ -4,6 +4,7 @@ pub(crate) mod activity;
 pub(crate) mod addresses;
 mod arrays;
 pub(crate) mod boxes;
+pub(crate) mod buffers;
 pub(crate) mod carriers;
 pub(crate) mod cells;
 pub(crate) mod cfg;
@@ -27,6 +28,7 @@ pub(crate) mod spans;
 pub(crate) mod tbaa;
 pub(crate) mod threads;
 mod unseen;
+pub(crate) mod untyped;
 mod unused;
 pub(crate) mod vectors;
 mod ways;
@@ -34,7 +36,8 @@ mod widths;
 mod workspaces;
 
 use activity::{Activity, Shadowing};
-use cells::{Cells, Layout};
+use buffers::Buffers;
+use cells::{Cells, Layout, NodeId};
 pub(crate) use checks::Findings;
 use externals::External;
 use handles::Handles;
@@ -43,6 +46,7 @@ use origins::{Object, ObjectId, Origins};
 use program::{FunctionId, Operation, Program};
 use threads::Threads;
 use threads::openmp::{Entry, entry_of};
+use untyped::Words;
 use vectors::Vectors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -62,12 +66,14 @@ pub(crate) struct Analysis<'r> {
     pub threads: Threads,
     pub handles: Handles,
     pub vectors: Vectors,
+    pub buffers: Buffers,
     pub heirs: Heirs,
     /// What to say if an instruction that has no derivative ever runs.
     pub deferred: FxHashMap<Value, String>,
     /// Stores of pointers to active memory that must not go where there is no shadow, with their destinations.
     pub parked: FxHashMap<Value, Value>,
     guarded_sources: FxHashSet<Vec<ObjectId>>,
+    untyped: FxHashMap<NodeId, Words>,
     differentiated: Vec<bool>,
     /// By function: whether it is called other than on a guess.
     is_certain: Vec<bool>,
@@ -98,6 +104,7 @@ impl<'r> Analysis<'r> {
         let mut analysis = Analysis {
             request,
             vectors: Vectors::new(&program, &cells),
+            buffers: Buffers::new(&program, &cells),
             heirs: Heirs::default(),
             program,
             cells,
@@ -108,6 +115,7 @@ impl<'r> Analysis<'r> {
             deferred: FxHashMap::default(),
             parked: FxHashMap::default(),
             guarded_sources: FxHashSet::default(),
+            untyped: FxHashMap::default(),
             differentiated: Vec::new(),
             is_certain,
         };
@@ -128,6 +136,7 @@ impl<'r> Analysis<'r> {
             graph::reach(&callers, program.ids().filter(has_work).map(|id| id.0)).iter().map(Option::is_some).collect();
         analysis.follow_threads();
         analysis.choose_handles();
+        analysis.untyped = analysis.untyped_blocks();
         analysis.heirs = analysis.find_heirs();
         analysis
     }
@@ -201,6 +210,12 @@ impl<'r> Analysis<'r> {
     /// Whether the caller may look at the shadow behind a pointer afterwards.
     pub fn is_visible(&self, pointer: Value) -> bool {
         self.origins.of(pointer).iter().any(|&object| self.is_callers(object) || self.origins.is_published[object])
+    }
+
+    /// Whether it is visible wherever it leads, so that its shadow gets all integers.
+    pub fn keeps_integers(&self, pointer: Value) -> bool {
+        let is_seen = |&object: &ObjectId| self.is_callers(object) || self.origins.is_published[object];
+        self.leads_to_caller(pointer) && self.origins.of(pointer).iter().all(is_seen)
     }
 
     /// Whether it is visible, other than as an array of floats.

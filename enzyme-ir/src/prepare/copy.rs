@@ -53,6 +53,7 @@ pub(super) fn with_body_of(declared: Function, original: Function) -> Function {
     let origin = Metadata::node(module, &[Metadata::string(module, &original.source_name())]);
     copy.instructions().filter(|it| it.is_call()).for_each(|call| call.set_metadata(INLINED_FROM, Some(origin)));
     super::library::note_new_string(copy, &original.name());
+    super::rustc::mark(copy, original);
     super::strict::relax(copy);
     super::marks::apply(copy);
     super::tables::mark_virtual_calls(copy);

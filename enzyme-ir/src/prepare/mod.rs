@@ -25,6 +25,7 @@ pub(crate) mod records;
 mod rewrite;
 mod rounding;
 mod routines;
+mod rustc;
 mod strict;
 mod tables;
 pub(crate) mod twins;
@@ -45,6 +46,7 @@ use self::library::Library;
 pub(crate) use self::library::{is_allocatable, is_from_flang, obstacle, reads_no_floats};
 use self::records::{Note, Records};
 pub(crate) use self::routines::{describe_declarations, has_communication};
+pub(crate) use self::rustc::{ALIGNED_COPY, NEW_BUFFER};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
@@ -62,6 +64,9 @@ pub(crate) const INLINED_FROM: &str = "enzyme.origin";
 
 /// Metadata on a load or store of an element of an array that is a member of a record.
 pub(crate) const IN_MEMBER_ARRAY: &str = "enzyme.member";
+
+/// The metadata that only the analyses read.
+pub(crate) const NOTES: [&str; 4] = [INLINED_FROM, IN_MEMBER_ARRAY, ALIGNED_COPY, NEW_BUFFER];
 
 /// A callee is inlined if it has at most this many instructions, its own inlined callees included.
 const SMALL: usize = 40;

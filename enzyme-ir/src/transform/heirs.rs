@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Context;
 use super::sweep::Sweep;
+use crate::analysis::buffers::CAPACITY;
 use crate::analysis::cells::Run;
 use crate::analysis::heirs::{Event, Link};
 use crate::llvm::{Builder, IntPredicate, Op, Value};
@@ -43,8 +44,9 @@ impl Context<'_, '_> {
         let whole = |height: i64, runs: &[Value]| {
             let period = if is_dense { 0 } else { layout.period as i64 };
             let is_sure = self.analysis.is_surely_vector(link);
-            let head = [link.is_vector.into(), is_sure.into(), link.is_union.into(), height, period, runs.len() as i64];
-            record(&[&head.map(|word| b.i64(word))[..], runs].concat())
+            let flags = [link.is_vector, is_sure, link.is_union].map(i64::from);
+            let head = [&flags[..], &[link.element.unwrap_or(0) as i64, height, period, runs.len() as i64]].concat();
+            record(&[&head.into_iter().map(|word| b.i64(word)).collect::<Vec<_>>()[..], runs].concat())
         };
         // A link may lead back to itself.
         let blank = whole(0, &vec![run(0, 0, 0, null); runs.len() + inner.len()]);
@@ -96,7 +98,8 @@ impl Sweep<'_, '_> {
         };
         access.unless_constant(b, || {
             for &(offset, link) in links {
-                let rest = b.sub(bytes, b.i64(offset.max(0) + 8));
+                let first_word = offset + link.element.map_or(0, |_| CAPACITY);
+                let rest = b.sub(bytes, b.i64(first_word.max(0) + 8));
                 let more = if repeats { b.binary(Op::SDiv, rest, b.i64(period as i64)) } else { b.i64(0) };
                 let count = b.select(b.icmp(IntPredicate::LLVMIntSLT, rest, b.i64(0)), b.i64(0), b.add(more, b.i64(1)));
                 for &shadow in &access.shadows {

@@ -291,6 +291,9 @@ impl Sweep<'_, '_> {
     }
 
     fn write_shadow(&mut self, call: Value, to: Access, from: Option<Access>, bytes: Value) {
+        if let Some(words) = self.analysis.untyped_words(call) {
+            return self.copy_untyped(call, words, to, from, bytes);
+        }
         let (analysis, b, pointer) = (self.analysis, &self.b, call.operand(0));
         let (layout, is_copy) = (analysis.copied_layout(call), analysis.program.external(call) != Some(External::Fill));
         self.check_direct_copy(call, &to, from.as_ref(), bytes);

@@ -6,6 +6,7 @@
 
 mod allocations;
 pub(crate) mod bits;
+mod buffers;
 mod calls;
 mod capacities;
 mod copies;
@@ -33,6 +34,7 @@ mod sweep;
 mod threads;
 mod unions;
 mod unneeded;
+mod untyped;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 

@@ -7,6 +7,7 @@ use super::threads::{ThreadStep, Windows};
 use super::{Context, bits, pack};
 use crate::analysis::Analysis;
 use crate::analysis::activity::Shadowing;
+use crate::analysis::buffers::Buffer;
 use crate::analysis::cells::Layout;
 use crate::analysis::cfg::BlockId;
 use crate::analysis::externals::External;
@@ -18,7 +19,7 @@ use crate::error::Diagnostic;
 use crate::llvm::{Block, Builder, Function, Op, Relocator, Value, ValueKind};
 use crate::plan::{Definition, Definitions, Site, Source};
 use crate::prepare::atomics::{self, Part};
-use crate::prepare::{IN_MEMBER_ARRAY, INLINED_FROM, is_throw};
+use crate::prepare::{NOTES, is_throw};
 use crate::rule::{Pullback, Session};
 
 /// The shadows of a pointer that is read or written through.
@@ -79,6 +80,8 @@ pub(super) struct Sweep<'a, 'r> {
     /// Whether the instruction in hand is within an atomic operation, and whether the lock is held for that.
     pub is_in_atomic: bool,
     pub holds_lock: bool,
+    /// By the load of a buffer's capacity, that of each of its shadows.
+    pub capacities: FxHashMap<Value, (Buffer, Vec<Value>)>,
 
     // The rest is for reverse mode.
     pub steps: Vec<Vec<(Value, Site, Step)>>,
@@ -113,6 +116,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             errors: Vec::new(),
             is_in_atomic: false,
             holds_lock: false,
+            capacities: FxHashMap::default(),
             steps: body.cfg.blocks.iter().map(|_| Vec::new()).collect(),
             definitions: Definitions::default(),
             ends: Vec::new(),
@@ -246,8 +250,9 @@ impl<'a, 'r> Sweep<'a, 'r> {
             copy.set_operand(index, new);
         }
         // A loop's metadata holds locations in the original's scope, and bans on vectorising that were meant for before now.
-        ["llvm.loop", "DIAssignID", "heapallocsite", INLINED_FROM, IN_MEMBER_ARRAY, atomics::MODELLED]
+        ["llvm.loop", "DIAssignID", "heapallocsite", atomics::MODELLED]
             .into_iter()
+            .chain(NOTES)
             .for_each(|name| copy.set_metadata(name, None));
         copy
     }
@@ -285,6 +290,7 @@ impl<'a, 'r> Sweep<'a, 'r> {
             self.check_not_lost(instruction);
             if !analysis.request.is_split_forward() && !analysis.request.differentiable {
                 self.check_capacity(instruction);
+                self.check_buffer(instruction);
             }
         }
         if instruction.is_terminator() {

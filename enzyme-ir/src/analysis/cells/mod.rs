@@ -69,7 +69,7 @@ pub(crate) fn lead(copy: Value) -> u64 {
     bytes.filter(|&bytes| bytes > 8 && alignment(copy) < 8).map_or(0, |bytes| bytes % 8)
 }
 
-fn alignment(copy: Value) -> u64 {
+pub(crate) fn alignment(copy: Value) -> u64 {
     let of = |side| copy.attribute(Place::Parameter(side), "align").and_then(|it| it.int()).unwrap_or(1);
     of(0).min(of(1))
 }
@@ -257,8 +257,16 @@ impl Cells {
 
     /// Whether some cell of the node is a float, or none has a type.
     pub fn may_hold_floats(&self, node: NodeId) -> bool {
-        let uses = self.graph.cells_of_kin(node).fold(Uses::default(), |all, cell| all | self.graph.uses(cell));
-        uses.is_empty() || uses.precisions().next().is_some()
+        self.is_unused(node) || self.uses_of(node).precisions().next().is_some()
+    }
+
+    /// Whether its bytes are at most copied.
+    pub fn is_unused(&self, node: NodeId) -> bool {
+        self.uses_of(node).is_empty()
+    }
+
+    fn uses_of(&self, node: NodeId) -> Uses {
+        self.graph.cells_of_kin(node).fold(Uses::default(), |all, cell| all | self.graph.uses(cell))
     }
 
     /// The cells of a carrier or an aggregate that may hold pointers.

@@ -191,7 +191,7 @@ impl Analysis<'_> {
         }
         (is_copy || instruction.is(Op::Store)).then_some(())?;
         let (pointer, source) = (instruction.operand(usize::from(!is_copy)), instruction.operand(usize::from(is_copy)));
-        self.leads_to_direct(pointer).then_some(())?;
+        (self.leads_to_direct(pointer) && self.untyped_words(instruction).is_none()).then_some(())?;
         let layout = self.copied_layout(instruction);
         let is_varied = if is_copy { self.leads_to_active(source) } else { self.is_active(source) };
         // That is what clang calls a string literal.

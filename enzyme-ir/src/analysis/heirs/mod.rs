@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::inputs::Inputs;
 use super::Analysis;
+use super::buffers::{Buffer, CAPACITY, POSITION};
 use super::cells::{CellId, Field, Layout, Mix, NodeId, Run};
 use super::externals::{ALLOCATOR, External};
 use super::origins::{Object, ObjectId};
@@ -29,8 +30,10 @@ const SMALLEST_CHUNK: i64 = 256;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Link {
     pub cell: CellId,
-    /// Whether it is the first of a [vector](super::vectors)'s.
+    /// Whether it is the first of a [vector](super::vectors)'s, or that of Rust's `Vec`.
     pub is_vector: bool,
+    /// For a [`Vec`](super::buffers), the size of its elements.
+    pub element: Option<u64>,
     pub is_union: bool,
 }
 
@@ -150,11 +153,14 @@ impl Analysis<'_> {
 
     /// `hidden` are the nodes that hang from freed blocks without heirs.
     fn add_death(&self, heirs: &mut Heirs, call: Value, inputs: &Inputs<'_, '_>, hidden: &FxHashSet<NodeId>) {
-        let (nodes, layout) = (self.cells.nodes_behind(call.operand(0)), self.cells.behind(call.operand(0), None));
+        let nodes = self.cells.nodes_behind(call.operand(0));
+        let possible = nodes.iter().find_map(|&node| self.possible_floats(node));
+        let layout = possible.unwrap_or_else(|| self.cells.behind(call.operand(0), None));
         let (size, descriptions) = (size_operand(call), self.descriptions(call));
         let is_vector = nodes.iter().any(|&node| self.vectors.lead_into(&self.cells, node));
         let is_whole = size.is_some_and(|size| is_vector || layout.period == 0 || call.operand(size).is_constant());
-        let is_exact = is_whole || !descriptions.is_empty() || !layout.has_float();
+        let is_vec = nodes.iter().any(|&node| self.buffers.is_of_vec(&self.cells, node));
+        let is_exact = is_whole || is_vec || !descriptions.is_empty() || !layout.has_float();
         // Writing an output that may have to be resized first is too common for a warning, so the run time checks that.
         let may_grow = is_exact || size.is_some() || inputs.freed_by(call).is_some();
         let fate = match () {
@@ -207,7 +213,9 @@ impl Analysis<'_> {
         let is_odd =
             |call: &&Value| call.string_attribute(Place::Function, ALLOCATOR).is_some() || self.sides(**call).handled;
         unfit.extend(births.iter().filter(is_odd).flat_map(|&call| cells.nodes_behind(call)));
-        let has_floats = |node: &NodeId| freed.get(node).is_some_and(Layout::has_float);
+        let has_floats = |node: &NodeId| {
+            freed.get(node).is_some_and(|layout| layout.has_float() || self.possible_floats(*node).is_some())
+        };
         let leads_to_floats = |node: &NodeId| has_floats(node) || cells.linked_from(vec![*node]).iter().any(has_floats);
         freed.keys().copied().filter(|node| !unfit.contains(node) && leads_to_floats(node)).collect()
     }
@@ -227,19 +235,29 @@ impl Analysis<'_> {
         let (cells, (pointer, bytes)) = (&self.cells, self.written_range(write));
         (!write.is(Op::Store) || write.operand(0).ty().precision().is_none()).then_some(())?;
         let leads_there = |cell: CellId| cells.target(cell).is_some_and(|node| heirs.covers(node));
-        cells.pointer_cells(pointer, bytes).into_iter().any(leads_there).then_some(())?;
+        let is_count_at = |offset: i64, member: i64| {
+            matches!(self.buffers.with_member_at(cells, (pointer, offset), member), Some(Buffer::Vec(_)))
+        };
+        let count_at = |offset: i64| [CAPACITY, POSITION].into_iter().find(|&member| is_count_at(offset, member));
+        (cells.pointer_cells(pointer, bytes).into_iter().any(leads_there) || count_at(0).is_some()).then_some(())?;
         let open = cells.behind(pointer, None);
         let repeats = open.period != 0 && bytes.is_none_or(|bytes| bytes > LONGEST_LISTED.max(open.period));
         let layout = if repeats { open.clone() } else { cells.behind(pointer, bytes) };
         let link = |(offset, field): (u64, Field)| {
-            let member = self.vectors.member_at(cells, pointer, offset as i64);
-            let first = offset as i64 - 8 * member.unwrap_or(0) as i64;
+            let (offset, is_address) = (offset as i64, may_be_address(&(offset, field)));
+            let member = self.vectors.member_at(cells, pointer, offset);
+            let first = offset - if is_address { 8 * member.unwrap_or(0) as i64 } else { count_at(offset)? };
             let cell = cells.pointer_cell_at(pointer, first).filter(|&cell| leads_there(cell))?;
-            Some((first, Link { cell, is_vector: member.is_some(), is_union: field.is_union() }))
+            Some((first, self.link(cell, is_address && member.is_some(), field)))
         };
-        let mut links: Vec<(i64, Link)> = layout.fields().filter(may_be_address).filter_map(link).collect();
+        let mut links: Vec<(i64, Link)> = layout.fields().filter_map(link).collect();
         links.dedup();
         (!links.is_empty()).then_some(Event::Write { links, period: open.period, repeats })
+    }
+
+    fn link(&self, cell: CellId, begins_vector: bool, field: Field) -> Link {
+        let element = self.buffers.element(cell);
+        Link { cell, is_vector: begins_vector || element.is_some(), element, is_union: field.is_union() }
     }
 
     /// The first argument whose blocks may be replaced.
@@ -255,17 +273,20 @@ impl Analysis<'_> {
 
     /// Whether more than a guess at the target of a call shows that it is a vector's.
     pub fn is_surely_vector(&self, link: Link) -> bool {
-        link.is_vector && self.vectors.provers(link.cell).any(|function| self.is_certain[function.0])
+        link.element.is_some()
+            || link.is_vector && self.vectors.provers(link.cell).any(|function| self.is_certain[function.0])
     }
 
     /// What a link leads to, and the links in there.
     pub fn inherited_through(&self, link: Link) -> (Layout, Vec<(u64, Link)>) {
-        let (cells, layout) = (&self.cells, self.cells.behind_cell(link.cell));
+        let cells = &self.cells;
+        let possible = cells.target(link.cell).and_then(|node| self.possible_floats(node));
+        let layout = possible.unwrap_or_else(|| cells.behind_cell(link.cell));
         let at = |offset: u64| cells.pointer_cell_behind(link.cell, offset as i64);
         let begins_vector = |offset: u64| self.vectors.has([0, 8, 16].map(|within| at(offset + within)));
         let inner = |(offset, field): (u64, Field)| {
             let cell = at(offset).filter(|&cell| cells.target(cell).is_some_and(|node| self.heirs.covers(node)))?;
-            Some((offset, Link { cell, is_vector: begins_vector(offset), is_union: field.is_union() }))
+            Some((offset, self.link(cell, begins_vector(offset), field)))
         };
         let links = layout.fields().filter(may_be_address).filter_map(inner).collect();
         (layout, links)

@@ -15,7 +15,7 @@
 #define EACH_FLOAT(kind, length, one, other)                                                                     \
     EACH_RUN(kind, length)                                                                                       \
     for (size_t first = at, many = run->doubtful ? run->doubtful : size; first + many <= at + size; first += many) \
-        if (!run->link && !(run->doubtful && (is_subnormal(one + first, many) || is_subnormal(other + first, many))))
+        if (!run->link && !(run->doubtful && (is_no_float(one + first, many) || is_no_float(other + first, many))))
 
 int has_seeds(const Link *, char *, size_t) SHARED("has_seeds");
 int has_seeds(const Link *link, char *block, size_t bytes) {
@@ -66,15 +66,19 @@ Entry *follow(Log *, const Link *, char **, char **, int) SHARED("follow");
 Entry *follow(Log *log, const Link *link, char **from, char **to, int is_reshaped) {
     Entry *slot = find(log, (char *)from);
     if (slot && !slot->link) slot = 0;
-    char **old = slot ? slot->old : from;
-    if (!*old || (link->is_union && !is_subnormal((char *)old, 8)) || (slot && *old == slot->old_primal)) return 0;
-    Entry *block = enter(log, *old), *heir = find(log, *to);
+    Ends before, now, *old = slot ? &slot->old : &before;
+    read_ends(link, (char *)from, &before), read_ends(link, (char *)to, &now);
+    if (!old->start || (slot && old->start == slot->old_primal)) return 0;
+    if (link->is_union && !is_subnormal((char *)&old->start, 8)) return 0;
+    Entry *block = enter(log, old->start), *heir = find(log, *to);
     if (block->is_born) return 0;
-    int is_vector = link->is_vector && (!slot || slot->link->is_vector) && old[0] <= old[1] && old[1] <= old[2];
-    if (is_vector && block->is_dead) is_vector = block->bytes == (size_t)(old[2] - old[0]);
+    int is_vector = link->is_vector && (!slot || slot->link->is_vector);
+    is_vector = is_vector && old->start <= old->end && old->end <= old->limit;
+    if (is_vector && block->is_dead) is_vector = link->element || block->bytes == (size_t)(old->limit - old->start);
     // The place may have held no vector at all, unless its block is freed or is still a vector's.
-    int is_held = is_vector && link->is_sure && (block->capacity == old[2] || (to[0] == old[0] && to[2] == old[2]));
-    if (is_held || (is_vector && block->is_dead)) clear_spare(log, link, old[1], old[2] - old[1]);
+    int is_kept = block->capacity == old->limit || (now.start == old->start && now.limit == old->limit);
+    int is_held = is_vector && link->is_sure && is_kept;
+    if (is_held || (is_vector && block->is_dead)) clear_spare(log, link, old->end, old->limit - old->end);
     int is_replaced = heir && heir->is_born;
     if (!block->is_dead) {
         if (is_replaced && slot && !slot->old_primal)
@@ -82,21 +86,21 @@ Entry *follow(Log *log, const Link *link, char **from, char **to, int is_reshape
                  "give the output its size before the call");
         return 0;
     }
-    size_t bytes = is_vector ? (size_t)(old[1] - old[0]) : size_of(block);
+    size_t bytes = is_vector ? (size_t)(old->end - old->start) : size_of(block);
     if (!is_replaced || heir->is_dead) {
-        if (slot && from == to && *to && !(heir && heir->is_dead)) slot->is_orphan = has_seeds(link, *old, bytes);
+        if (slot && from == to && *to && !(heir && heir->is_dead)) slot->is_orphan = has_seeds(link, old->start, bytes);
         return 0;
     }
     if (block->heir == *to || has_dirty_end(link, block, heir, bytes)) return 0;
     if (block->heir || heir->is_heir) {
-        if (has_seeds(link, block->heir ? block->heir : *old, block->heir ? block->inherited : bytes))
+        if (has_seeds(link, block->heir ? block->heir : old->start, block->heir ? block->inherited : bytes))
             STOP("the seeds of a block that the function frees fit several new ones; write the output in place");
         return 0;
     }
     bytes = least(bytes, heir->bytes);
     block->heir = *to, block->contents = link, block->inherited = bytes, heir->is_heir = 1;
     block->is_reshaped = is_reshaped || (block->shape && block->shape != shape_of((Descriptor *)to));
-    move_floats(block, *to, *old);
+    move_floats(block, *to, old->start);
     return block;
 }
 
@@ -119,7 +123,7 @@ HELPER void follow_all(Log *log, Entry *slot) {
 // those seeds sure to be of something that is gone.
 HELPER void check_orphans(Log *log) {
     for (Entry *slot = log->entries; slot; slot = slot->next)
-        if (slot->link && !slot->is_passed_over && slot->old[0]) enter(log, slot->old[0])->holder = slot->address;
+        if (slot->link && !slot->is_passed_over && slot->old.start) enter(log, slot->old.start)->holder = slot->address;
     for (Entry *slot = log->entries; slot; slot = slot->next) {
         Entry *other = slot->is_orphan ? find(log, *(char **)slot->address) : 0;
         long distance = other && other->holder ? other->holder - slot->address : 0;
@@ -134,9 +138,11 @@ void bequeath(Log *log) {
     size_t height = 0;
     int has_orphans = 0;
     for (Entry *slot = log->entries; slot; slot = slot->next) {
-        char **now = (char **)slot->address;
+        Ends now;
         if (slot->link && slot->link->height > height) height = slot->link->height;
-        if (slot->link && slot->link->is_vector) enter(log, now[0])->capacity = now[2];
+        if (!slot->link || !slot->link->is_vector) continue;
+        read_ends(slot->link, slot->address, &now);
+        enter(log, now.start)->capacity = now.limit;
     }
     // A pointer in a freed block counts only by way of that block's heir.
     for (Entry *block = log->entries; block; block = block->next)

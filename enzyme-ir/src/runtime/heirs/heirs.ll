@@ -1,10 +1,11 @@
 ; Made from heirs.c, which says how.
 %struct.anon = type { i32, i64, %struct.Log }
 %struct.Log = type { ptr, ptr, i64, i64, ptr }
-%struct.Entry = type { ptr, ptr, ptr, ptr, ptr, [3 x ptr], ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
+%struct.Entry = type { ptr, ptr, ptr, ptr, ptr, %struct.Ends, ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
+%struct.Ends = type { ptr, ptr, ptr }
 %struct.Disposal = type { ptr, [2 x i64] }
 %struct.Descriptor = type { ptr, i64, i32, i8, [0 x [3 x i64]] }
-%struct.Link = type { i64, i64, i64, i64, i64, i64, [0 x %struct.Run] }
+%struct.Link = type { i64, i64, i64, i64, i64, i64, i64, [0 x %struct.Run] }
 %struct.Run = type { i64, i64, i64, ptr }
 %struct.Step = type { ptr, ptr, ptr, %struct.Log }
 @.str = private unnamed_addr constant [164 x i8] c"enzyme-rules: an array with seeds or a gradient is replaced by one with other bounds; give it its final bounds before the call, or let the function work on a copy\0A\00", align 1
@@ -268,13 +269,13 @@ define linkonce_odr void @enzyme.heirs.described(ptr noundef %0, ptr noundef %1,
 define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3, i64 noundef %4, ptr noundef %5) {
   br label %7
 7:
-  %.031 = phi i64 [ %3, %6 ], [ %42, %41 ]
-  %.030 = phi ptr [ %2, %6 ], [ %44, %41 ]
-  %.029 = phi ptr [ %1, %6 ], [ %43, %41 ]
-  %8 = icmp ne i64 %.031, 0
-  br i1 %8, label %9, label %45
+  %.047 = phi i64 [ %3, %6 ], [ %67, %66 ]
+  %.046 = phi ptr [ %2, %6 ], [ %69, %66 ]
+  %.0 = phi ptr [ %1, %6 ], [ %68, %66 ]
+  %8 = icmp ne i64 %.047, 0
+  br i1 %8, label %9, label %70
 9:
-  %10 = load volatile ptr, ptr %.029, align 8
+  %10 = load volatile ptr, ptr %.0, align 8
   %11 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 2
   %12 = load i64, ptr %11, align 8
   %13 = icmp ne i64 %12, 0
@@ -287,295 +288,356 @@ define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %
   %19 = xor i1 %18, true
   %20 = select i1 %16, i1 %19, i1 false
   %21 = zext i1 %20 to i32
-  br i1 %20, label %22, label %41
+  br i1 %20, label %22, label %66
 22:
-  %23 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %.029)
+  %23 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %.0)
   %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 4
   %25 = load ptr, ptr %24, align 8
   %26 = icmp ne ptr %25, null
-  br i1 %26, label %41, label %27
+  br i1 %26, label %66, label %27
 27:
   store ptr %5, ptr %24, align 8
   %28 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 7
   store i64 %4, ptr %28, align 8
-  %29 = load volatile ptr, ptr %.030, align 8
+  %29 = load volatile ptr, ptr %.046, align 8
   %30 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 6
   store ptr %29, ptr %30, align 8
-  br label %31
-31:
-  %.0 = phi i64 [ 0, %27 ], [ %40, %35 ]
-  %32 = load i64, ptr %5, align 8
-  %33 = mul i64 2, %32
-  %34 = icmp ule i64 %.0, %33
-  br i1 %34, label %35, label %41
-35:
-  %36 = getelementptr inbounds nuw ptr, ptr %.029, i64 %.0
-  %37 = load volatile ptr, ptr %36, align 8
-  %38 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 5
-  %39 = getelementptr inbounds nuw [3 x ptr], ptr %38, i64 0, i64 %.0
-  store ptr %37, ptr %39, align 8
-  %40 = add i64 %.0, 1
-  br label %31
-41:
-  %42 = add i64 %.031, -1
-  %43 = getelementptr inbounds nuw i8, ptr %.029, i64 %4
-  %44 = getelementptr inbounds nuw i8, ptr %.030, i64 %4
+  %31 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 5
+  %32 = load volatile ptr, ptr %.0, align 8
+  %33 = getelementptr inbounds nuw %struct.Ends, ptr %31, i32 0, i32 2
+  store ptr %32, ptr %33, align 8
+  %34 = getelementptr inbounds nuw %struct.Ends, ptr %31, i32 0, i32 1
+  store ptr %32, ptr %34, align 8
+  store ptr %32, ptr %31, align 8
+  %35 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 3
+  %36 = load i64, ptr %35, align 8
+  %37 = icmp ne i64 %36, 0
+  br i1 %37, label %38, label %58
+38:
+  %39 = getelementptr inbounds ptr, ptr %.0, i64 -1
+  %40 = load volatile ptr, ptr %39, align 8
+  %41 = ptrtoint ptr %40 to i64
+  %42 = getelementptr inbounds ptr, ptr %.0, i64 1
+  %43 = load volatile ptr, ptr %42, align 8
+  %44 = ptrtoint ptr %43 to i64
+  %45 = lshr i64 %41, 63
+  %46 = icmp ne i64 %45, 0
+  br i1 %46, label %52, label %47
+47:
+  %48 = load ptr, ptr %31, align 8
+  %49 = load i64, ptr %35, align 8
+  %50 = mul i64 %44, %49
+  %51 = getelementptr inbounds nuw i8, ptr %48, i64 %50
+  br label %52
+52:
+  %53 = phi ptr [ %51, %47 ], [ inttoptr (i64 -1 to ptr), %38 ]
+  store ptr %53, ptr %34, align 8
+  %54 = load ptr, ptr %31, align 8
+  %55 = load i64, ptr %35, align 8
+  %56 = mul i64 %41, %55
+  %57 = getelementptr inbounds nuw i8, ptr %54, i64 %56
+  store ptr %57, ptr %33, align 8
+  br label %66
+58:
+  %59 = load i64, ptr %5, align 8
+  %60 = icmp ne i64 %59, 0
+  br i1 %60, label %61, label %66
+61:
+  %62 = getelementptr inbounds ptr, ptr %.0, i64 1
+  %63 = load volatile ptr, ptr %62, align 8
+  store ptr %63, ptr %34, align 8
+  %64 = getelementptr inbounds ptr, ptr %.0, i64 2
+  %65 = load volatile ptr, ptr %64, align 8
+  store ptr %65, ptr %33, align 8
+  br label %66
+66:
+  %67 = add i64 %.047, -1
+  %68 = getelementptr inbounds nuw i8, ptr %.0, i64 %4
+  %69 = getelementptr inbounds nuw i8, ptr %.046, i64 %4
   br label %7
-45:
+70:
   ret void
 }
 define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
   %4 = alloca i64, align 8
   %5 = alloca i64, align 8
-  %6 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 4
-  %7 = load i64, ptr %6, align 8
-  %8 = icmp ne i64 %7, 0
-  %. = select i1 %8, i64 %7, i64 %2
-  br label %9
-9:
-  %.064 = phi i64 [ 0, %3 ], [ %77, %76 ]
-  %10 = icmp ult i64 %.064, %2
-  br i1 %10, label %11, label %78
+  %6 = alloca i64, align 8
+  %7 = alloca i64, align 8
+  %8 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 5
+  %9 = load i64, ptr %8, align 8
+  %10 = icmp ne i64 %9, 0
+  %. = select i1 %10, i64 %9, i64 %2
+  br label %11
 11:
-  %12 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 6
-  br label %13
+  %.074 = phi i64 [ 0, %3 ], [ %82, %81 ]
+  %12 = icmp ult i64 %.074, %2
+  br i1 %12, label %13, label %83
 13:
-  %.065 = phi ptr [ %12, %11 ], [ %75, %74 ]
-  %14 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 5
-  %15 = load i64, ptr %14, align 8
-  %16 = getelementptr inbounds nuw %struct.Run, ptr %12, i64 %15
-  %17 = icmp ult ptr %.065, %16
-  br i1 %17, label %18, label %76
-18:
-  %19 = load i64, ptr %.065, align 8
-  %20 = add i64 %.064, %19
-  %21 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 1
-  %22 = load i64, ptr %21, align 8
-  %23 = icmp ult i64 %20, %2
-  %.66 = select i1 %23, i64 %20, i64 %2
-  %24 = sub i64 %2, %.66
-  %25 = icmp ult i64 %22, %24
-  %26 = select i1 %25, i64 %22, i64 %24
-  br label %27
-27:
-  %.063 = phi i64 [ %26, %18 ], [ 0, %33 ]
-  %28 = icmp ne i64 %.063, 0
-  br i1 %28, label %29, label %74
+  %14 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 7
+  br label %15
+15:
+  %.075 = phi ptr [ %14, %13 ], [ %80, %79 ]
+  %16 = getelementptr inbounds nuw %struct.Link, ptr %0, i32 0, i32 6
+  %17 = load i64, ptr %16, align 8
+  %18 = getelementptr inbounds nuw %struct.Run, ptr %14, i64 %17
+  %19 = icmp ult ptr %.075, %18
+  br i1 %19, label %20, label %81
+20:
+  %21 = load i64, ptr %.075, align 8
+  %22 = add i64 %.074, %21
+  %23 = getelementptr inbounds nuw %struct.Run, ptr %.075, i32 0, i32 1
+  %24 = load i64, ptr %23, align 8
+  %25 = icmp ult i64 %22, %2
+  %.76 = select i1 %25, i64 %22, i64 %2
+  %26 = sub i64 %2, %.76
+  %27 = icmp ult i64 %24, %26
+  %28 = select i1 %27, i64 %24, i64 %26
+  br label %29
 29:
-  %30 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 2
-  %31 = load i64, ptr %30, align 8
-  %32 = icmp ne i64 %31, 0
-  %..063 = select i1 %32, i64 %31, i64 %.063
-  br label %33
-33:
-  %.062 = phi i64 [ %20, %29 ], [ %34, %73 ]
-  %34 = add i64 %.062, %..063
-  %35 = add i64 %20, %.063
-  %36 = icmp ule i64 %34, %35
-  br i1 %36, label %37, label %27
-37:
-  %38 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 0, i32 3
-  %39 = load ptr, ptr %38, align 8
-  %40 = icmp ne ptr %39, null
-  br i1 %40, label %73, label %41
-41:
-  %42 = load i64, ptr %30, align 8
-  %43 = icmp ne i64 %42, 0
-  br i1 %43, label %44, label %.critedge68
-44:
-  %45 = getelementptr inbounds nuw i8, ptr %1, i64 %.062
+  %.073 = phi i64 [ %28, %20 ], [ 0, %35 ]
+  %30 = icmp ne i64 %.073, 0
+  br i1 %30, label %31, label %79
+31:
+  %32 = getelementptr inbounds nuw %struct.Run, ptr %.075, i32 0, i32 2
+  %33 = load i64, ptr %32, align 8
+  %34 = icmp ne i64 %33, 0
+  %..073 = select i1 %34, i64 %33, i64 %.073
+  br label %35
+35:
+  %.072 = phi i64 [ %22, %31 ], [ %36, %.critedge78 ]
+  %36 = add i64 %.072, %..073
+  %37 = add i64 %22, %.073
+  %38 = icmp ule i64 %36, %37
+  br i1 %38, label %39, label %29
+39:
+  %40 = getelementptr inbounds nuw %struct.Run, ptr %.075, i32 0, i32 3
+  %41 = load ptr, ptr %40, align 8
+  %42 = icmp ne ptr %41, null
+  br i1 %42, label %.critedge78, label %43
+43:
+  %44 = load i64, ptr %32, align 8
+  %45 = icmp ne i64 %44, 0
+  br i1 %45, label %46, label %69
+46:
+  %47 = getelementptr inbounds nuw i8, ptr %1, i64 %.072
+  store i64 -1, ptr %5, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %47, i64 %..073, i1 false)
   store i64 0, ptr %4, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %45, i64 %..063, i1 false)
-  %.0.48 = load i64, ptr %4, align 8
-  %46 = icmp ne i64 %.0.48, 0
-  br i1 %46, label %47, label %.critedge
-47:
-  %48 = icmp eq i64 %..063, 8
-  %49 = select i1 %48, i32 52, i32 23
-  %50 = zext i32 %49 to i64
-  %51 = lshr i64 %.0.48, %50
-  %52 = icmp ne i64 %51, 0
-  %53 = xor i1 %52, true
-  %54 = zext i1 %53 to i32
-  br i1 %53, label %73, label %.critedge
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %47, i64 %..073, i1 false)
+  %.0.66 = load i64, ptr %4, align 8
+  %48 = icmp ne i64 %.0.66, 0
+  br i1 %48, label %49, label %.critedge
+49:
+  %50 = icmp eq i64 %..073, 8
+  %51 = select i1 %50, i32 52, i32 23
+  %52 = zext i32 %51 to i64
+  %53 = lshr i64 %.0.66, %52
+  %54 = icmp ne i64 %53, 0
+  %55 = xor i1 %54, true
+  br i1 %55, label %.critedge78, label %.critedge
 .critedge:
-  store i64 0, ptr %5, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %45, i64 %..063, i1 false)
-  %.0.43 = load i64, ptr %5, align 8
-  %55 = icmp ne i64 %.0.43, 0
-  br i1 %55, label %56, label %.critedge68
-56:
-  %57 = icmp eq i64 %..063, 8
-  %58 = select i1 %57, i32 52, i32 23
-  %59 = zext i32 %58 to i64
-  %60 = lshr i64 %.0.43, %59
-  %61 = icmp ne i64 %60, 0
-  %62 = xor i1 %61, true
-  %63 = zext i1 %62 to i32
-  br i1 %62, label %73, label %.critedge68
-.critedge68:
-  br label %64
-64:
-  %.0 = phi i64 [ 0, %.critedge68 ], [ %72, %71 ]
-  %65 = icmp ult i64 %.0, %..063
-  br i1 %65, label %66, label %73
-66:
-  %67 = add i64 %.062, %.0
-  %68 = getelementptr inbounds nuw i8, ptr %1, i64 %67
-  %69 = load i8, ptr %68, align 1
-  %70 = icmp ne i8 %69, 0
-  br i1 %70, label %78, label %71
-71:
-  %72 = add i64 %.0, 1
-  br label %64
-73:
-  br label %33
-74:
-  %75 = getelementptr inbounds nuw %struct.Run, ptr %.065, i32 1
-  br label %13
-76:
-  %77 = add i64 %.064, %.
-  br label %9
-78:
-  %.061 = phi i32 [ 1, %66 ], [ 0, %9 ]
-  ret i32 %.061
+  %.0.61 = load i64, ptr %5, align 8
+  %56 = icmp ugt i64 %.0.61, -2097152
+  %57 = zext i1 %56 to i32
+  br i1 %56, label %.critedge78, label %58
+58:
+  store i64 -1, ptr %7, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %47, i64 %..073, i1 false)
+  store i64 0, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %47, i64 %..073, i1 false)
+  %.0.56 = load i64, ptr %6, align 8
+  %59 = icmp ne i64 %.0.56, 0
+  br i1 %59, label %60, label %.critedge80
+60:
+  %61 = icmp eq i64 %..073, 8
+  %62 = select i1 %61, i32 52, i32 23
+  %63 = zext i32 %62 to i64
+  %64 = lshr i64 %.0.56, %63
+  %65 = icmp ne i64 %64, 0
+  %66 = xor i1 %65, true
+  br i1 %66, label %.critedge78, label %.critedge80
+.critedge80:
+  %.0.51 = load i64, ptr %7, align 8
+  %67 = icmp ugt i64 %.0.51, -2097152
+  %68 = zext i1 %67 to i32
+  br i1 %67, label %.critedge78, label %69
+69:
+  br label %70
+70:
+  %.0 = phi i64 [ 0, %69 ], [ %78, %77 ]
+  %71 = icmp ult i64 %.0, %..073
+  br i1 %71, label %72, label %.critedge78
+72:
+  %73 = add i64 %.072, %.0
+  %74 = getelementptr inbounds nuw i8, ptr %1, i64 %73
+  %75 = load i8, ptr %74, align 1
+  %76 = icmp ne i8 %75, 0
+  br i1 %76, label %83, label %77
+77:
+  %78 = add i64 %.0, 1
+  br label %70
+.critedge78:
+  br label %35
+79:
+  %80 = getelementptr inbounds nuw %struct.Run, ptr %.075, i32 1
+  br label %15
+81:
+  %82 = add i64 %.074, %.
+  br label %11
+83:
+  %.071 = phi i32 [ 1, %72 ], [ 0, %11 ]
+  ret i32 %.071
 }
 define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %1, ptr noundef %2) {
   %4 = alloca i64, align 8
   %5 = alloca i64, align 8
-  %6 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 13
-  %7 = load i32, ptr %6, align 4
-  %8 = icmp ne i32 %7, 0
-  br i1 %8, label %9, label %18
-9:
-  %10 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
-  %11 = load ptr, ptr %10, align 8
-  %12 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
-  %13 = load i64, ptr %12, align 8
-  %14 = call i32 @enzyme.heirs.has_seeds(ptr noundef %11, ptr noundef %2, i64 noundef %13)
-  %15 = icmp ne i32 %14, 0
-  br i1 %15, label %16, label %18
-16:
-  %17 = call i64 @write(i32 noundef 2, ptr noundef @.str, i64 noundef 163)
+  %6 = alloca i64, align 8
+  %7 = alloca i64, align 8
+  %8 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 13
+  %9 = load i32, ptr %8, align 4
+  %10 = icmp ne i32 %9, 0
+  br i1 %10, label %11, label %20
+11:
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %13 = load ptr, ptr %12, align 8
+  %14 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %15 = load i64, ptr %14, align 8
+  %16 = call i32 @enzyme.heirs.has_seeds(ptr noundef %13, ptr noundef %2, i64 noundef %15)
+  %17 = icmp ne i32 %16, 0
+  br i1 %17, label %18, label %20
+18:
+  %19 = call i64 @write(i32 noundef 2, ptr noundef @.str, i64 noundef 163)
   call void @abort()
   unreachable
-18:
-  %19 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
-  %20 = load ptr, ptr %19, align 8
-  %21 = getelementptr inbounds nuw %struct.Link, ptr %20, i32 0, i32 4
-  %22 = load i64, ptr %21, align 8
-  %23 = icmp ne i64 %22, 0
-  br i1 %23, label %27, label %24
-24:
-  %25 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
-  %26 = load i64, ptr %25, align 8
-  br label %27
-27:
-  %28 = phi i64 [ %26, %24 ], [ %22, %18 ]
+20:
+  %21 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %22 = load ptr, ptr %21, align 8
+  %23 = getelementptr inbounds nuw %struct.Link, ptr %22, i32 0, i32 5
+  %24 = load i64, ptr %23, align 8
+  %25 = icmp ne i64 %24, 0
+  br i1 %25, label %29, label %26
+26:
+  %27 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %28 = load i64, ptr %27, align 8
   br label %29
 29:
-  %.0 = phi i64 [ 0, %27 ], [ %97, %96 ]
-  %30 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
-  %31 = load i64, ptr %30, align 8
-  %32 = icmp ult i64 %.0, %31
-  br i1 %32, label %33, label %98
-33:
-  %34 = load ptr, ptr %19, align 8
-  %35 = getelementptr inbounds nuw %struct.Link, ptr %34, i32 0, i32 6
-  br label %36
-36:
-  %.068 = phi ptr [ %35, %33 ], [ %95, %94 ]
-  %37 = load ptr, ptr %19, align 8
-  %38 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 6
-  %39 = getelementptr inbounds nuw %struct.Link, ptr %37, i32 0, i32 5
-  %40 = load i64, ptr %39, align 8
-  %41 = getelementptr inbounds nuw %struct.Run, ptr %38, i64 %40
-  %42 = icmp ult ptr %.068, %41
-  br i1 %42, label %43, label %96
-43:
-  %44 = load i64, ptr %.068, align 8
-  %45 = add i64 %.0, %44
-  %46 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 0, i32 1
-  %47 = load i64, ptr %46, align 8
-  %48 = load i64, ptr %30, align 8
-  %49 = icmp ult i64 %45, %48
-  %. = select i1 %49, i64 %45, i64 %48
-  %50 = sub i64 %48, %.
+  %30 = phi i64 [ %28, %26 ], [ %24, %20 ]
+  br label %31
+31:
+  %.0 = phi i64 [ 0, %29 ], [ %102, %101 ]
+  %32 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
+  %33 = load i64, ptr %32, align 8
+  %34 = icmp ult i64 %.0, %33
+  br i1 %34, label %35, label %103
+35:
+  %36 = load ptr, ptr %21, align 8
+  %37 = getelementptr inbounds nuw %struct.Link, ptr %36, i32 0, i32 7
+  br label %38
+38:
+  %.078 = phi ptr [ %37, %35 ], [ %100, %99 ]
+  %39 = load ptr, ptr %21, align 8
+  %40 = getelementptr inbounds nuw %struct.Link, ptr %39, i32 0, i32 7
+  %41 = getelementptr inbounds nuw %struct.Link, ptr %39, i32 0, i32 6
+  %42 = load i64, ptr %41, align 8
+  %43 = getelementptr inbounds nuw %struct.Run, ptr %40, i64 %42
+  %44 = icmp ult ptr %.078, %43
+  br i1 %44, label %45, label %101
+45:
+  %46 = load i64, ptr %.078, align 8
+  %47 = add i64 %.0, %46
+  %48 = getelementptr inbounds nuw %struct.Run, ptr %.078, i32 0, i32 1
+  %49 = load i64, ptr %48, align 8
+  %50 = load i64, ptr %32, align 8
   %51 = icmp ult i64 %47, %50
-  %52 = select i1 %51, i64 %47, i64 %50
-  br label %53
-53:
-  %.067 = phi i64 [ %52, %43 ], [ 0, %59 ]
-  %54 = icmp ne i64 %.067, 0
-  br i1 %54, label %55, label %94
+  %. = select i1 %51, i64 %47, i64 %50
+  %52 = sub i64 %50, %.
+  %53 = icmp ult i64 %49, %52
+  %54 = select i1 %53, i64 %49, i64 %52
+  br label %55
 55:
-  %56 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 0, i32 2
-  %57 = load i64, ptr %56, align 8
-  %58 = icmp ne i64 %57, 0
-  %..067 = select i1 %58, i64 %57, i64 %.067
-  br label %59
-59:
-  %.066 = phi i64 [ %45, %55 ], [ %60, %93 ]
-  %60 = add i64 %.066, %..067
-  %61 = add i64 %45, %.067
-  %62 = icmp ule i64 %60, %61
-  br i1 %62, label %63, label %53
-63:
-  %64 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 0, i32 3
-  %65 = load ptr, ptr %64, align 8
-  %66 = icmp ne ptr %65, null
-  br i1 %66, label %93, label %67
-67:
-  %68 = load i64, ptr %56, align 8
-  %69 = icmp ne i64 %68, 0
-  br i1 %69, label %70, label %.critedge70
-70:
-  %71 = getelementptr inbounds nuw i8, ptr %1, i64 %.066
+  %.077 = phi i64 [ %54, %45 ], [ 0, %61 ]
+  %56 = icmp ne i64 %.077, 0
+  br i1 %56, label %57, label %99
+57:
+  %58 = getelementptr inbounds nuw %struct.Run, ptr %.078, i32 0, i32 2
+  %59 = load i64, ptr %58, align 8
+  %60 = icmp ne i64 %59, 0
+  %..077 = select i1 %60, i64 %59, i64 %.077
+  br label %61
+61:
+  %.076 = phi i64 [ %47, %57 ], [ %62, %.critedge80 ]
+  %62 = add i64 %.076, %..077
+  %63 = add i64 %47, %.077
+  %64 = icmp ule i64 %62, %63
+  br i1 %64, label %65, label %55
+65:
+  %66 = getelementptr inbounds nuw %struct.Run, ptr %.078, i32 0, i32 3
+  %67 = load ptr, ptr %66, align 8
+  %68 = icmp ne ptr %67, null
+  br i1 %68, label %.critedge80, label %69
+69:
+  %70 = load i64, ptr %58, align 8
+  %71 = icmp ne i64 %70, 0
+  br i1 %71, label %72, label %96
+72:
+  %73 = getelementptr inbounds nuw i8, ptr %1, i64 %.076
+  store i64 -1, ptr %5, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %73, i64 %..077, i1 false)
   store i64 0, ptr %4, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %71, i64 %..067, i1 false)
-  %.0.53 = load i64, ptr %4, align 8
-  %72 = icmp ne i64 %.0.53, 0
-  br i1 %72, label %73, label %.critedge
-73:
-  %74 = icmp eq i64 %..067, 8
-  %75 = select i1 %74, i32 52, i32 23
-  %76 = zext i32 %75 to i64
-  %77 = lshr i64 %.0.53, %76
-  %78 = icmp ne i64 %77, 0
-  %79 = xor i1 %78, true
-  %80 = zext i1 %79 to i32
-  br i1 %79, label %93, label %.critedge
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %4, ptr align 1 %73, i64 %..077, i1 false)
+  %.0.71 = load i64, ptr %4, align 8
+  %74 = icmp ne i64 %.0.71, 0
+  br i1 %74, label %75, label %.critedge
+75:
+  %76 = icmp eq i64 %..077, 8
+  %77 = select i1 %76, i32 52, i32 23
+  %78 = zext i32 %77 to i64
+  %79 = lshr i64 %.0.71, %78
+  %80 = icmp ne i64 %79, 0
+  %81 = xor i1 %80, true
+  br i1 %81, label %.critedge80, label %.critedge
 .critedge:
-  %81 = getelementptr inbounds nuw i8, ptr %2, i64 %.066
-  store i64 0, ptr %5, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %5, ptr align 1 %81, i64 %..067, i1 false)
-  %.0.48 = load i64, ptr %5, align 8
-  %82 = icmp ne i64 %.0.48, 0
-  br i1 %82, label %83, label %.critedge70
-83:
-  %84 = icmp eq i64 %..067, 8
-  %85 = select i1 %84, i32 52, i32 23
-  %86 = zext i32 %85 to i64
-  %87 = lshr i64 %.0.48, %86
-  %88 = icmp ne i64 %87, 0
-  %89 = xor i1 %88, true
-  %90 = zext i1 %89 to i32
-  br i1 %89, label %93, label %.critedge70
-.critedge70:
-  %91 = getelementptr inbounds nuw i8, ptr %1, i64 %.066
-  %92 = getelementptr inbounds nuw i8, ptr %2, i64 %.066
-  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %91, ptr align 1 %92, i64 %..067, i1 false)
-  call void @llvm.memset.p0.i64(ptr align 1 %92, i8 0, i64 %..067, i1 false)
-  br label %93
-93:
-  br label %59
-94:
-  %95 = getelementptr inbounds nuw %struct.Run, ptr %.068, i32 1
-  br label %36
+  %.0.66 = load i64, ptr %5, align 8
+  %82 = icmp ugt i64 %.0.66, -2097152
+  %83 = zext i1 %82 to i32
+  br i1 %82, label %.critedge80, label %84
+84:
+  %85 = getelementptr inbounds nuw i8, ptr %2, i64 %.076
+  store i64 -1, ptr %7, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %85, i64 %..077, i1 false)
+  store i64 0, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %85, i64 %..077, i1 false)
+  %.0.61 = load i64, ptr %6, align 8
+  %86 = icmp ne i64 %.0.61, 0
+  br i1 %86, label %87, label %.critedge82
+87:
+  %88 = icmp eq i64 %..077, 8
+  %89 = select i1 %88, i32 52, i32 23
+  %90 = zext i32 %89 to i64
+  %91 = lshr i64 %.0.61, %90
+  %92 = icmp ne i64 %91, 0
+  %93 = xor i1 %92, true
+  br i1 %93, label %.critedge80, label %.critedge82
+.critedge82:
+  %.0.56 = load i64, ptr %7, align 8
+  %94 = icmp ugt i64 %.0.56, -2097152
+  %95 = zext i1 %94 to i32
+  br i1 %94, label %.critedge80, label %96
 96:
-  %97 = add i64 %.0, %28
-  br label %29
-98:
+  %97 = getelementptr inbounds nuw i8, ptr %1, i64 %.076
+  %98 = getelementptr inbounds nuw i8, ptr %2, i64 %.076
+  call void @llvm.memcpy.p0.p0.i64(ptr align 1 %97, ptr align 1 %98, i64 %..077, i1 false)
+  call void @llvm.memset.p0.i64(ptr align 1 %98, i8 0, i64 %..077, i1 false)
+  br label %.critedge80
+.critedge80:
+  br label %61
+99:
+  %100 = getelementptr inbounds nuw %struct.Run, ptr %.078, i32 1
+  br label %38
+101:
+  %102 = add i64 %.0, %30
+  br label %31
+103:
   ret void
 }
 declare i64 @write(i32 noundef, ptr noundef, i64 noundef)
@@ -586,844 +648,986 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %6 = alloca i64, align 8
   %7 = alloca i64, align 8
   %8 = alloca i64, align 8
-  %9 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %2)
-  %10 = icmp ne ptr %9, null
-  br i1 %10, label %11, label %15
-11:
-  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 4
-  %13 = load ptr, ptr %12, align 8
-  %14 = icmp ne ptr %13, null
-  %spec.select = select i1 %14, ptr %9, ptr null
-  br label %15
-15:
-  %.0233 = phi ptr [ %spec.select, %11 ], [ %9, %5 ]
-  %16 = icmp ne ptr %.0233, null
-  %17 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 5
-  %18 = select i1 %16, ptr %17, ptr %2
-  %19 = load ptr, ptr %18, align 8
-  %20 = icmp ne ptr %19, null
-  br i1 %20, label %21, label %377
-21:
-  %22 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
-  %23 = load i64, ptr %22, align 8
-  %24 = icmp ne i64 %23, 0
-  br i1 %24, label %25, label %32
-25:
-  store i64 0, ptr %8, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %18, i64 8, i1 false)
-  %.0.109 = load i64, ptr %8, align 8
-  %26 = icmp ne i64 %.0.109, 0
-  %27 = lshr i64 %.0.109, 52
-  %28 = icmp ne i64 %27, 0
-  %29 = xor i1 %28, true
-  %30 = select i1 %26, i1 %29, i1 false
-  %31 = zext i1 %30 to i32
-  br i1 %30, label %32, label %377
-32:
-  br i1 %16, label %33, label %38
-33:
-  %34 = load ptr, ptr %18, align 8
-  %35 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
-  %36 = load ptr, ptr %35, align 8
-  %37 = icmp eq ptr %34, %36
-  br i1 %37, label %377, label %38
-38:
-  %39 = load ptr, ptr %18, align 8
-  %40 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %39)
-  %41 = load ptr, ptr %3, align 8
-  %42 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %41)
-  %43 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 10
-  %44 = load i32, ptr %43, align 8
-  %45 = icmp ne i32 %44, 0
-  br i1 %45, label %377, label %46
-46:
-  %47 = load i64, ptr %1, align 8
-  %48 = icmp ne i64 %47, 0
-  br i1 %48, label %49, label %64
-49:
-  br i1 %16, label %50, label %55
-50:
-  %51 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 4
-  %52 = load ptr, ptr %51, align 8
-  %53 = load i64, ptr %52, align 8
-  %54 = icmp ne i64 %53, 0
-  br i1 %54, label %55, label %64
-55:
-  %56 = load ptr, ptr %18, align 8
-  %57 = getelementptr inbounds ptr, ptr %18, i64 1
-  %58 = load ptr, ptr %57, align 8
-  %59 = icmp ule ptr %56, %58
-  br i1 %59, label %60, label %64
+  %9 = alloca i64, align 8
+  %10 = alloca i64, align 8
+  %11 = alloca %struct.Ends, align 8
+  %12 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %2)
+  %13 = icmp ne ptr %12, null
+  br i1 %13, label %14, label %18
+14:
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %12, i32 0, i32 4
+  %16 = load ptr, ptr %15, align 8
+  %17 = icmp ne ptr %16, null
+  %spec.select = select i1 %17, ptr %12, ptr null
+  br label %18
+18:
+  %.0292 = phi ptr [ %spec.select, %14 ], [ %12, %5 ]
+  %19 = icmp ne ptr %.0292, null
+  %20 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 5
+  %21 = select i1 %19, ptr %20, ptr %11
+  %22 = load volatile ptr, ptr %2, align 8
+  %23 = getelementptr inbounds nuw %struct.Ends, ptr %11, i32 0, i32 2
+  store ptr %22, ptr %23, align 8
+  %24 = getelementptr inbounds nuw %struct.Ends, ptr %11, i32 0, i32 1
+  store ptr %22, ptr %24, align 8
+  store ptr %22, ptr %11, align 8
+  %25 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
+  %26 = load i64, ptr %25, align 8
+  %27 = icmp ne i64 %26, 0
+  br i1 %27, label %28, label %48
+28:
+  %29 = getelementptr inbounds ptr, ptr %2, i64 -1
+  %30 = load volatile ptr, ptr %29, align 8
+  %31 = ptrtoint ptr %30 to i64
+  %32 = getelementptr inbounds ptr, ptr %2, i64 1
+  %33 = load volatile ptr, ptr %32, align 8
+  %34 = ptrtoint ptr %33 to i64
+  %35 = lshr i64 %31, 63
+  %36 = icmp ne i64 %35, 0
+  br i1 %36, label %42, label %37
+37:
+  %38 = load ptr, ptr %11, align 8
+  %39 = load i64, ptr %25, align 8
+  %40 = mul i64 %34, %39
+  %41 = getelementptr inbounds nuw i8, ptr %38, i64 %40
+  br label %42
+42:
+  %43 = phi ptr [ %41, %37 ], [ inttoptr (i64 -1 to ptr), %28 ]
+  store ptr %43, ptr %24, align 8
+  %44 = load ptr, ptr %11, align 8
+  %45 = load i64, ptr %25, align 8
+  %46 = mul i64 %31, %45
+  %47 = getelementptr inbounds nuw i8, ptr %44, i64 %46
+  store ptr %47, ptr %23, align 8
+  br label %56
+48:
+  %49 = load i64, ptr %1, align 8
+  %50 = icmp ne i64 %49, 0
+  br i1 %50, label %51, label %56
+51:
+  %52 = getelementptr inbounds ptr, ptr %2, i64 1
+  %53 = load volatile ptr, ptr %52, align 8
+  store ptr %53, ptr %24, align 8
+  %54 = getelementptr inbounds ptr, ptr %2, i64 2
+  %55 = load volatile ptr, ptr %54, align 8
+  store ptr %55, ptr %23, align 8
+  br label %56
+56:
+  %57 = load volatile ptr, ptr %3, align 8
+  %58 = load i64, ptr %25, align 8
+  %59 = icmp ne i64 %58, 0
+  br i1 %59, label %60, label %76
 60:
-  %61 = getelementptr inbounds ptr, ptr %18, i64 2
-  %62 = load ptr, ptr %61, align 8
-  %63 = icmp ule ptr %58, %62
-  br label %64
-64:
-  %65 = phi i1 [ false, %55 ], [ false, %50 ], [ false, %46 ], [ %63, %60 ]
-  %66 = zext i1 %65 to i32
-  br i1 %65, label %67, label %82
-67:
-  %68 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
-  %69 = load i32, ptr %68, align 4
-  %70 = icmp ne i32 %69, 0
-  br i1 %70, label %71, label %82
-71:
-  %72 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
-  %73 = load i64, ptr %72, align 8
-  %74 = getelementptr inbounds ptr, ptr %18, i64 2
-  %75 = load ptr, ptr %74, align 8
-  %76 = load ptr, ptr %18, align 8
-  %77 = ptrtoint ptr %75 to i64
-  %78 = ptrtoint ptr %76 to i64
-  %79 = sub i64 %77, %78
-  %80 = icmp eq i64 %73, %79
-  %81 = zext i1 %80 to i32
-  br label %82
-82:
-  %.0229 = phi i32 [ %81, %71 ], [ %66, %67 ], [ %66, %64 ]
-  %83 = icmp ne i32 %.0229, 0
-  br i1 %83, label %84, label %.critedge254
+  %61 = getelementptr inbounds ptr, ptr %3, i64 -1
+  %62 = load volatile ptr, ptr %61, align 8
+  %63 = ptrtoint ptr %62 to i64
+  %64 = getelementptr inbounds ptr, ptr %3, i64 1
+  %65 = load volatile ptr, ptr %64, align 8
+  %66 = ptrtoint ptr %65 to i64
+  %67 = lshr i64 %63, 63
+  %68 = icmp ne i64 %67, 0
+  br i1 %68, label %72, label %69
+69:
+  %70 = load i64, ptr %25, align 8
+  %71 = mul i64 %66, %70
+  br label %72
+72:
+  %73 = load i64, ptr %25, align 8
+  %74 = mul i64 %63, %73
+  %75 = getelementptr inbounds nuw i8, ptr %57, i64 %74
+  br label %84
+76:
+  %77 = load i64, ptr %1, align 8
+  %78 = icmp ne i64 %77, 0
+  br i1 %78, label %79, label %84
+79:
+  %80 = getelementptr inbounds ptr, ptr %3, i64 1
+  %81 = load volatile ptr, ptr %80, align 8
+  %82 = getelementptr inbounds ptr, ptr %3, i64 2
+  %83 = load volatile ptr, ptr %82, align 8
+  br label %84
 84:
-  %85 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
-  %86 = load i64, ptr %85, align 8
-  %87 = icmp ne i64 %86, 0
-  br i1 %87, label %88, label %.critedge
+  %.sroa.7.0 = phi ptr [ %75, %72 ], [ %83, %79 ], [ %57, %76 ]
+  %85 = load ptr, ptr %21, align 8
+  %86 = icmp ne ptr %85, null
+  br i1 %86, label %87, label %447
+87:
+  br i1 %19, label %88, label %92
 88:
-  %89 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 19
+  %89 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 6
   %90 = load ptr, ptr %89, align 8
-  %91 = getelementptr inbounds ptr, ptr %18, i64 2
-  %92 = load ptr, ptr %91, align 8
-  %93 = icmp eq ptr %90, %92
-  br i1 %93, label %.critedge241, label %94
-94:
-  %95 = load ptr, ptr %3, align 8
-  %96 = load ptr, ptr %18, align 8
-  %97 = icmp eq ptr %95, %96
-  br i1 %97, label %98, label %.critedge
-98:
-  %99 = getelementptr inbounds ptr, ptr %3, i64 2
-  %100 = load ptr, ptr %99, align 8
-  %101 = icmp eq ptr %100, %92
+  %91 = icmp eq ptr %85, %90
+  br i1 %91, label %447, label %92
+92:
+  %93 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
+  %94 = load i64, ptr %93, align 8
+  %95 = icmp ne i64 %94, 0
+  br i1 %95, label %96, label %103
+96:
+  store i64 0, ptr %10, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %10, ptr align 1 %21, i64 8, i1 false)
+  %.0.113 = load i64, ptr %10, align 8
+  %97 = icmp ne i64 %.0.113, 0
+  %98 = lshr i64 %.0.113, 52
+  %99 = icmp ne i64 %98, 0
+  %100 = xor i1 %99, true
+  %101 = select i1 %97, i1 %100, i1 false
   %102 = zext i1 %101 to i32
-  br i1 %101, label %.critedge241, label %.critedge
-.critedge:
-  br i1 %83, label %103, label %.critedge254
+  br i1 %101, label %103, label %447
 103:
-  %104 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
-  %105 = load i32, ptr %104, align 4
-  %106 = icmp ne i32 %105, 0
-  br i1 %106, label %.critedge241, label %.critedge254
-.critedge241:
-  %107 = getelementptr inbounds ptr, ptr %18, i64 1
-  %108 = load ptr, ptr %107, align 8
-  %109 = getelementptr inbounds ptr, ptr %18, i64 2
-  %110 = load ptr, ptr %109, align 8
-  %111 = ptrtoint ptr %110 to i64
-  %112 = ptrtoint ptr %108 to i64
-  %113 = sub i64 %111, %112
-  %114 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 4
-  %115 = load i64, ptr %114, align 8
-  %116 = icmp ne i64 %115, 0
-  %. = select i1 %116, i64 %115, i64 %113
-  br label %117
-117:
-  %.0228 = phi i64 [ 0, %.critedge241 ], [ %153, %152 ]
-  %118 = icmp ult i64 %.0228, %113
-  br i1 %118, label %119, label %154
-119:
-  %120 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
-  br label %121
-121:
-  %.0230 = phi ptr [ %120, %119 ], [ %151, %150 ]
-  %122 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  %123 = load i64, ptr %122, align 8
-  %124 = getelementptr inbounds nuw %struct.Run, ptr %120, i64 %123
-  %125 = icmp ult ptr %.0230, %124
-  br i1 %125, label %126, label %152
-126:
-  %127 = load i64, ptr %.0230, align 8
-  %128 = add i64 %.0228, %127
-  %129 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 1
-  %130 = load i64, ptr %129, align 8
-  %131 = icmp ult i64 %128, %113
-  %.242 = select i1 %131, i64 %128, i64 %113
-  %132 = sub i64 %113, %.242
-  %133 = icmp ult i64 %130, %132
-  %134 = select i1 %133, i64 %130, i64 %132
-  br label %135
+  %104 = load ptr, ptr %21, align 8
+  %105 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %104)
+  %106 = load ptr, ptr %3, align 8
+  %107 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %106)
+  %108 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 10
+  %109 = load i32, ptr %108, align 8
+  %110 = icmp ne i32 %109, 0
+  br i1 %110, label %447, label %111
+111:
+  %112 = load i64, ptr %1, align 8
+  %113 = icmp ne i64 %112, 0
+  br i1 %113, label %114, label %.critedge
+114:
+  br i1 %19, label %115, label %.critedge301
+115:
+  %116 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 4
+  %117 = load ptr, ptr %116, align 8
+  %118 = load i64, ptr %117, align 8
+  %119 = icmp ne i64 %118, 0
+  %120 = zext i1 %119 to i32
+  br i1 %119, label %.critedge301, label %.critedge
+.critedge301:
+  %121 = load ptr, ptr %21, align 8
+  %122 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
+  %123 = load ptr, ptr %122, align 8
+  %124 = icmp ule ptr %121, %123
+  br i1 %124, label %125, label %.critedge
+125:
+  %126 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
+  %127 = load ptr, ptr %126, align 8
+  %128 = icmp ule ptr %123, %127
+  br label %.critedge
+.critedge:
+  %129 = phi i1 [ false, %.critedge301 ], [ false, %115 ], [ %128, %125 ], [ false, %111 ]
+  %130 = zext i1 %129 to i32
+  br i1 %129, label %131, label %151
+131:
+  %132 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 11
+  %133 = load i32, ptr %132, align 4
+  %134 = icmp ne i32 %133, 0
+  br i1 %134, label %135, label %151
 135:
-  %.0231 = phi i64 [ %134, %126 ], [ 0, %149 ]
-  %136 = icmp ne i64 %.0231, 0
-  br i1 %136, label %137, label %150
-137:
-  %138 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 0, i32 3
-  %139 = load ptr, ptr %138, align 8
-  %140 = icmp ne ptr %139, null
-  br i1 %140, label %141, label %144
-141:
-  %142 = getelementptr inbounds nuw i8, ptr %108, i64 %128
-  %143 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %142)
-  br label %144
-144:
-  %145 = phi ptr [ %143, %141 ], [ null, %137 ]
-  %146 = icmp ne ptr %145, null
-  br i1 %146, label %147, label %149
-147:
-  %148 = getelementptr inbounds nuw %struct.Entry, ptr %145, i32 0, i32 8
-  store i32 1, ptr %148, align 8
-  br label %149
-149:
-  br label %135
-150:
-  %151 = getelementptr inbounds nuw %struct.Run, ptr %.0230, i32 1
-  br label %121
-152:
-  %153 = add i64 %.0228, %.
-  br label %117
-154:
-  %155 = load i64, ptr %114, align 8
-  %156 = icmp ne i64 %155, 0
-  %.243 = select i1 %156, i64 %155, i64 %113
-  br label %157
+  %136 = load i64, ptr %25, align 8
+  %137 = icmp ne i64 %136, 0
+  br i1 %137, label %148, label %138
+138:
+  %139 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 17
+  %140 = load i64, ptr %139, align 8
+  %141 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
+  %142 = load ptr, ptr %141, align 8
+  %143 = load ptr, ptr %21, align 8
+  %144 = ptrtoint ptr %142 to i64
+  %145 = ptrtoint ptr %143 to i64
+  %146 = sub i64 %144, %145
+  %147 = icmp eq i64 %140, %146
+  br label %148
+148:
+  %149 = phi i1 [ true, %135 ], [ %147, %138 ]
+  %150 = zext i1 %149 to i32
+  br label %151
+151:
+  %.0288 = phi i32 [ %150, %148 ], [ %130, %131 ], [ %130, %.critedge ]
+  %152 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 19
+  %153 = load ptr, ptr %152, align 8
+  %154 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
+  %155 = load ptr, ptr %154, align 8
+  %156 = icmp eq ptr %153, %155
+  br i1 %156, label %161, label %157
 157:
-  %.0232 = phi i64 [ 0, %154 ], [ %215, %214 ]
-  %158 = icmp ult i64 %.0232, %113
-  br i1 %158, label %159, label %.critedge254
-159:
-  %160 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  %158 = load ptr, ptr %21, align 8
+  %159 = icmp eq ptr %57, %158
+  %160 = icmp eq ptr %.sroa.7.0, %155
+  %spec.select302 = select i1 %159, i1 %160, i1 false
   br label %161
 161:
-  %.0234 = phi ptr [ %160, %159 ], [ %213, %212 ]
-  %162 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
-  %163 = load i64, ptr %162, align 8
-  %164 = getelementptr inbounds nuw %struct.Run, ptr %160, i64 %163
-  %165 = icmp ult ptr %.0234, %164
-  br i1 %165, label %166, label %214
-166:
-  %167 = load i64, ptr %.0234, align 8
-  %168 = add i64 %.0232, %167
-  %169 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 1
-  %170 = load i64, ptr %169, align 8
-  %171 = icmp ult i64 %168, %113
-  %.244 = select i1 %171, i64 %168, i64 %113
-  %172 = sub i64 %113, %.244
-  %173 = icmp ult i64 %170, %172
-  %174 = select i1 %173, i64 %170, i64 %172
-  br label %175
-175:
-  %.0235 = phi i64 [ %174, %166 ], [ 0, %181 ]
-  %176 = icmp ne i64 %.0235, 0
-  br i1 %176, label %177, label %212
-177:
-  %178 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 2
-  %179 = load i64, ptr %178, align 8
-  %180 = icmp ne i64 %179, 0
-  %..0235 = select i1 %180, i64 %179, i64 %.0235
-  br label %181
-181:
-  %.0236 = phi i64 [ %168, %177 ], [ %182, %211 ]
-  %182 = add i64 %.0236, %..0235
-  %183 = add i64 %168, %.0235
-  %184 = icmp ule i64 %182, %183
-  br i1 %184, label %185, label %175
-185:
-  %186 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 0, i32 3
-  %187 = load ptr, ptr %186, align 8
-  %188 = icmp ne ptr %187, null
-  br i1 %188, label %211, label %189
-189:
-  %190 = load i64, ptr %178, align 8
-  %191 = icmp ne i64 %190, 0
-  br i1 %191, label %192, label %.critedge248
-192:
-  %193 = getelementptr inbounds nuw i8, ptr %108, i64 %.0236
-  store i64 0, ptr %6, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %193, i64 %..0235, i1 false)
-  %.0.188 = load i64, ptr %6, align 8
-  %194 = icmp ne i64 %.0.188, 0
-  br i1 %194, label %195, label %.critedge246
-195:
-  %196 = icmp eq i64 %..0235, 8
-  %197 = select i1 %196, i32 52, i32 23
-  %198 = zext i32 %197 to i64
-  %199 = lshr i64 %.0.188, %198
-  %200 = icmp ne i64 %199, 0
-  %201 = xor i1 %200, true
-  br i1 %201, label %211, label %.critedge246
-.critedge246:
-  store i64 0, ptr %7, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %193, i64 %..0235, i1 false)
-  %.0.183 = load i64, ptr %7, align 8
-  %202 = icmp ne i64 %.0.183, 0
-  br i1 %202, label %203, label %.critedge248
-203:
-  %204 = icmp eq i64 %..0235, 8
-  %205 = select i1 %204, i32 52, i32 23
-  %206 = zext i32 %205 to i64
-  %207 = lshr i64 %.0.183, %206
-  %208 = icmp ne i64 %207, 0
-  %209 = xor i1 %208, true
-  br i1 %209, label %211, label %.critedge248
-.critedge248:
-  %210 = getelementptr inbounds nuw i8, ptr %108, i64 %.0236
-  call void @llvm.memset.p0.i64(ptr align 1 %210, i8 0, i64 %..0235, i1 false)
+  %162 = phi i1 [ true, %151 ], [ %spec.select302, %157 ]
+  %163 = zext i1 %162 to i32
+  %164 = icmp ne i32 %.0288, 0
+  br i1 %164, label %165, label %.critedge322
+165:
+  %166 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
+  %167 = load i64, ptr %166, align 8
+  %168 = icmp ne i64 %167, 0
+  %spec.select303 = select i1 %168, i1 %162, i1 false
+  %169 = zext i1 %spec.select303 to i32
+  br i1 %spec.select303, label %174, label %.critedge305
+.critedge305:
+  br i1 %164, label %170, label %.critedge322
+170:
+  %171 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 11
+  %172 = load i32, ptr %171, align 4
+  %173 = icmp ne i32 %172, 0
+  br i1 %173, label %174, label %.critedge322
+174:
+  %175 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
+  %176 = load ptr, ptr %175, align 8
+  %177 = load ptr, ptr %154, align 8
+  %178 = ptrtoint ptr %177 to i64
+  %179 = ptrtoint ptr %176 to i64
+  %180 = sub i64 %178, %179
+  %181 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 5
+  %182 = load i64, ptr %181, align 8
+  %183 = icmp ne i64 %182, 0
+  %. = select i1 %183, i64 %182, i64 %180
+  br label %184
+184:
+  %.0286 = phi i64 [ 0, %174 ], [ %220, %219 ]
+  %185 = icmp ult i64 %.0286, %180
+  br i1 %185, label %186, label %221
+186:
+  %187 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 7
+  br label %188
+188:
+  %.0287 = phi ptr [ %187, %186 ], [ %218, %217 ]
+  %189 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  %190 = load i64, ptr %189, align 8
+  %191 = getelementptr inbounds nuw %struct.Run, ptr %187, i64 %190
+  %192 = icmp ult ptr %.0287, %191
+  br i1 %192, label %193, label %219
+193:
+  %194 = load i64, ptr %.0287, align 8
+  %195 = add i64 %.0286, %194
+  %196 = getelementptr inbounds nuw %struct.Run, ptr %.0287, i32 0, i32 1
+  %197 = load i64, ptr %196, align 8
+  %198 = icmp ult i64 %195, %180
+  %.306 = select i1 %198, i64 %195, i64 %180
+  %199 = sub i64 %180, %.306
+  %200 = icmp ult i64 %197, %199
+  %201 = select i1 %200, i64 %197, i64 %199
+  br label %202
+202:
+  %.0289 = phi i64 [ %201, %193 ], [ 0, %216 ]
+  %203 = icmp ne i64 %.0289, 0
+  br i1 %203, label %204, label %217
+204:
+  %205 = getelementptr inbounds nuw %struct.Run, ptr %.0287, i32 0, i32 3
+  %206 = load ptr, ptr %205, align 8
+  %207 = icmp ne ptr %206, null
+  br i1 %207, label %208, label %211
+208:
+  %209 = getelementptr inbounds nuw i8, ptr %176, i64 %195
+  %210 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %209)
   br label %211
 211:
-  br label %181
-212:
-  %213 = getelementptr inbounds nuw %struct.Run, ptr %.0234, i32 1
-  br label %161
+  %212 = phi ptr [ %210, %208 ], [ null, %204 ]
+  %213 = icmp ne ptr %212, null
+  br i1 %213, label %214, label %216
 214:
-  %215 = add i64 %.0232, %.243
-  br label %157
-.critedge254:
-  %216 = icmp ne ptr %42, null
-  br i1 %216, label %217, label %221
+  %215 = getelementptr inbounds nuw %struct.Entry, ptr %212, i32 0, i32 8
+  store i32 1, ptr %215, align 8
+  br label %216
+216:
+  br label %202
 217:
-  %218 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 10
-  %219 = load i32, ptr %218, align 8
-  %220 = icmp ne i32 %219, 0
-  br label %221
+  %218 = getelementptr inbounds nuw %struct.Run, ptr %.0287, i32 1
+  br label %188
+219:
+  %220 = add i64 %.0286, %.
+  br label %184
 221:
-  %222 = phi i1 [ false, %.critedge254 ], [ %220, %217 ]
-  %223 = zext i1 %222 to i32
-  %224 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 11
-  %225 = load i32, ptr %224, align 4
-  %226 = icmp ne i32 %225, 0
-  br i1 %226, label %234, label %227
-227:
-  %.not = xor i1 %222, true
-  %.not249 = xor i1 %16, true
-  %brmerge = or i1 %.not, %.not249
-  br i1 %brmerge, label %377, label %228
+  %222 = load i64, ptr %181, align 8
+  %223 = icmp ne i64 %222, 0
+  %.307 = select i1 %223, i64 %222, i64 %180
+  br label %224
+224:
+  %.0290 = phi i64 [ 0, %221 ], [ %285, %284 ]
+  %225 = icmp ult i64 %.0290, %180
+  br i1 %225, label %226, label %.critedge322
+226:
+  %227 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 7
+  br label %228
 228:
-  %229 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 6
-  %230 = load ptr, ptr %229, align 8
-  %231 = icmp ne ptr %230, null
-  br i1 %231, label %377, label %232
-232:
-  %233 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
-  call void @abort()
-  unreachable
-234:
-  br i1 %83, label %235, label %242
-235:
-  %236 = getelementptr inbounds ptr, ptr %18, i64 1
-  %237 = load ptr, ptr %236, align 8
-  %238 = load ptr, ptr %18, align 8
-  %239 = ptrtoint ptr %237 to i64
-  %240 = ptrtoint ptr %238 to i64
-  %241 = sub i64 %239, %240
-  br label %249
+  %.0291 = phi ptr [ %227, %226 ], [ %283, %282 ]
+  %229 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
+  %230 = load i64, ptr %229, align 8
+  %231 = getelementptr inbounds nuw %struct.Run, ptr %227, i64 %230
+  %232 = icmp ult ptr %.0291, %231
+  br i1 %232, label %233, label %284
+233:
+  %234 = load i64, ptr %.0291, align 8
+  %235 = add i64 %.0290, %234
+  %236 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 0, i32 1
+  %237 = load i64, ptr %236, align 8
+  %238 = icmp ult i64 %235, %180
+  %.308 = select i1 %238, i64 %235, i64 %180
+  %239 = sub i64 %180, %.308
+  %240 = icmp ult i64 %237, %239
+  %241 = select i1 %240, i64 %237, i64 %239
+  br label %242
 242:
-  %243 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 17
-  %244 = load i64, ptr %243, align 8
-  %245 = icmp ne i64 %244, 0
-  br i1 %245, label %249, label %246
-246:
-  %247 = load ptr, ptr %40, align 8
-  %248 = call i64 @malloc_usable_size(ptr noundef %247)
-  br label %249
-249:
-  %250 = phi i64 [ %241, %235 ], [ %248, %246 ], [ %244, %242 ]
-  br i1 %222, label %251, label %255
-251:
-  %252 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %253 = load i32, ptr %252, align 4
-  %254 = icmp ne i32 %253, 0
-  br i1 %254, label %255, label %269
-255:
-  %256 = icmp eq ptr %2, %3
-  %or.cond = and i1 %16, %256
-  br i1 %or.cond, label %257, label %377
-257:
-  %258 = load ptr, ptr %3, align 8
-  %259 = icmp ne ptr %258, null
-  br i1 %259, label %260, label %377
-260:
-  br i1 %216, label %261, label %265
-261:
-  %262 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 11
-  %263 = load i32, ptr %262, align 4
-  %264 = icmp ne i32 %263, 0
-  br i1 %264, label %377, label %265
-265:
-  %266 = load ptr, ptr %18, align 8
-  %267 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %266, i64 noundef %250)
-  %268 = getelementptr inbounds nuw %struct.Entry, ptr %.0233, i32 0, i32 9
-  store i32 %267, ptr %268, align 4
-  br label %377
-269:
-  %270 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 21
-  %271 = load ptr, ptr %270, align 8
-  %272 = load ptr, ptr %3, align 8
-  %273 = icmp eq ptr %271, %272
-  br i1 %273, label %377, label %274
-274:
-  %275 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 17
-  %276 = load i64, ptr %275, align 8
-  %277 = icmp ugt i64 %276, %250
-  br i1 %277, label %284, label %278
-278:
-  %279 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 15
-  %280 = load i64, ptr %279, align 8
-  %281 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 15
-  %282 = load i64, ptr %281, align 8
-  %283 = icmp ugt i64 %280, %282
-  br label %284
+  %.0293 = phi i64 [ %241, %233 ], [ 0, %248 ]
+  %243 = icmp ne i64 %.0293, 0
+  br i1 %243, label %244, label %282
+244:
+  %245 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 0, i32 2
+  %246 = load i64, ptr %245, align 8
+  %247 = icmp ne i64 %246, 0
+  %..0293 = select i1 %247, i64 %246, i64 %.0293
+  br label %248
+248:
+  %.0294 = phi i64 [ %235, %244 ], [ %249, %.critedge312 ]
+  %249 = add i64 %.0294, %..0293
+  %250 = add i64 %235, %.0293
+  %251 = icmp ule i64 %249, %250
+  br i1 %251, label %252, label %242
+252:
+  %253 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 0, i32 3
+  %254 = load ptr, ptr %253, align 8
+  %255 = icmp ne ptr %254, null
+  br i1 %255, label %.critedge312, label %256
+256:
+  %257 = load i64, ptr %245, align 8
+  %258 = icmp ne i64 %257, 0
+  br i1 %258, label %259, label %280
+259:
+  %260 = getelementptr inbounds nuw i8, ptr %176, i64 %.0294
+  store i64 -1, ptr %7, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %260, i64 %..0293, i1 false)
+  store i64 0, ptr %6, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %260, i64 %..0293, i1 false)
+  %.0.262 = load i64, ptr %6, align 8
+  %261 = icmp ne i64 %.0.262, 0
+  br i1 %261, label %262, label %.critedge310
+262:
+  %263 = icmp eq i64 %..0293, 8
+  %264 = select i1 %263, i32 52, i32 23
+  %265 = zext i32 %264 to i64
+  %266 = lshr i64 %.0.262, %265
+  %267 = icmp ne i64 %266, 0
+  %268 = xor i1 %267, true
+  %.0.257 = load i64, ptr %7, align 8
+  %269 = icmp ugt i64 %.0.257, -2097152
+  %or.cond323 = select i1 %268, i1 true, i1 %269
+  br i1 %or.cond323, label %.critedge312, label %270
+.critedge310:
+  %.0.257.old = load i64, ptr %7, align 8
+  %.old = icmp ugt i64 %.0.257.old, -2097152
+  br i1 %.old, label %.critedge312, label %270
+270:
+  store i64 -1, ptr %9, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %9, ptr align 1 %260, i64 %..0293, i1 false)
+  store i64 0, ptr %8, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %260, i64 %..0293, i1 false)
+  %.0.252 = load i64, ptr %8, align 8
+  %271 = icmp ne i64 %.0.252, 0
+  br i1 %271, label %272, label %.critedge314
+272:
+  %273 = icmp eq i64 %..0293, 8
+  %274 = select i1 %273, i32 52, i32 23
+  %275 = zext i32 %274 to i64
+  %276 = lshr i64 %.0.252, %275
+  %277 = icmp ne i64 %276, 0
+  %278 = xor i1 %277, true
+  %.0.247 = load i64, ptr %9, align 8
+  %279 = icmp ugt i64 %.0.247, -2097152
+  %or.cond325 = select i1 %278, i1 true, i1 %279
+  br i1 %or.cond325, label %.critedge312, label %280
+.critedge314:
+  %.0.247.old = load i64, ptr %9, align 8
+  %.old324 = icmp ugt i64 %.0.247.old, -2097152
+  br i1 %.old324, label %.critedge312, label %280
+280:
+  %281 = getelementptr inbounds nuw i8, ptr %176, i64 %.0294
+  call void @llvm.memset.p0.i64(ptr align 1 %281, i8 0, i64 %..0293, i1 false)
+  br label %.critedge312
+.critedge312:
+  br label %248
+282:
+  %283 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 1
+  br label %228
 284:
-  %285 = phi i1 [ true, %274 ], [ %283, %278 ]
-  %286 = zext i1 %285 to i32
-  %287 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 14
-  %288 = load i64, ptr %287, align 8
-  %289 = and i64 %288, 1
-  %290 = icmp ne i64 %289, 0
-  %.not250 = xor i1 %285, true
-  %brmerge251 = select i1 %290, i1 true, i1 %.not250
-  %291 = icmp ult i64 %250, 8
-  %or.cond252 = select i1 %brmerge251, i1 true, i1 %291
-  br i1 %or.cond252, label %311, label %292
-292:
-  %293 = load i64, ptr %275, align 8
-  %294 = sub i64 %250, 8
-  %295 = icmp ule i64 %293, %294
-  br i1 %295, label %311, label %296
-296:
-  %297 = load ptr, ptr %40, align 8
-  %298 = udiv i64 %250, 8
-  %299 = sub i64 %298, 1
-  %300 = getelementptr inbounds nuw i64, ptr %297, i64 %299
-  %301 = load i64, ptr %300, align 8
-  %302 = icmp ne i64 %301, 0
-  br i1 %302, label %303, label %311
-303:
-  %304 = icmp ugt i64 %250, 32
-  %305 = sub i64 %250, 24
-  %306 = select i1 %304, i64 %305, i64 8
-  %307 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %297, i64 noundef %306)
-  %308 = icmp ne i32 %307, 0
-  br i1 %308, label %309, label %311
-309:
-  %310 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
+  %285 = add i64 %.0290, %.307
+  br label %224
+.critedge322:
+  %286 = icmp ne ptr %107, null
+  br i1 %286, label %287, label %291
+287:
+  %288 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 10
+  %289 = load i32, ptr %288, align 8
+  %290 = icmp ne i32 %289, 0
+  br label %291
+291:
+  %292 = phi i1 [ false, %.critedge322 ], [ %290, %287 ]
+  %293 = zext i1 %292 to i32
+  %294 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 11
+  %295 = load i32, ptr %294, align 4
+  %296 = icmp ne i32 %295, 0
+  br i1 %296, label %304, label %297
+297:
+  %.not = xor i1 %292, true
+  %.not317 = xor i1 %19, true
+  %brmerge = or i1 %.not, %.not317
+  br i1 %brmerge, label %447, label %298
+298:
+  %299 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 6
+  %300 = load ptr, ptr %299, align 8
+  %301 = icmp ne ptr %300, null
+  br i1 %301, label %447, label %302
+302:
+  %303 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
   call void @abort()
   unreachable
-311:
-  %.0 = phi i32 [ 0, %292 ], [ 0, %296 ], [ 0, %284 ], [ 1, %303 ]
-  %312 = icmp ne i32 %.0, 0
-  br i1 %312, label %377, label %313
-313:
-  %314 = load ptr, ptr %270, align 8
-  %315 = icmp ne ptr %314, null
-  br i1 %315, label %320, label %316
+304:
+  br i1 %164, label %305, label %312
+305:
+  %306 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
+  %307 = load ptr, ptr %306, align 8
+  %308 = load ptr, ptr %21, align 8
+  %309 = ptrtoint ptr %307 to i64
+  %310 = ptrtoint ptr %308 to i64
+  %311 = sub i64 %309, %310
+  br label %319
+312:
+  %313 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 17
+  %314 = load i64, ptr %313, align 8
+  %315 = icmp ne i64 %314, 0
+  br i1 %315, label %319, label %316
 316:
-  %317 = getelementptr inbounds nuw %struct.Entry, ptr %42, i32 0, i32 12
-  %318 = load i32, ptr %317, align 8
-  %319 = icmp ne i32 %318, 0
-  br i1 %319, label %320, label %338
-320:
-  %321 = load ptr, ptr %270, align 8
-  %322 = icmp ne ptr %321, null
-  br i1 %322, label %325, label %323
-323:
-  %324 = load ptr, ptr %18, align 8
-  br label %325
+  %317 = load ptr, ptr %105, align 8
+  %318 = call i64 @malloc_usable_size(ptr noundef %317)
+  br label %319
+319:
+  %320 = phi i64 [ %311, %305 ], [ %318, %316 ], [ %314, %312 ]
+  br i1 %292, label %321, label %325
+321:
+  %322 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 11
+  %323 = load i32, ptr %322, align 4
+  %324 = icmp ne i32 %323, 0
+  br i1 %324, label %325, label %339
 325:
-  %326 = phi ptr [ %324, %323 ], [ %321, %320 ]
-  %327 = load ptr, ptr %270, align 8
-  %328 = icmp ne ptr %327, null
-  br i1 %328, label %329, label %332
-329:
-  %330 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  %331 = load i64, ptr %330, align 8
-  br label %332
-332:
-  %333 = phi i64 [ %331, %329 ], [ %250, %325 ]
-  %334 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %326, i64 noundef %333)
-  %335 = icmp ne i32 %334, 0
-  br i1 %335, label %336, label %377
-336:
-  %337 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  %326 = icmp eq ptr %2, %3
+  %or.cond = and i1 %19, %326
+  br i1 %or.cond, label %327, label %447
+327:
+  %328 = load ptr, ptr %3, align 8
+  %329 = icmp ne ptr %328, null
+  br i1 %329, label %330, label %447
+330:
+  br i1 %286, label %331, label %335
+331:
+  %332 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 11
+  %333 = load i32, ptr %332, align 4
+  %334 = icmp ne i32 %333, 0
+  br i1 %334, label %447, label %335
+335:
+  %336 = load ptr, ptr %21, align 8
+  %337 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %336, i64 noundef %320)
+  %338 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 9
+  store i32 %337, ptr %338, align 4
+  br label %447
+339:
+  %340 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 21
+  %341 = load ptr, ptr %340, align 8
+  %342 = load ptr, ptr %3, align 8
+  %343 = icmp eq ptr %341, %342
+  br i1 %343, label %447, label %344
+344:
+  %345 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 17
+  %346 = load i64, ptr %345, align 8
+  %347 = icmp ugt i64 %346, %320
+  br i1 %347, label %354, label %348
+348:
+  %349 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 15
+  %350 = load i64, ptr %349, align 8
+  %351 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 15
+  %352 = load i64, ptr %351, align 8
+  %353 = icmp ugt i64 %350, %352
+  br label %354
+354:
+  %355 = phi i1 [ true, %344 ], [ %353, %348 ]
+  %356 = zext i1 %355 to i32
+  %357 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 14
+  %358 = load i64, ptr %357, align 8
+  %359 = and i64 %358, 1
+  %360 = icmp ne i64 %359, 0
+  %.not318 = xor i1 %355, true
+  %brmerge319 = select i1 %360, i1 true, i1 %.not318
+  %361 = icmp ult i64 %320, 8
+  %or.cond320 = select i1 %brmerge319, i1 true, i1 %361
+  br i1 %or.cond320, label %381, label %362
+362:
+  %363 = load i64, ptr %345, align 8
+  %364 = sub i64 %320, 8
+  %365 = icmp ule i64 %363, %364
+  br i1 %365, label %381, label %366
+366:
+  %367 = load ptr, ptr %105, align 8
+  %368 = udiv i64 %320, 8
+  %369 = sub i64 %368, 1
+  %370 = getelementptr inbounds nuw i64, ptr %367, i64 %369
+  %371 = load i64, ptr %370, align 8
+  %372 = icmp ne i64 %371, 0
+  br i1 %372, label %373, label %381
+373:
+  %374 = icmp ugt i64 %320, 32
+  %375 = sub i64 %320, 24
+  %376 = select i1 %374, i64 %375, i64 8
+  %377 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %367, i64 noundef %376)
+  %378 = icmp ne i32 %377, 0
+  br i1 %378, label %379, label %381
+379:
+  %380 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
   call void @abort()
   unreachable
-338:
-  %339 = load i64, ptr %275, align 8
-  %340 = icmp ult i64 %250, %339
-  %.253 = select i1 %340, i64 %250, i64 %339
-  %341 = load ptr, ptr %3, align 8
-  store ptr %341, ptr %270, align 8
-  %342 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 22
-  store ptr %1, ptr %342, align 8
-  %343 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 18
-  store i64 %.253, ptr %343, align 8
-  store i32 1, ptr %317, align 8
-  %344 = icmp ne i32 %4, 0
-  br i1 %344, label %371, label %345
-345:
-  %346 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 16
-  %347 = load i64, ptr %346, align 8
-  %348 = icmp ne i64 %347, 0
-  br i1 %348, label %349, label %371
-349:
-  %.0238 = phi i32 [ %367, %356 ], [ 0, %345 ]
-  %.0237 = phi i64 [ %366, %356 ], [ 1, %345 ]
-  %350 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
-  %351 = load i8, ptr %350, align 4
-  %352 = zext i8 %351 to i32
-  %353 = mul nsw i32 2, %352
-  %354 = sub nsw i32 %353, 1
-  %355 = icmp slt i32 %.0238, %354
-  br i1 %355, label %356, label %368
-356:
-  %357 = mul i64 %.0237, 1099511628211
-  %358 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
-  %359 = sdiv i32 %.0238, 2
-  %360 = sext i32 %359 to i64
-  %361 = getelementptr inbounds [0 x [3 x i64]], ptr %358, i64 0, i64 %360
-  %362 = srem i32 %.0238, 2
-  %363 = sext i32 %362 to i64
-  %364 = getelementptr inbounds [3 x i64], ptr %361, i64 0, i64 %363
-  %365 = load i64, ptr %364, align 8
-  %366 = add i64 %357, %365
-  %367 = add nsw i32 %.0238, 1
-  br label %349
-368:
-  %369 = or i64 %.0237, -9223372036854775808
-  %370 = icmp ne i64 %347, %369
-  br label %371
-371:
-  %372 = phi i1 [ true, %338 ], [ false, %345 ], [ %370, %368 ]
-  %373 = zext i1 %372 to i32
-  %374 = getelementptr inbounds nuw %struct.Entry, ptr %40, i32 0, i32 13
-  store i32 %373, ptr %374, align 4
-  %375 = load ptr, ptr %3, align 8
-  %376 = load ptr, ptr %18, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %40, ptr noundef %375, ptr noundef %376)
-  br label %377
-377:
-  %.0239 = phi ptr [ null, %38 ], [ null, %15 ], [ null, %228 ], [ null, %255 ], [ null, %269 ], [ %40, %371 ], [ null, %33 ], [ null, %25 ], [ null, %227 ], [ null, %265 ], [ null, %261 ], [ null, %257 ], [ null, %311 ], [ null, %332 ]
-  ret ptr %.0239
+381:
+  %.0 = phi i32 [ 0, %362 ], [ 0, %366 ], [ 0, %354 ], [ 1, %373 ]
+  %382 = icmp ne i32 %.0, 0
+  br i1 %382, label %447, label %383
+383:
+  %384 = load ptr, ptr %340, align 8
+  %385 = icmp ne ptr %384, null
+  br i1 %385, label %390, label %386
+386:
+  %387 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 12
+  %388 = load i32, ptr %387, align 8
+  %389 = icmp ne i32 %388, 0
+  br i1 %389, label %390, label %408
+390:
+  %391 = load ptr, ptr %340, align 8
+  %392 = icmp ne ptr %391, null
+  br i1 %392, label %395, label %393
+393:
+  %394 = load ptr, ptr %21, align 8
+  br label %395
+395:
+  %396 = phi ptr [ %394, %393 ], [ %391, %390 ]
+  %397 = load ptr, ptr %340, align 8
+  %398 = icmp ne ptr %397, null
+  br i1 %398, label %399, label %402
+399:
+  %400 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 18
+  %401 = load i64, ptr %400, align 8
+  br label %402
+402:
+  %403 = phi i64 [ %401, %399 ], [ %320, %395 ]
+  %404 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %396, i64 noundef %403)
+  %405 = icmp ne i32 %404, 0
+  br i1 %405, label %406, label %447
+406:
+  %407 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  call void @abort()
+  unreachable
+408:
+  %409 = load i64, ptr %345, align 8
+  %410 = icmp ult i64 %320, %409
+  %.321 = select i1 %410, i64 %320, i64 %409
+  %411 = load ptr, ptr %3, align 8
+  store ptr %411, ptr %340, align 8
+  %412 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 22
+  store ptr %1, ptr %412, align 8
+  %413 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 18
+  store i64 %.321, ptr %413, align 8
+  store i32 1, ptr %387, align 8
+  %414 = icmp ne i32 %4, 0
+  br i1 %414, label %441, label %415
+415:
+  %416 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 16
+  %417 = load i64, ptr %416, align 8
+  %418 = icmp ne i64 %417, 0
+  br i1 %418, label %419, label %441
+419:
+  %.0296 = phi i32 [ %437, %426 ], [ 0, %415 ]
+  %.0295 = phi i64 [ %436, %426 ], [ 1, %415 ]
+  %420 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
+  %421 = load i8, ptr %420, align 4
+  %422 = zext i8 %421 to i32
+  %423 = mul nsw i32 2, %422
+  %424 = sub nsw i32 %423, 1
+  %425 = icmp slt i32 %.0296, %424
+  br i1 %425, label %426, label %438
+426:
+  %427 = mul i64 %.0295, 1099511628211
+  %428 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
+  %429 = sdiv i32 %.0296, 2
+  %430 = sext i32 %429 to i64
+  %431 = getelementptr inbounds [0 x [3 x i64]], ptr %428, i64 0, i64 %430
+  %432 = srem i32 %.0296, 2
+  %433 = sext i32 %432 to i64
+  %434 = getelementptr inbounds [3 x i64], ptr %431, i64 0, i64 %433
+  %435 = load i64, ptr %434, align 8
+  %436 = add i64 %427, %435
+  %437 = add nsw i32 %.0296, 1
+  br label %419
+438:
+  %439 = or i64 %.0295, -9223372036854775808
+  %440 = icmp ne i64 %417, %439
+  br label %441
+441:
+  %442 = phi i1 [ true, %408 ], [ false, %415 ], [ %440, %438 ]
+  %443 = zext i1 %442 to i32
+  %444 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 13
+  store i32 %443, ptr %444, align 4
+  %445 = load ptr, ptr %3, align 8
+  %446 = load ptr, ptr %21, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %105, ptr noundef %445, ptr noundef %446)
+  br label %447
+447:
+  %.0297 = phi ptr [ null, %84 ], [ null, %96 ], [ null, %298 ], [ null, %325 ], [ null, %339 ], [ %105, %441 ], [ null, %103 ], [ null, %88 ], [ null, %297 ], [ null, %335 ], [ null, %331 ], [ null, %327 ], [ null, %381 ], [ null, %402 ]
+  ret ptr %.0297
 }
 define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
   br label %3
 3:
-  %.0121 = phi i64 [ 0, %1 ], [ %.1122, %26 ]
-  %.0119 = phi ptr [ %2, %1 ], [ %28, %26 ]
-  %4 = icmp ne ptr %.0119, null
-  br i1 %4, label %5, label %29
+  %.0141 = phi i64 [ 0, %1 ], [ %.1142, %52 ]
+  %.0139 = phi ptr [ %2, %1 ], [ %54, %52 ]
+  %4 = icmp ne ptr %.0139, null
+  br i1 %4, label %5, label %55
 5:
-  %6 = load ptr, ptr %.0119, align 8
-  %7 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 4
-  %8 = load ptr, ptr %7, align 8
-  %9 = icmp ne ptr %8, null
-  br i1 %9, label %10, label %14
-10:
-  %11 = getelementptr inbounds nuw %struct.Link, ptr %8, i32 0, i32 3
-  %12 = load i64, ptr %11, align 8
-  %13 = icmp ugt i64 %12, %.0121
-  %spec.select = select i1 %13, i64 %12, i64 %.0121
-  br label %14
-14:
-  %.1122 = phi i64 [ %.0121, %5 ], [ %spec.select, %10 ]
-  %15 = load ptr, ptr %7, align 8
-  %16 = icmp ne ptr %15, null
-  br i1 %16, label %17, label %26
-17:
-  %18 = load i64, ptr %15, align 8
-  %19 = icmp ne i64 %18, 0
-  br i1 %19, label %20, label %26
-20:
-  %21 = getelementptr inbounds ptr, ptr %6, i64 2
-  %22 = load ptr, ptr %21, align 8
-  %23 = load ptr, ptr %6, align 8
-  %24 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %23)
-  %25 = getelementptr inbounds nuw %struct.Entry, ptr %24, i32 0, i32 19
-  store ptr %22, ptr %25, align 8
-  br label %26
-26:
-  %27 = getelementptr inbounds nuw %struct.Entry, ptr %.0119, i32 0, i32 1
-  %28 = load ptr, ptr %27, align 8
-  br label %3
-29:
-  %30 = load ptr, ptr %0, align 8
-  br label %31
-31:
-  %.0117 = phi ptr [ %30, %29 ], [ %68, %66 ]
-  %32 = icmp ne ptr %.0117, null
-  br i1 %32, label %33, label %69
-33:
-  %34 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 14
-  %35 = load i64, ptr %34, align 8
-  %36 = and i64 %35, 2
-  %37 = icmp ne i64 %36, 0
-  br i1 %37, label %38, label %52
-38:
-  %39 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 11
-  %40 = load i32, ptr %39, align 4
-  %41 = icmp ne i32 %40, 0
-  br i1 %41, label %42, label %52
-42:
-  %43 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 17
-  %44 = load i64, ptr %43, align 8
-  %45 = icmp ne i64 %44, 0
-  br i1 %45, label %49, label %46
-46:
-  %47 = load ptr, ptr %.0117, align 8
-  %48 = call i64 @malloc_usable_size(ptr noundef %47)
+  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 4
+  %7 = load ptr, ptr %6, align 8
+  %8 = icmp ne ptr %7, null
+  br i1 %8, label %9, label %13
+9:
+  %10 = getelementptr inbounds nuw %struct.Link, ptr %7, i32 0, i32 4
+  %11 = load i64, ptr %10, align 8
+  %12 = icmp ugt i64 %11, %.0141
+  %spec.select = select i1 %12, i64 %11, i64 %.0141
+  br label %13
+13:
+  %.1142 = phi i64 [ %.0141, %5 ], [ %spec.select, %9 ]
+  %14 = load ptr, ptr %6, align 8
+  %15 = icmp ne ptr %14, null
+  br i1 %15, label %16, label %52
+16:
+  %17 = load i64, ptr %14, align 8
+  %18 = icmp ne i64 %17, 0
+  br i1 %18, label %19, label %52
+19:
+  %20 = load ptr, ptr %.0139, align 8
+  %21 = load volatile ptr, ptr %20, align 8
+  %22 = getelementptr inbounds nuw %struct.Link, ptr %14, i32 0, i32 3
+  %23 = load i64, ptr %22, align 8
+  %24 = icmp ne i64 %23, 0
+  br i1 %24, label %25, label %41
+25:
+  %26 = getelementptr inbounds ptr, ptr %20, i64 -1
+  %27 = load volatile ptr, ptr %26, align 8
+  %28 = ptrtoint ptr %27 to i64
+  %29 = getelementptr inbounds ptr, ptr %20, i64 1
+  %30 = load volatile ptr, ptr %29, align 8
+  %31 = ptrtoint ptr %30 to i64
+  %32 = lshr i64 %28, 63
+  %33 = icmp ne i64 %32, 0
+  br i1 %33, label %37, label %34
+34:
+  %35 = load i64, ptr %22, align 8
+  %36 = mul i64 %31, %35
+  br label %37
+37:
+  %38 = load i64, ptr %22, align 8
+  %39 = mul i64 %28, %38
+  %40 = getelementptr inbounds nuw i8, ptr %21, i64 %39
+  br label %49
+41:
+  %42 = load i64, ptr %14, align 8
+  %43 = icmp ne i64 %42, 0
+  br i1 %43, label %44, label %49
+44:
+  %45 = getelementptr inbounds ptr, ptr %20, i64 1
+  %46 = load volatile ptr, ptr %45, align 8
+  %47 = getelementptr inbounds ptr, ptr %20, i64 2
+  %48 = load volatile ptr, ptr %47, align 8
   br label %49
 49:
-  %50 = phi i64 [ %48, %46 ], [ %44, %42 ]
-  %51 = and i64 %50, -8
+  %.sroa.7.0 = phi ptr [ %40, %37 ], [ %48, %44 ], [ %21, %41 ]
+  %50 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %21)
+  %51 = getelementptr inbounds nuw %struct.Entry, ptr %50, i32 0, i32 19
+  store ptr %.sroa.7.0, ptr %51, align 8
   br label %52
 52:
-  %53 = phi i64 [ %51, %49 ], [ 0, %38 ], [ 0, %33 ]
-  br label %54
-54:
-  %.0116 = phi i64 [ %53, %52 ], [ %65, %64 ]
-  %55 = icmp ne i64 %.0116, 0
-  br i1 %55, label %56, label %66
-56:
-  %57 = load ptr, ptr %.0117, align 8
-  %58 = getelementptr inbounds nuw i8, ptr %57, i64 %.0116
-  %59 = getelementptr inbounds i8, ptr %58, i64 -8
-  %60 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %59)
-  %61 = icmp ne ptr %60, null
-  br i1 %61, label %62, label %64
-62:
-  %63 = getelementptr inbounds nuw %struct.Entry, ptr %60, i32 0, i32 8
-  store i32 1, ptr %63, align 8
-  br label %64
+  %53 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 1
+  %54 = load ptr, ptr %53, align 8
+  br label %3
+55:
+  %56 = load ptr, ptr %0, align 8
+  br label %57
+57:
+  %.0138 = phi ptr [ %56, %55 ], [ %94, %92 ]
+  %58 = icmp ne ptr %.0138, null
+  br i1 %58, label %59, label %95
+59:
+  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 14
+  %61 = load i64, ptr %60, align 8
+  %62 = and i64 %61, 2
+  %63 = icmp ne i64 %62, 0
+  br i1 %63, label %64, label %78
 64:
-  %65 = sub i64 %.0116, 8
-  br label %54
-66:
-  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.0117, i32 0, i32 1
-  %68 = load ptr, ptr %67, align 8
-  br label %31
-69:
-  %.2123 = phi i64 [ %161, %160 ], [ %.0121, %31 ]
-  %.0120 = phi i32 [ %.1, %160 ], [ 0, %31 ]
-  %70 = icmp ne i64 %.2123, 0
-  br i1 %70, label %71, label %162
-71:
-  %72 = load ptr, ptr %0, align 8
-  br label %73
-73:
-  %.1 = phi i32 [ %.0120, %71 ], [ %.2, %157 ]
-  %.0 = phi ptr [ %72, %71 ], [ %159, %157 ]
-  %74 = icmp ne ptr %.0, null
-  br i1 %74, label %75, label %160
+  %65 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 11
+  %66 = load i32, ptr %65, align 4
+  %67 = icmp ne i32 %66, 0
+  br i1 %67, label %68, label %78
+68:
+  %69 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 17
+  %70 = load i64, ptr %69, align 8
+  %71 = icmp ne i64 %70, 0
+  br i1 %71, label %75, label %72
+72:
+  %73 = load ptr, ptr %.0138, align 8
+  %74 = call i64 @malloc_usable_size(ptr noundef %73)
+  br label %75
 75:
-  %76 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 4
-  %77 = load ptr, ptr %76, align 8
-  %78 = icmp ne ptr %77, null
-  br i1 %78, label %79, label %157
-79:
-  %80 = getelementptr inbounds nuw %struct.Link, ptr %77, i32 0, i32 3
-  %81 = load i64, ptr %80, align 8
-  %82 = icmp eq i64 %81, %.2123
-  br i1 %82, label %83, label %157
-83:
-  %84 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
-  %85 = load i32, ptr %84, align 8
-  %86 = icmp ne i32 %85, 0
-  br i1 %86, label %157, label %87
-87:
-  %88 = load ptr, ptr %.0, align 8
-  %89 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %77, ptr noundef %88, ptr noundef %88, i32 noundef 0)
+  %76 = phi i64 [ %74, %72 ], [ %70, %68 ]
+  %77 = and i64 %76, -8
+  br label %78
+78:
+  %79 = phi i64 [ %77, %75 ], [ 0, %64 ], [ 0, %59 ]
+  br label %80
+80:
+  %.0137 = phi i64 [ %79, %78 ], [ %91, %90 ]
+  %81 = icmp ne i64 %.0137, 0
+  br i1 %81, label %82, label %92
+82:
+  %83 = load ptr, ptr %.0138, align 8
+  %84 = getelementptr inbounds nuw i8, ptr %83, i64 %.0137
+  %85 = getelementptr inbounds i8, ptr %84, i64 -8
+  %86 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %85)
+  %87 = icmp ne ptr %86, null
+  br i1 %87, label %88, label %90
+88:
+  %89 = getelementptr inbounds nuw %struct.Entry, ptr %86, i32 0, i32 8
+  store i32 1, ptr %89, align 8
   br label %90
 90:
-  %.0124 = phi ptr [ %89, %87 ], [ %.1125, %105 ]
-  %91 = icmp ne ptr %.0124, null
-  br i1 %91, label %92, label %153
+  %91 = sub i64 %.0137, 8
+  br label %80
 92:
-  %93 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 3
+  %93 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 1
   %94 = load ptr, ptr %93, align 8
-  %95 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 22
-  %96 = load ptr, ptr %95, align 8
-  %97 = getelementptr inbounds nuw %struct.Link, ptr %96, i32 0, i32 4
-  %98 = load i64, ptr %97, align 8
-  %99 = icmp ne i64 %98, 0
-  br i1 %99, label %103, label %100
-100:
-  %101 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 18
-  %102 = load i64, ptr %101, align 8
-  br label %103
-103:
-  %104 = phi i64 [ %102, %100 ], [ %98, %92 ]
-  br label %105
+  br label %57
+95:
+  %.2143 = phi i64 [ %187, %186 ], [ %.0141, %57 ]
+  %.0140 = phi i32 [ %.1, %186 ], [ 0, %57 ]
+  %96 = icmp ne i64 %.2143, 0
+  br i1 %96, label %97, label %188
+97:
+  %98 = load ptr, ptr %0, align 8
+  br label %99
+99:
+  %.1 = phi i32 [ %.0140, %97 ], [ %.2, %183 ]
+  %.0 = phi ptr [ %98, %97 ], [ %185, %183 ]
+  %100 = icmp ne ptr %.0, null
+  br i1 %100, label %101, label %186
+101:
+  %102 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 4
+  %103 = load ptr, ptr %102, align 8
+  %104 = icmp ne ptr %103, null
+  br i1 %104, label %105, label %183
 105:
-  %.0127 = phi i64 [ 0, %103 ], [ %152, %151 ]
-  %.1125 = phi ptr [ %94, %103 ], [ %.2126, %151 ]
-  %106 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 18
+  %106 = getelementptr inbounds nuw %struct.Link, ptr %103, i32 0, i32 4
   %107 = load i64, ptr %106, align 8
-  %108 = icmp ult i64 %.0127, %107
-  br i1 %108, label %109, label %90
+  %108 = icmp eq i64 %107, %.2143
+  br i1 %108, label %109, label %183
 109:
-  %110 = load ptr, ptr %95, align 8
-  %111 = getelementptr inbounds nuw %struct.Link, ptr %110, i32 0, i32 6
-  br label %112
-112:
-  %.0128 = phi ptr [ %111, %109 ], [ %150, %149 ]
-  %.2126 = phi ptr [ %.1125, %109 ], [ %.3, %149 ]
-  %113 = load ptr, ptr %95, align 8
-  %114 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 6
-  %115 = getelementptr inbounds nuw %struct.Link, ptr %113, i32 0, i32 5
-  %116 = load i64, ptr %115, align 8
-  %117 = getelementptr inbounds nuw %struct.Run, ptr %114, i64 %116
-  %118 = icmp ult ptr %.0128, %117
-  br i1 %118, label %119, label %151
-119:
-  %120 = load i64, ptr %.0128, align 8
-  %121 = add i64 %.0127, %120
-  %122 = getelementptr inbounds nuw %struct.Run, ptr %.0128, i32 0, i32 1
-  %123 = load i64, ptr %122, align 8
-  %124 = load i64, ptr %106, align 8
-  %125 = icmp ult i64 %121, %124
-  %. = select i1 %125, i64 %121, i64 %124
-  %126 = sub i64 %124, %.
-  %127 = icmp ult i64 %123, %126
-  %128 = select i1 %127, i64 %123, i64 %126
+  %110 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
+  %111 = load i32, ptr %110, align 8
+  %112 = icmp ne i32 %111, 0
+  br i1 %112, label %183, label %113
+113:
+  %114 = load ptr, ptr %.0, align 8
+  %115 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %103, ptr noundef %114, ptr noundef %114, i32 noundef 0)
+  br label %116
+116:
+  %.0145 = phi ptr [ %115, %113 ], [ %.1146, %131 ]
+  %117 = icmp ne ptr %.0145, null
+  br i1 %117, label %118, label %179
+118:
+  %119 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 3
+  %120 = load ptr, ptr %119, align 8
+  %121 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 22
+  %122 = load ptr, ptr %121, align 8
+  %123 = getelementptr inbounds nuw %struct.Link, ptr %122, i32 0, i32 5
+  %124 = load i64, ptr %123, align 8
+  %125 = icmp ne i64 %124, 0
+  br i1 %125, label %129, label %126
+126:
+  %127 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 18
+  %128 = load i64, ptr %127, align 8
   br label %129
 129:
-  %.0129 = phi i64 [ %128, %119 ], [ 0, %148 ]
-  %.3 = phi ptr [ %.2126, %119 ], [ %.4, %148 ]
-  %130 = icmp ne i64 %.0129, 0
-  br i1 %130, label %131, label %149
+  %130 = phi i64 [ %128, %126 ], [ %124, %118 ]
+  br label %131
 131:
-  %132 = getelementptr inbounds nuw %struct.Run, ptr %.0128, i32 0, i32 3
-  %133 = load ptr, ptr %132, align 8
-  %134 = icmp eq ptr %133, null
-  %135 = icmp ult i64 %.0129, 8
-  %or.cond = or i1 %134, %135
-  br i1 %or.cond, label %148, label %136
-136:
-  %137 = load ptr, ptr %.0124, align 8
-  %138 = getelementptr inbounds nuw i8, ptr %137, i64 %121
-  %139 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 21
-  %140 = load ptr, ptr %139, align 8
-  %141 = getelementptr inbounds nuw i8, ptr %140, i64 %121
-  %142 = getelementptr inbounds nuw %struct.Entry, ptr %.0124, i32 0, i32 13
-  %143 = load i32, ptr %142, align 4
-  %144 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %133, ptr noundef %138, ptr noundef %141, i32 noundef %143)
-  %145 = icmp ne ptr %144, null
-  br i1 %145, label %146, label %148
-146:
-  %147 = getelementptr inbounds nuw %struct.Entry, ptr %144, i32 0, i32 3
-  store ptr %.3, ptr %147, align 8
-  br label %148
-148:
-  %.4 = phi ptr [ %.3, %131 ], [ %144, %146 ], [ %.3, %136 ]
-  br label %129
-149:
-  %150 = getelementptr inbounds nuw %struct.Run, ptr %.0128, i32 1
-  br label %112
-151:
-  %152 = add i64 %.0127, %104
-  br label %105
-153:
-  %154 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
-  %155 = load i32, ptr %154, align 4
-  %156 = or i32 %.1, %155
-  br label %157
+  %.0148 = phi i64 [ 0, %129 ], [ %178, %177 ]
+  %.1146 = phi ptr [ %120, %129 ], [ %.2147, %177 ]
+  %132 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 18
+  %133 = load i64, ptr %132, align 8
+  %134 = icmp ult i64 %.0148, %133
+  br i1 %134, label %135, label %116
+135:
+  %136 = load ptr, ptr %121, align 8
+  %137 = getelementptr inbounds nuw %struct.Link, ptr %136, i32 0, i32 7
+  br label %138
+138:
+  %.0149 = phi ptr [ %137, %135 ], [ %176, %175 ]
+  %.2147 = phi ptr [ %.1146, %135 ], [ %.3, %175 ]
+  %139 = load ptr, ptr %121, align 8
+  %140 = getelementptr inbounds nuw %struct.Link, ptr %139, i32 0, i32 7
+  %141 = getelementptr inbounds nuw %struct.Link, ptr %139, i32 0, i32 6
+  %142 = load i64, ptr %141, align 8
+  %143 = getelementptr inbounds nuw %struct.Run, ptr %140, i64 %142
+  %144 = icmp ult ptr %.0149, %143
+  br i1 %144, label %145, label %177
+145:
+  %146 = load i64, ptr %.0149, align 8
+  %147 = add i64 %.0148, %146
+  %148 = getelementptr inbounds nuw %struct.Run, ptr %.0149, i32 0, i32 1
+  %149 = load i64, ptr %148, align 8
+  %150 = load i64, ptr %132, align 8
+  %151 = icmp ult i64 %147, %150
+  %. = select i1 %151, i64 %147, i64 %150
+  %152 = sub i64 %150, %.
+  %153 = icmp ult i64 %149, %152
+  %154 = select i1 %153, i64 %149, i64 %152
+  br label %155
+155:
+  %.0150 = phi i64 [ %154, %145 ], [ 0, %174 ]
+  %.3 = phi ptr [ %.2147, %145 ], [ %.4, %174 ]
+  %156 = icmp ne i64 %.0150, 0
+  br i1 %156, label %157, label %175
 157:
-  %.2 = phi i32 [ %.1, %83 ], [ %156, %153 ], [ %.1, %79 ], [ %.1, %75 ]
-  %158 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %158 = getelementptr inbounds nuw %struct.Run, ptr %.0149, i32 0, i32 3
   %159 = load ptr, ptr %158, align 8
-  br label %73
-160:
-  %161 = add i64 %.2123, -1
-  br label %69
+  %160 = icmp eq ptr %159, null
+  %161 = icmp ult i64 %.0150, 8
+  %or.cond = or i1 %160, %161
+  br i1 %or.cond, label %174, label %162
 162:
-  %163 = icmp ne i32 %.0120, 0
-  br i1 %163, label %164, label %226
-164:
-  %165 = load ptr, ptr %0, align 8
-  br label %166
-166:
-  %.0115 = phi ptr [ %165, %164 ], [ %186, %184 ]
-  %167 = icmp ne ptr %.0115, null
-  br i1 %167, label %168, label %187
-168:
-  %169 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 4
-  %170 = load ptr, ptr %169, align 8
+  %163 = load ptr, ptr %.0145, align 8
+  %164 = getelementptr inbounds nuw i8, ptr %163, i64 %147
+  %165 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 21
+  %166 = load ptr, ptr %165, align 8
+  %167 = getelementptr inbounds nuw i8, ptr %166, i64 %147
+  %168 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 13
+  %169 = load i32, ptr %168, align 4
+  %170 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %159, ptr noundef %164, ptr noundef %167, i32 noundef %169)
   %171 = icmp ne ptr %170, null
-  br i1 %171, label %172, label %184
+  br i1 %171, label %172, label %174
 172:
-  %173 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 8
-  %174 = load i32, ptr %173, align 8
-  %175 = icmp ne i32 %174, 0
-  br i1 %175, label %184, label %176
-176:
-  %177 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 5
-  %178 = load ptr, ptr %177, align 8
-  %179 = icmp ne ptr %178, null
-  br i1 %179, label %180, label %184
-180:
-  %181 = load ptr, ptr %.0115, align 8
-  %182 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %178)
-  %183 = getelementptr inbounds nuw %struct.Entry, ptr %182, i32 0, i32 20
-  store ptr %181, ptr %183, align 8
-  br label %184
-184:
-  %185 = getelementptr inbounds nuw %struct.Entry, ptr %.0115, i32 0, i32 1
-  %186 = load ptr, ptr %185, align 8
-  br label %166
-187:
-  %188 = load ptr, ptr %0, align 8
-  br label %189
-189:
-  %.0118 = phi ptr [ %188, %187 ], [ %225, %223 ]
-  %190 = icmp ne ptr %.0118, null
-  br i1 %190, label %191, label %226
-191:
-  %192 = getelementptr inbounds nuw %struct.Entry, ptr %.0118, i32 0, i32 9
-  %193 = load i32, ptr %192, align 4
-  %194 = icmp ne i32 %193, 0
-  br i1 %194, label %195, label %199
-195:
-  %196 = load ptr, ptr %.0118, align 8
-  %197 = load ptr, ptr %196, align 8
-  %198 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %197)
-  br label %199
-199:
-  %200 = phi ptr [ %198, %195 ], [ null, %191 ]
-  %201 = icmp ne ptr %200, null
-  br i1 %201, label %202, label %211
+  %173 = getelementptr inbounds nuw %struct.Entry, ptr %170, i32 0, i32 3
+  store ptr %.3, ptr %173, align 8
+  br label %174
+174:
+  %.4 = phi ptr [ %.3, %157 ], [ %170, %172 ], [ %.3, %162 ]
+  br label %155
+175:
+  %176 = getelementptr inbounds nuw %struct.Run, ptr %.0149, i32 1
+  br label %138
+177:
+  %178 = add i64 %.0148, %130
+  br label %131
+179:
+  %180 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
+  %181 = load i32, ptr %180, align 4
+  %182 = or i32 %.1, %181
+  br label %183
+183:
+  %.2 = phi i32 [ %.1, %109 ], [ %182, %179 ], [ %.1, %105 ], [ %.1, %101 ]
+  %184 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %185 = load ptr, ptr %184, align 8
+  br label %99
+186:
+  %187 = add i64 %.2143, -1
+  br label %95
+188:
+  %189 = icmp ne i32 %.0140, 0
+  br i1 %189, label %190, label %252
+190:
+  %191 = load ptr, ptr %0, align 8
+  br label %192
+192:
+  %.0136 = phi ptr [ %191, %190 ], [ %212, %210 ]
+  %193 = icmp ne ptr %.0136, null
+  br i1 %193, label %194, label %213
+194:
+  %195 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 4
+  %196 = load ptr, ptr %195, align 8
+  %197 = icmp ne ptr %196, null
+  br i1 %197, label %198, label %210
+198:
+  %199 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 8
+  %200 = load i32, ptr %199, align 8
+  %201 = icmp ne i32 %200, 0
+  br i1 %201, label %210, label %202
 202:
-  %203 = getelementptr inbounds nuw %struct.Entry, ptr %200, i32 0, i32 20
+  %203 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 5
   %204 = load ptr, ptr %203, align 8
   %205 = icmp ne ptr %204, null
-  br i1 %205, label %206, label %211
+  br i1 %205, label %206, label %210
 206:
-  %207 = load ptr, ptr %.0118, align 8
-  %208 = ptrtoint ptr %204 to i64
-  %209 = ptrtoint ptr %207 to i64
-  %210 = sub i64 %208, %209
-  br label %211
-211:
-  %212 = phi i64 [ %210, %206 ], [ 0, %202 ], [ 0, %199 ]
-  %213 = icmp ne i64 %212, 0
-  br i1 %213, label %214, label %223
-214:
-  %215 = getelementptr inbounds nuw %struct.Entry, ptr %.0118, i32 0, i32 7
-  %216 = load i64, ptr %215, align 8
-  %217 = icmp ne i64 %216, 0
-  br i1 %217, label %218, label %221
-218:
-  %219 = srem i64 %212, %216
-  %220 = icmp ne i64 %219, 0
-  br i1 %220, label %221, label %223
+  %207 = load ptr, ptr %.0136, align 8
+  %208 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %204)
+  %209 = getelementptr inbounds nuw %struct.Entry, ptr %208, i32 0, i32 20
+  store ptr %207, ptr %209, align 8
+  br label %210
+210:
+  %211 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 1
+  %212 = load ptr, ptr %211, align 8
+  br label %192
+213:
+  %214 = load ptr, ptr %0, align 8
+  br label %215
+215:
+  %.0144 = phi ptr [ %214, %213 ], [ %251, %249 ]
+  %216 = icmp ne ptr %.0144, null
+  br i1 %216, label %217, label %252
+217:
+  %218 = getelementptr inbounds nuw %struct.Entry, ptr %.0144, i32 0, i32 9
+  %219 = load i32, ptr %218, align 4
+  %220 = icmp ne i32 %219, 0
+  br i1 %220, label %221, label %225
 221:
-  %222 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
+  %222 = load ptr, ptr %.0144, align 8
+  %223 = load ptr, ptr %222, align 8
+  %224 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %223)
+  br label %225
+225:
+  %226 = phi ptr [ %224, %221 ], [ null, %217 ]
+  %227 = icmp ne ptr %226, null
+  br i1 %227, label %228, label %237
+228:
+  %229 = getelementptr inbounds nuw %struct.Entry, ptr %226, i32 0, i32 20
+  %230 = load ptr, ptr %229, align 8
+  %231 = icmp ne ptr %230, null
+  br i1 %231, label %232, label %237
+232:
+  %233 = load ptr, ptr %.0144, align 8
+  %234 = ptrtoint ptr %230 to i64
+  %235 = ptrtoint ptr %233 to i64
+  %236 = sub i64 %234, %235
+  br label %237
+237:
+  %238 = phi i64 [ %236, %232 ], [ 0, %228 ], [ 0, %225 ]
+  %239 = icmp ne i64 %238, 0
+  br i1 %239, label %240, label %249
+240:
+  %241 = getelementptr inbounds nuw %struct.Entry, ptr %.0144, i32 0, i32 7
+  %242 = load i64, ptr %241, align 8
+  %243 = icmp ne i64 %242, 0
+  br i1 %243, label %244, label %247
+244:
+  %245 = srem i64 %238, %242
+  %246 = icmp ne i64 %245, 0
+  br i1 %246, label %247, label %249
+247:
+  %248 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
   call void @abort()
   unreachable
-223:
-  %224 = getelementptr inbounds nuw %struct.Entry, ptr %.0118, i32 0, i32 1
-  %225 = load ptr, ptr %224, align 8
-  br label %189
-226:
+249:
+  %250 = getelementptr inbounds nuw %struct.Entry, ptr %.0144, i32 0, i32 1
+  %251 = load ptr, ptr %250, align 8
+  br label %215
+252:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {

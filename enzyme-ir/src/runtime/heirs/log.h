@@ -29,10 +29,16 @@ typedef struct {
 
 // A kind of pointer, and what it leads to. A vector's is followed by its end and the end of its capacity. Unless
 // that `is_sure`, only the size with which its block is freed confirms it. In a union it may be a float instead.
+// Rust's has the size of an `element`, and lies between its capacity and its length.
 struct Link {
-    size_t is_vector, is_sure, is_union, height, period, count;
+    size_t is_vector, is_sure, is_union, element, height, period, count;
     Run runs[];
 };
+
+// A pointer, and for a vector its two ends.
+typedef struct {
+    char *start, *end, *limit;
+} Ends;
 
 // What is known of an address as the place of a pointer, and as the start of a block.
 typedef struct Entry {
@@ -40,7 +46,8 @@ typedef struct Entry {
     struct Entry *next, *collision, *waiting;
 
     const Link *link;
-    char *old[3], *old_primal;
+    Ends old;
+    char *old_primal;
     size_t stride;
     int is_passed_over, is_orphan;
 
@@ -85,6 +92,27 @@ HELPER int is_subnormal(const char *place, size_t bytes) {
     size_t bits = 0;
     __builtin_memcpy(&bits, place, bytes);
     return bits && !(bits >> (bytes == 8 ? 52 : 23));
+}
+
+// The same, or a small negative integer. The NaNs that arithmetic makes lie further from zero.
+HELPER int is_no_float(const char *place, size_t bytes) {
+    size_t bits = -1;
+    __builtin_memcpy(&bits, place, bytes);
+    return is_subnormal(place, bytes) || bits > -((size_t)1 << 21);
+}
+
+// What they hold may be undefined, which an optimiser must not find out.
+HELPER void read_ends(const Link *link, char *place, Ends *ends) {
+    char *volatile *words = (char **)place;
+    ends->start = ends->end = ends->limit = words[0];
+    if (link->element) {
+        size_t capacity = (size_t)words[-1], length = (size_t)words[1];
+        // An enum keeps its other variants in the capacities that cannot be.
+        ends->end = capacity >> 63 ? (char *)-1 : ends->start + length * link->element;
+        ends->limit = ends->start + capacity * link->element;
+    } else if (link->is_vector) {
+        ends->end = words[1], ends->limit = words[2];
+    }
 }
 
 HELPER Entry **bucket(Log *log, char *address) {
@@ -151,16 +179,15 @@ void described(Log *log, char *block, const Descriptor *array) {
     entry->bytes = bytes ? bytes : 1, entry->shape = shape_of(array);
 }
 
-// Comes before `count` pointers are written, which lie `stride` bytes apart. What they hold may be undefined, which
-// an optimiser must not find out.
+// Comes before `count` pointers are written, which lie `stride` bytes apart.
 void overwriting(Log *, char *, char *, size_t, size_t, const Link *) SHARED("overwriting");
 void overwriting(Log *log, char *shadow, char *primal, size_t count, size_t stride, const Link *link) {
     for (; count; count--, shadow += stride, primal += stride) {
-        char *volatile *old = (char **)shadow, *first = *old;
+        char *first = *(char *volatile *)shadow;
         if (link->is_union && !is_subnormal((char *)&first, 8)) continue;
         Entry *entry = enter(log, shadow);
         if (entry->link) continue;
         entry->link = link, entry->stride = stride, entry->old_primal = *(char *volatile *)primal;
-        for (size_t word = 0; word <= 2 * link->is_vector; word++) entry->old[word] = old[word];
+        read_ends(link, shadow, &entry->old);
     }
 }

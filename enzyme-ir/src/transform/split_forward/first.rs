@@ -6,7 +6,7 @@ use crate::analysis::activity::Shadowing;
 use crate::analysis::externals::External;
 use crate::analysis::program::{Application, FunctionId, Operation};
 use crate::llvm::{Block, Builder, Function, Op, Place, Relocator, Type, Value, ValueKind};
-use crate::prepare::{IN_MEMBER_ARRAY, INLINED_FROM};
+use crate::prepare::NOTES;
 use crate::rule::{Element, Operand, Pullback, Reserver, Role, RuleError, Session};
 use crate::transform::Context;
 use crate::transform::calls::is_active_operand;
@@ -124,7 +124,7 @@ impl Recorder<'_, '_, '_> {
     fn duplicate(&self, instruction: Value) -> Value {
         let copy = instruction.duplicate();
         instruction.operands().enumerate().for_each(|(index, operand)| copy.set_operand(index, self.copy_of(operand)));
-        let own = [INLINED_FROM, IN_MEMBER_ARRAY].into_iter().filter(|_| !self.context.analysis.request.shares_tape);
+        let own = NOTES.into_iter().filter(|_| !self.context.analysis.request.shares_tape);
         own.chain(["llvm.loop", "DIAssignID", "heapallocsite"]).for_each(|name| copy.set_metadata(name, None));
         copy
     }
@@ -189,7 +189,7 @@ impl Recorder<'_, '_, '_> {
         let is_copy = analysis.program.external(call) != Some(External::Fill);
         let source = if is_copy { analysis.shadowing(call.operand(1)) } else { Shadowing::Never };
         let is_read = source == Shadowing::Guarded || source == Shadowing::Never && !layout.has_only_floats();
-        if analysis.shadowing(pointer) == Shadowing::Never || !is_read {
+        if analysis.shadowing(pointer) == Shadowing::Never || !is_read && analysis.untyped_words(call).is_none() {
             return Saved::Nothing;
         }
         let (b, tape, start) = (&self.b, &self.context.tape, self.copy_of(pointer));

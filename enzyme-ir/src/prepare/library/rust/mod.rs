@@ -17,8 +17,9 @@ use crate::analysis::program::{Operation, Program};
 use crate::llvm::{Function, Place, Sibling, Value, sysroots};
 use crate::rust::Rlib;
 
-/// Parts of the symbols of what makes and fills a `Vec`. Bytes show no floats until these are seen.
-const AT_ONCE: [&str; 3] = ["5alloc7raw_vec", "5alloc3vec", "copy_from_slice"];
+/// Parts of the symbols of what makes and fills a `Vec`. Bytes show no floats until these are seen, and a cloned
+/// `String` needs a block in its shadow.
+const AT_ONCE: [&str; 4] = ["5alloc7raw_vec", "5alloc3vec", "copy_from_slice", "5alloc6stringNtB5_6StringNtNt"];
 
 const NOT_FOUND: &str =
     "its code is in a standard library that is not installed here; compile with `-Copt-level=2` or `-Clto=fat`";

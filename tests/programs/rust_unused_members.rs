@@ -1,0 +1,64 @@
+// valgrind
+// Members of the caller's that are cloned and never used have no type in the IR.
+// may warn: spare bytes count as seeds
+unsafe extern "C" {
+    fn __enzyme_autodiff(function: *const (), ...);
+    fn __enzyme_fwddiff(function: *const (), ...);
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Tensor {
+    name: String,
+    shape: Vec<usize>,
+    strides: Vec<i32>,
+    bias: Vec<f64>,
+    scales: Vec<f32>,
+    data: Vec<f64>,
+}
+
+fn tensor(shape: [usize; 3], bias: f64, scale: f32, data: [f64; 2]) -> Tensor {
+    let strides = shape.iter().map(|&extent| -(extent as i32)).collect();
+    Tensor { name: "weights".into(), shape: shape.into(), strides, bias: vec![bias; 2], scales: vec![scale; 3], data: data.into() }
+}
+
+#[inline(never)]
+fn square(x: &Tensor, y: &mut Tensor) {
+    *y = Tensor { data: x.data.iter().map(|value| value * value).collect(), ..x.clone() };
+}
+
+#[inline(never)]
+fn square_in_place(x: &mut Tensor) {
+    *x = Tensor { data: x.data.iter().map(|value| value * value).collect(), ..x.clone() };
+}
+
+#[inline(never)]
+fn square_into(x: &Tensor, y: &mut Tensor) {
+    y.shape.copy_from_slice(&x.shape);
+    y.strides.clone_from(&x.strides);
+    y.bias.clone_from(&x.bias);
+    y.scales.copy_from_slice(&x.scales);
+    y.data.iter_mut().zip(&x.data).for_each(|(square, value)| *square = value * value);
+}
+
+const SHAPE: [usize; 3] = [1, 0, 2];
+
+macro_rules! check {
+    ($function:ident) => {
+        let (x, mut y) = (tensor(SHAPE, 0.0, 7.0, [1.0, 2.0]), tensor([2, 1, 1], 1.0, 1.0, [0.0; 2]));
+        let (mut dx, mut dy) = (tensor(SHAPE, 0.0, 0.0, [0.0; 2]), tensor([2, 1, 1], 3.0, 5.0, [1.0; 2]));
+        unsafe { __enzyme_autodiff($function as *const (), &x, &mut dx, &mut y, &mut dy) };
+        assert_eq!((&dx, &dy), (&tensor(SHAPE, 3.0, 5.0, [2.0, 4.0]), &tensor(SHAPE, 0.0, 0.0, [0.0; 2])));
+        unsafe { __enzyme_fwddiff($function as *const (), &x, &dx, &mut y, &mut dy) };
+        assert_eq!(dy, tensor(SHAPE, 3.0, 5.0, [4.0, 16.0]));
+    };
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn main() -> i32 {
+    check!(square);
+    check!(square_into);
+    let (mut x, mut dx) = (tensor(SHAPE, 4.0, 0.0, [1.0, 2.0]), tensor(SHAPE, 3.0, 5.0, [1.0; 2]));
+    unsafe { __enzyme_autodiff(square_in_place as *const (), &mut x, &mut dx) };
+    assert_eq!(dx, tensor(SHAPE, 3.0, 5.0, [2.0, 4.0]));
+    0
+}
