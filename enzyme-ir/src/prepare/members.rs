@@ -24,6 +24,32 @@ pub(super) fn load_by_type(function: Function) {
     }
 }
 
+/// Stores a word whole that is stored as its first bytes and the rest, as the temporary of `std::vector::insert` is.
+pub(super) fn join_stores(function: Function) {
+    let b = Builder::new(function.module());
+    let stored = |store: Value| {
+        let piece =
+            store.is(Op::Store).then(|| store.operand(0)).filter(|it| it.is(Op::Trunc) && store.is_plain_access())?;
+        Some((piece.operand(0), piece.ty().int_bits().filter(|bits| bits % 8 == 0)?))
+    };
+    let address = |store: Value| Linear::new(store.operand(1), &|_| None);
+    let joined = |first: Value| {
+        let (word, low) = stored(first)?;
+        let second = std::iter::successors(first.next(), |it| it.next()).take(NEAR).find(|it| !it.is(Op::Gep))?;
+        let (rest, high) = stored(second)?;
+        let is_rest = rest.is(Op::LShr) && rest.operand(0) == word && rest.operand(1).as_int() == Some(low.into());
+        let is_float = word.is(Op::BitCast) && word.operand(0).ty().precision().is_some();
+        let follows = || address(second).minus(&address(first)) == Some((low / 8).into());
+        (is_float && is_rest && word.ty().int_bits() == Some(low + high) && follows()).then_some((first, second, word))
+    };
+    for (first, second, word) in function.instructions().filter_map(joined).collect::<Vec<_>>() {
+        b.before(first).store(word, first.operand(1)).aligned(first.alignment());
+        let (shift, pieces) = (second.operand(0).operand(0), [first, second].map(|store| store.operand(0)));
+        [first, second].into_iter().for_each(Value::erase);
+        pieces.into_iter().chain([shift]).filter(|piece| !piece.is_used()).for_each(Value::erase);
+    }
+}
+
 /// The vectoriser moves all members of a record as floats. Once its vectors are taken apart, the integers get their type back.
 pub(super) fn retype_lanes(function: Function) {
     let b = Builder::new(function.module());

@@ -265,6 +265,7 @@ impl Prepared {
         rewrite::uncheck_results(copy);
         choices::spell_out(copy);
         members::load_by_type(copy);
+        members::join_stores(copy);
         if !request.is_split_forward() {
             atomics::spell_out(copy);
         }

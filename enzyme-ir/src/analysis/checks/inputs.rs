@@ -32,8 +32,7 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
         let help = "let the function work on a copy of an input, and write the elements of an output in place";
         let input = queue_moved_by(analysis, instruction)?;
         let warning = program.diagnose(Problem::NoDerivative, message, instruction).help(help);
-        let warning = warning.note("its shadow then shows them shifted, and those of the elements that leave are lost");
-        Some((input, warning.note("what its shadow holds beyond its ends counts as seeds")))
+        Some((input, warning.note("its shadow shows them shifted, and what it holds beyond its ends counts as seeds")))
     });
     let grown = live().filter(|&store| !heirs.logs_vector(store)).filter_map(|store| {
         let message = "a container of a duplicated argument may grow";

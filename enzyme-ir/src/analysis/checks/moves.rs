@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::Checker;
 use crate::analysis::activity::Shadowing;
 use crate::analysis::cells::{Layout, Mix};
+use crate::analysis::counters::is_step;
 use crate::analysis::externals::External;
 use crate::analysis::origins::FOREIGN;
 use crate::analysis::{Analysis, pieces, tbaa};
@@ -106,6 +107,7 @@ impl Checker<'_, '_> {
         let is_truth_value = || change.is(Op::And) && change.operand(1).as_int() == Some(1);
         if is_arithmetic
             && !is_word(change.operand(0))
+            && !(is_step(change) && change.ty().int_bits() == Some(64))
             && !is_truth_value()
             && analysis.is_active(change)
             && pieces::joined(change).is_none()

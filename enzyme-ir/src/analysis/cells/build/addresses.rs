@@ -71,13 +71,25 @@ impl Constraints<'_, '_> {
         {
             let base = self.passed_on(gep.operand(0));
             let mut common = may_be_zero.then_some(base);
-            for distance in distances {
-                let [end, old] = [0, 1].map(|side| self.passed_on(distance.operand(side).operand(0)));
+            for ends in distances {
+                let [end, old] = ends.map(|pointer| self.passed_on(pointer));
                 self.graph.unify(base, old);
                 self.ends.push([old, end]);
                 self.graph.unify(*common.get_or_insert(end), end);
             }
             return Address { spot: common.unwrap_or(base).plus(constant), terms: Vec::new() };
+        }
+        // Nor does `end + (2 - (end - middle))` lead between the elements.
+        if let [(index, 1)] = indices[..]
+            && index.is(Op::Sub)
+            && let Some((bytes, (distances, _))) = index.operand(0).as_int().zip(distances_in(index.operand(1)))
+        {
+            let base = self.passed_on(gep.operand(0));
+            for pointer in distances.into_iter().flatten() {
+                let end = self.passed_on(pointer);
+                self.graph.unify(base, end);
+            }
+            return Address { spot: base.plus(constant.wrapping_add(bytes)), terms: Vec::new() };
         }
         // `a[n - 1]` begins in `a` too.
         let constant = match address.terms[..] {
@@ -221,11 +233,26 @@ impl Constraints<'_, '_> {
     }
 }
 
-/// The differences of two addresses that an index may be, and whether it may be zero instead.
-fn distances_in(index: Value) -> Option<(Vec<Value>, bool)> {
+/// The pairs of addresses whose difference an index may be, and whether it may be zero instead.
+fn distances_in(index: Value) -> Option<(Vec<[Value; 2]>, bool)> {
+    // The end of an empty vector is null.
+    let pointers = |side: Value| -> Option<Vec<Value>> {
+        arms_of(side)?.0.into_iter().map(|cast| cast.is(Op::PtrToInt).then(|| cast.operand(0))).collect()
+    };
+    let ((differences, may_be_zero), mut pairs) = (arms_of(index)?, Vec::new());
+    for difference in differences {
+        difference.is(Op::Sub).then_some(())?;
+        let (ends, starts) = (pointers(difference.operand(0))?, pointers(difference.operand(1))?);
+        pairs.extend(ends.iter().flat_map(|&end| starts.iter().map(move |&start| [end, start])));
+    }
+    Some((pairs, may_be_zero))
+}
+
+/// What a value is chosen from other than zero, and whether it may be zero. None if that is nothing or too much.
+fn arms_of(value: Value) -> Option<(Vec<Value>, bool)> {
     const MOST: usize = 16;
     let is_choice = |value: &Value| value.is(Op::Phi) || value.is(Op::Select);
-    let (mut met, mut next) = (vec![index], 0);
+    let (mut met, mut next) = (vec![value], 0);
     while let Some(value) = met.get(next).copied() {
         for arm in if is_choice(&value) { moved_operands(value) } else { Vec::new() } {
             met.extend((!met.contains(&arm)).then_some(arm));
@@ -235,8 +262,7 @@ fn distances_in(index: Value) -> Option<(Vec<Value>, bool)> {
     }
     let may_be_zero = met.iter().any(|arm| arm.is_zero());
     met.retain(|arm| !is_choice(arm) && !arm.is_zero());
-    let is_distance = |arm: &Value| arm.is(Op::Sub) && arm.operands().all(|side| side.is(Op::PtrToInt));
-    (!met.is_empty() && met.iter().all(is_distance)).then_some((met, may_be_zero))
+    (!met.is_empty()).then_some((met, may_be_zero))
 }
 
 /// Whether all that is done with an address is to load or store a pointer there, or its bits.
