@@ -41,7 +41,7 @@ impl Words {
 impl Analysis<'_> {
     pub(super) fn untyped_blocks(&self) -> FxHashMap<NodeId, Words> {
         let mut found: FxHashMap<NodeId, Option<Words>> = FxHashMap::default();
-        for copy in self.program.instructions().filter(|copy| copy.metadata(ALIGNED_COPY).is_some()) {
+        for copy in self.program.instructions().filter(|copy| copy.is_call() && copy.metadata(ALIGNED_COPY).is_some()) {
             let Some(node) = self.untyped_destination(copy) else { continue };
             let words = Some(Words::aligned_to(cells::alignment(copy)));
             found.entry(node).and_modify(|known| *known = known.filter(|_| *known == words)).or_insert(words);
