@@ -357,11 +357,13 @@ pub(crate) fn written_bytes(call: Value) -> Option<u64> {
     factors.iter().try_fold(1u64, |all, &at| all.checked_mul(arguments.get(at)?.as_int()?.try_into().ok()?))
 }
 
+pub(crate) const RUST_STRING_BYTES: u64 = 24;
+
 /// `write!` passes a `String` as a trait object, whose table follows it.
 fn rust_string_bytes(call: Value) -> Option<u64> {
     let table = call.arguments().get(1).filter(|table| table.is_read_only_global())?.initializer()?;
     let mut methods = table.operands().filter_map(Value::as_function).map(Function::source_name);
-    methods.any(|name| name == "<alloc::string::String as core::fmt::Write>::write_str").then_some(24)
+    methods.any(|name| name == "<alloc::string::String as core::fmt::Write>::write_str").then_some(RUST_STRING_BYTES)
 }
 
 /// The attributes of a program's own allocator, with the place of the size, and of the function that frees.

@@ -12,30 +12,15 @@ use super::externals::External;
 use super::origins::Object;
 use crate::llvm::{Precision, Value};
 use crate::prepare::ALIGNED_COPY;
+use crate::request::Mode;
 
-/// What the words of such a block may be.
+/// What the words of such a block may be, besides integers.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Words {
-    /// They are too narrow for floats.
-    Integers,
-    IntegersOr(Precision),
-}
-
-impl Words {
-    pub fn precision(self) -> Option<Precision> {
-        match self {
-            Words::Integers => None,
-            Words::IntegersOr(precision) => Some(precision),
-        }
-    }
-
-    fn aligned_to(bytes: u64) -> Words {
-        match bytes {
-            ..4 => Words::Integers,
-            4 => Words::IntegersOr(Precision::Single),
-            _ => Words::IntegersOr(Precision::Double),
-        }
-    }
+pub(crate) struct Words {
+    /// None if they are too narrow for floats.
+    pub precision: Option<Precision>,
+    /// Whether one may hold a narrower float and something else, so that two adjoints cannot be added.
+    pub may_be_mixed: bool,
 }
 
 impl Analysis<'_> {
@@ -43,10 +28,28 @@ impl Analysis<'_> {
         let mut found: FxHashMap<NodeId, Option<Words>> = FxHashMap::default();
         for copy in self.program.instructions().filter(|copy| copy.is_call() && copy.metadata(ALIGNED_COPY).is_some()) {
             let Some(node) = self.untyped_destination(copy) else { continue };
-            let words = Some(Words::aligned_to(cells::alignment(copy)));
-            found.entry(node).and_modify(|known| *known = known.filter(|_| *known == words)).or_insert(words);
+            // A literal's length says nothing of its elements.
+            if copy.operand(2).is_constant() && cells::alignment(copy) < 4 {
+                continue;
+            }
+            let words = self.words_copied_by(copy);
+            let known = found.entry(node).or_insert(words);
+            let agreeing = known.zip(words).filter(|(one, other)| one.precision == other.precision);
+            *known = agreeing.map(|(one, other)| Words { may_be_mixed: one.may_be_mixed && other.may_be_mixed, ..one });
         }
         found.into_iter().filter_map(|(node, words)| Some((node, words?))).collect()
+    }
+
+    /// None for packed records.
+    fn words_copied_by(&self, copy: Value) -> Option<Words> {
+        let element = self.program[self.program.owner(copy)].evolution.divisor(copy.operand(2));
+        let (precision, may_be_mixed) = match cells::alignment(copy) {
+            ..4 if element < 4 => (None, false),
+            ..4 => return None,
+            4 => (Some(Precision::Single), false),
+            _ => (Some(Precision::Double), element != 8),
+        };
+        Some(Words { precision, may_be_mixed })
     }
 
     fn untyped_destination(&self, copy: Value) -> Option<NodeId> {
@@ -61,7 +64,7 @@ impl Analysis<'_> {
 
     /// The layout of such a block, if it has floats at all.
     pub(super) fn possible_floats(&self, node: NodeId) -> Option<Layout> {
-        let mut layout = Layout::of_floats(self.untyped.get(&node)?.precision()?, None);
+        let mut layout = Layout::of_floats(self.untyped.get(&node)?.precision?, None);
         layout.reuses_floats = true;
         Some(layout)
     }
@@ -70,9 +73,12 @@ impl Analysis<'_> {
     pub fn untyped_words(&self, copy: Value) -> Option<Words> {
         (!self.untyped.is_empty()).then_some(())?;
         let words = *self.untyped.get(&self.untyped_destination(copy)?)?;
-        let is_plain = !self.request.differentiable
+        // Tangents need no type. Only text is taken from the program, since a shadow's may be empty.
+        let is_blind = self.request.mode == Mode::Forward && self.leads_to_active(copy.operand(1));
+        let is_plain = !is_blind
+            && !self.request.differentiable
             && !self.threads.is_parallel(self.program.owner(copy))
             && !self.meets_handles(copy);
-        (is_plain || words == Words::Integers).then_some(words)
+        (is_plain || words.precision.is_none()).then_some(words)
     }
 }

@@ -46,7 +46,7 @@ use self::library::Library;
 pub(crate) use self::library::{is_allocatable, is_from_flang, obstacle, reads_no_floats};
 use self::records::{Note, Records};
 pub(crate) use self::routines::{describe_declarations, has_communication};
-pub(crate) use self::rustc::{ALIGNED_COPY, NEW_BUFFER};
+pub(crate) use self::rustc::{ALIGNED_COPY, NEW_CAPACITY};
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
 use crate::analysis::cfg::Cfg;
@@ -66,7 +66,7 @@ pub(crate) const INLINED_FROM: &str = "enzyme.origin";
 pub(crate) const IN_MEMBER_ARRAY: &str = "enzyme.member";
 
 /// The metadata that only the analyses read.
-pub(crate) const NOTES: [&str; 4] = [INLINED_FROM, IN_MEMBER_ARRAY, ALIGNED_COPY, NEW_BUFFER];
+pub(crate) const NOTES: [&str; 4] = [INLINED_FROM, IN_MEMBER_ARRAY, ALIGNED_COPY, NEW_CAPACITY];
 
 /// A callee is inlined if it has at most this many instructions, its own inlined callees included.
 const SMALL: usize = 40;

@@ -6,8 +6,8 @@ use crate::llvm::{Block, Function, Metadata, Op, Place, Value};
 /// Metadata on a copy whose alignment is that of its elements.
 pub(crate) const ALIGNED_COPY: &str = "enzyme.aligned";
 
-/// Metadata on the store that gives a `Vec` or a `VecDeque` its new block. The capacity is the word before it.
-pub(crate) const NEW_BUFFER: &str = "enzyme.buffer";
+/// Metadata on the store that gives a `Vec` or a `VecDeque` the capacity of its new block. The pointer is the next word.
+pub(crate) const NEW_CAPACITY: &str = "enzyme.capacity";
 
 pub(super) fn mark(copy: Function, original: Function) {
     if !is_from_rustc(original) {
@@ -19,7 +19,7 @@ pub(super) fn mark(copy: Function, original: Function) {
     let name = original.source_name();
     let sets_buffer = ["set_ptr_and_cap", "grow_one", "grow_amortized", "grow_exact", "reserve"];
     if name.contains("alloc::raw_vec::") && sets_buffer.iter().any(|method| name.contains(method)) {
-        copy.blocks().flat_map(buffer_stores).for_each(|store| store.set_metadata(NEW_BUFFER, mark));
+        copy.blocks().flat_map(capacity_stores).for_each(|store| store.set_metadata(NEW_CAPACITY, mark));
     }
 }
 
@@ -29,14 +29,13 @@ fn is_from_rustc(function: Function) -> bool {
         && function.module().producers().iter().any(|name| name.contains("rustc"))
 }
 
-/// The order of a struct's fields is not promised, so the capacity has to show.
-fn buffer_stores(block: Block) -> Vec<Value> {
+/// The order of a struct's fields is not promised, so the pointer has to show.
+fn capacity_stores(block: Block) -> Vec<Value> {
     let place = |store: Value| base_and_offset(store.function().module(), store.operand(1));
     let stores = || block.instructions().filter(|store| store.is(Op::Store));
-    let has_capacity = |pointer: &Value| {
-        let (base, offset) = place(*pointer);
-        !base.is(Op::Alloca)
-            && stores().any(|it| it.operand(0).ty().int_bits() == Some(64) && place(it) == (base, offset - 8))
+    let has_pointer = |capacity: &Value| {
+        let (base, offset) = place(*capacity);
+        !base.is(Op::Alloca) && stores().any(|it| it.operand(0).ty().is_pointer() && place(it) == (base, offset + 8))
     };
-    stores().filter(|store| store.operand(0).ty().is_pointer()).filter(has_capacity).collect()
+    stores().filter(|store| store.operand(0).ty().int_bits() == Some(64)).filter(has_pointer).collect()
 }

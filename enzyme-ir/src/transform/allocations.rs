@@ -1,7 +1,7 @@
 //! The shadows of stack slots and heap blocks, from allocation to release.
 
 use super::homes::{self, Home};
-use super::sweep::Sweep;
+use super::sweep::{Step, Sweep};
 use crate::analysis::externals::{ALLOCATOR, External};
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Op, Place, Value};
@@ -24,6 +24,26 @@ impl Sweep<'_, '_> {
             shadows.iter().for_each(|&shadow| self.define(shadow, Source::Opaque));
             let tagged = self.lanes(|lane| self.context.tagged(&self.b, instruction, shadows[lane]));
             self.set_shadows(instruction, tagged);
+            self.drop_first_adjoints(instruction, shadows);
+        }
+    }
+
+    /// The adjoints of the zeros in a block that the caller gets would pass for seeds in the next call.
+    fn drop_first_adjoints(&mut self, call: Value, shadows: Vec<Value>) {
+        let (analysis, b) = (self.analysis, &self.b);
+        let Some(External::Allocate { size, .. }) = analysis.program.external(call) else { return };
+        let is_zeroed = |name: String| name == "calloc" || name.ends_with("alloc_zeroed");
+        if call.called_function().is_some_and(|callee| is_zeroed(callee.name()))
+            && self.context.is_reverse()
+            && analysis.is_visible(call)
+            && !analysis.sides(call).handled
+            && Some(analysis.cells.behind(call, None)).is_some_and(|it| it.has_float() && !it.reuses_floats)
+        {
+            let block = self.copy_of(call);
+            let factors = size.iter().map(|&index| b.resize(block.operand(index), b.module.int(64), false));
+            let bytes = factors.fold(b.i64(1), |product, factor| b.mul(product, factor));
+            let bytes = b.select(b.equal(block, block.ty().zero()), b.i64(0), bytes);
+            self.add_step(call, Step::Zeroed { shadows, bytes });
         }
     }
 

@@ -4,12 +4,17 @@
 
 use super::sweep::Sweep;
 use crate::analysis::buffers::{Buffer, CAPACITY, POSITION};
-use crate::llvm::{IntPredicate::LLVMIntULT, Op, Place, Value};
+use crate::llvm::{Builder, IntPredicate::LLVMIntULT, Op, Value};
 use crate::runtime;
 
 const TOO_SMALL: &str = "a `Vec` needs more than the capacity of its shadow; reserve as much in both";
 const UNLIKE_RING: &str = "a `VecDeque` and its shadow lie differently in their blocks; \
     make both from a `Vec`, with the same capacity";
+
+/// A hoisted load may be of another variant of an enum. No buffer is so long that it would be an address or a float.
+fn is_size(b: &Builder, word: Value) -> Value {
+    b.icmp(LLVMIntULT, word, b.i64(1 << 40))
+}
 
 impl Sweep<'_, '_> {
     /// Comes before the instruction.
@@ -30,12 +35,7 @@ impl Sweep<'_, '_> {
     fn check_load(&mut self, load: Value) {
         let (analysis, b, pointer) = (self.analysis, &self.b, load.operand(0));
         let owner = |member: i64| analysis.buffers.with_member_at(&analysis.cells, (pointer, 0), member);
-        // A hoisted load may be of another variant of an enum. It loses this mark, which only optimised code has.
-        let is_hoisted = || {
-            load.metadata("noundef").is_none()
-                && self.body.original.value().has_attribute(Place::Parameter(0), "noundef")
-        };
-        let is_head = owner(POSITION) == Some(Buffer::Ring) && !is_hoisted();
+        let is_head = owner(POSITION) == Some(Buffer::Ring);
         let Some(buffer) = owner(CAPACITY).or(is_head.then_some(Buffer::Ring)) else { return };
         let is_integer = load.ty().int_bits() == Some(64) && !analysis.cells.behind(pointer, Some(8)).has_float();
         if !is_integer || !analysis.keeps_integers(pointer) {
@@ -44,9 +44,10 @@ impl Sweep<'_, '_> {
         let Some(access) = self.access(pointer).and_then(|access| access.direct(b)) else { return };
         let word = |place: Value| b.freeze(b.load(load.ty(), place));
         let others = self.lanes(|lane| word(b.select(access.is_meant(b), access.shadows[lane], self.copy_of(pointer))));
-        if is_head {
+        if is_head || analysis.buffers.is_of_moving_ring(&analysis.cells, pointer) {
             let own = word(self.copy_of(pointer));
-            others.into_iter().for_each(|other| b.when(b.unequal(other, own), || runtime::fail(b, UNLIKE_RING)));
+            let differs = |other: Value| b.binary(Op::And, is_size(b, own), b.unequal(other, own));
+            others.into_iter().for_each(|other| b.when(differs(other), || runtime::fail(b, UNLIKE_RING)));
         } else {
             self.capacities.insert(load, (buffer, others));
         }
@@ -67,9 +68,9 @@ impl Sweep<'_, '_> {
         let mut starts = std::iter::successors(Some(capacity), |&value| self.value_on_entry(value));
         let Some(load) = starts.find(|load| self.capacities.contains_key(load)) else { return };
         let ((buffer, others), own) = (&self.capacities[&load], b.freeze(self.copy_of(load)));
-        // A loop may carry the capacity, and no vector is so long that it would be an address or a float.
+        // A loop may carry the capacity.
         let is_current = b.equal(b.freeze(self.copy_of(capacity)), own);
-        let is_meant = b.binary(Op::And, is_current, b.icmp(LLVMIntULT, own, b.i64(1 << 40)));
+        let is_meant = b.binary(Op::And, is_current, is_size(b, own));
         let outcome = |capacity: Value| {
             let mut operands = [0, 1].map(|side| self.copy_of(user.operand(side)));
             operands[side] = room.map_or(capacity, |room| b.sub(capacity, self.copy_of(room.operand(1))));

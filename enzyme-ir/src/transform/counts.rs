@@ -7,6 +7,7 @@ use super::sweep::{Access, Sweep};
 use crate::analysis::counters::is_step;
 use crate::analysis::externals::External;
 use crate::llvm::{Builder, IntPredicate::LLVMIntULT, Op, Value};
+use crate::prepare::NEW_CAPACITY;
 
 pub(super) fn is_count(b: &Builder, value: Value) -> Value {
     b.icmp(LLVMIntULT, b.resize(value, b.module.int(64), false), b.i64(1 << 23))
@@ -28,9 +29,14 @@ impl Sweep<'_, '_> {
         }
     }
 
-    /// Mirrors a store if it proves to be of a count. Gives the access that is left for a float.
+    /// Mirrors a store if it proves to be of a count or a capacity. Gives the access that is left for a float.
     pub(super) fn mirror_count(&self, store: Value, access: Access) -> Option<Access> {
         let (analysis, b, value) = (self.analysis, &self.b, store.operand(0));
+        if store.metadata(NEW_CAPACITY).is_some() && analysis.is_visible(store.operand(1)) {
+            let write = |lane| _ = b.store(self.copy_of(value), access.target(b, lane, value.ty()));
+            (0..self.context.width).for_each(write);
+            return None;
+        }
         if !is_step(value) || !analysis.leads_to_caller(store.operand(1)) || !analysis.copied_layout(store).has_float()
         {
             return Some(access);

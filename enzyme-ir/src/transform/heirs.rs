@@ -44,8 +44,8 @@ impl Context<'_, '_> {
         let whole = |height: i64, runs: &[Value]| {
             let period = if is_dense { 0 } else { layout.period as i64 };
             let is_sure = self.analysis.is_surely_vector(link);
-            let flags = [link.is_vector, is_sure, link.is_union].map(i64::from);
-            let head = [&flags[..], &[link.element.unwrap_or(0) as i64, height, period, runs.len() as i64]].concat();
+            let flags = [link.is_vector, is_sure, link.is_union, link.is_counted].map(i64::from);
+            let head = [&flags[..], &[height, period, runs.len() as i64]].concat();
             record(&[&head.into_iter().map(|word| b.i64(word)).collect::<Vec<_>>()[..], runs].concat())
         };
         // A link may lead back to itself.
@@ -82,9 +82,18 @@ impl Sweep<'_, '_> {
 
     /// Comes after the load.
     pub(super) fn log_description(&self, load: Value) {
-        if let (Some((_, log)), Some(shadows)) = (self.event(load), self.shadows.get(&load)) {
+        if let (Some((Event::Description, log)), Some(shadows)) = (self.event(load), self.shadows.get(&load)) {
             shadows.iter().for_each(|&shadow| log.described(&self.b, shadow, self.copy_of(load.operand(0))));
         }
+    }
+
+    pub(super) fn log_reservation(&self, load: Value) {
+        let Some((&Event::Reservation(element), log)) = self.event(load) else { return };
+        let b = &self.b;
+        let Some(access) = self.access(load.operand(0)).and_then(|access| access.direct(b)) else { return };
+        access.unless_constant(b, || {
+            access.shadows.iter().for_each(|&shadow| log.reserving(b, b.offset(shadow, b.i64(-CAPACITY)), element));
+        });
     }
 
     /// Comes before the write.
@@ -98,7 +107,7 @@ impl Sweep<'_, '_> {
         };
         access.unless_constant(b, || {
             for &(offset, link) in links {
-                let first_word = offset + link.element.map_or(0, |_| CAPACITY);
+                let first_word = offset + if link.is_counted { CAPACITY } else { 0 };
                 let rest = b.sub(bytes, b.i64(first_word.max(0) + 8));
                 let more = if repeats { b.binary(Op::SDiv, rest, b.i64(period as i64)) } else { b.i64(0) };
                 let count = b.select(b.icmp(IntPredicate::LLVMIntSLT, rest, b.i64(0)), b.i64(0), b.add(more, b.i64(1)));

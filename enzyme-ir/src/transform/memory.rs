@@ -54,6 +54,7 @@ impl Sweep<'_, '_> {
         self.context.scopes.mark_primal(copy);
         let reload = self.context.overwrites.as_ref().map_or(Reload::Impossible, |known| known.reload(analysis, load));
         self.define(copy, Source::Load { reload, pointer });
+        self.log_reservation(load);
         if !analysis.has_shadow(load) && !analysis.is_active(load) {
             return;
         }

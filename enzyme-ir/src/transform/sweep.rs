@@ -55,6 +55,11 @@ pub(super) enum Step {
         /// Each piece that may be of a shadow pointer: its offset, and what the copy has put there in the first lane.
         addresses: Vec<(u64, Value)>,
     },
+    /// A new block that holds zeros.
+    Zeroed {
+        shadows: Vec<Value>,
+        bytes: Value,
+    },
     /// The arguments are those of the callee's forward sweep.
     Call(FunctionId, Vec<Value>),
 }

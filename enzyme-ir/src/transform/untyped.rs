@@ -1,8 +1,10 @@
 //! Copies of [blocks whose words have no type](crate::analysis::untyped).
 //!
 //! A small integer would be a subnormal or an unusual NaN, so it is no float, and its shadow gets it too.
-//! Any other word of a shadow is taken for an adjoint, which can be moved without its type, but not added.
+//! Any other word of a shadow is taken for an adjoint, which can be moved without its type. It is added only where
+//! no narrower float can lie in it.
 
+use super::bits;
 use super::counts::is_count;
 use super::sweep::{Access, Step, Sweep};
 use crate::analysis::untyped::Words;
@@ -42,7 +44,7 @@ fn for_each_word(b: &Builder, precision: Precision, bytes: Value, visit: impl Fn
 impl Sweep<'_, '_> {
     pub(super) fn copy_untyped(&mut self, call: Value, words: Words, to: Access, from: Option<Access>, bytes: Value) {
         let (b, primal) = (&self.b, self.copy_of(call.operand(0)));
-        let Some(precision) = words.precision() else {
+        let Some(precision) = words.precision else {
             return to.unless_constant(b, || to.shadows.iter().for_each(|&it| _ = b.copy_bytes(it, primal, bytes)));
         };
         let has_source = from.as_ref().map_or(b.bool(false), |from| from.is_meant(b));
@@ -75,7 +77,8 @@ impl Sweep<'_, '_> {
 }
 
 /// The reverse step. Without a source the adjoints are dropped.
-pub(super) fn move_back(b: &Builder, precision: Precision, to: Value, from: Option<Value>, bytes: Value) {
+pub(super) fn move_back(b: &Builder, words: Words, to: Value, from: Option<Value>, bytes: Value) {
+    let Some(precision) = words.precision else { return };
     for_each_word(b, precision, bytes, |offset, ty| {
         let place = b.offset(to, offset);
         let adjoint = b.load(ty, place);
@@ -85,8 +88,10 @@ pub(super) fn move_back(b: &Builder, precision: Precision, to: Value, from: Opti
         b.when(b.not(b.binary(Op::Or, is_small(b, adjoint), is_copy)), || {
             b.store(ty.zero(), place);
             if let Some(source) = source {
-                stop_if(b, b.unequal(old, ty.zero()));
-                b.store(adjoint, source);
+                let is_first = b.equal(old, ty.zero());
+                words.may_be_mixed.then(|| stop_if(b, b.not(is_first)));
+                let [old, term] = [old, adjoint].map(|word| b.cast(Op::BitCast, word, b.module.float(precision)));
+                b.store(b.select(is_first, adjoint, b.cast(Op::BitCast, bits::add_floats(b, old, term), ty)), source);
             }
         });
     });

@@ -71,7 +71,10 @@ fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
             let is_active = || analysis.origins.sets[cell].iter().any(|&it| analysis.activity.active_objects[it]);
             layout.has_float() && !layout.has_pointer() && (is_active() || analysis.leads_to_active(to))
         };
-        cells.pointer_cell_at(to, 0).filter(|_| bytes >= Some(8)).is_some_and(is_array)
+        match analysis.program.external(write) {
+            Some(External::Copy { may_overlap: true }) => cells.pointers_copied_by(write).into_iter().any(is_array),
+            _ => cells.pointer_cell_at(to, 0).filter(|_| bytes >= Some(8)).is_some_and(is_array),
+        }
     };
     let writes: Vec<Value> = body
         .cfg
@@ -91,7 +94,11 @@ fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
         let is_vacated = |&(from, within): &(Value, i64)| {
             written.contains(&place(from, within)) && place(from, within) != place(to, 0)
         };
-        sources.into_iter().find(is_vacated).map(|(from, _)| Move { write, from, to })
+        // Elements move along their array, as when the first is removed.
+        let is_shift = program.external(write) == Some(External::Copy { may_overlap: true })
+            && analysis.leads_to_caller(to)
+            && analysis.origins.of(to) == analysis.origins.of(write.operand(1));
+        sources.into_iter().find(|source| is_shift || is_vacated(source)).map(|(from, _)| Move { write, from, to })
     };
     writes.iter().filter_map(moved).collect()
 }

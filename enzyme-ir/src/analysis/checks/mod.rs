@@ -3,6 +3,7 @@
 mod exchanges;
 mod inputs;
 mod moves;
+mod strings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,6 +44,7 @@ impl Analysis<'_> {
         checker.scrambled_addresses();
         checker.straddled_words();
         checker.exchanges();
+        checker.formatted_strings();
         for id in self.program.ids() {
             let body = &self.program[id];
             if self.needs_derivative(id) {

@@ -30,10 +30,10 @@ const SMALLEST_CHUNK: i64 = 256;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Link {
     pub cell: CellId,
-    /// Whether it is the first of a [vector](super::vectors)'s, or that of Rust's `Vec`.
+    /// Whether it is the first of a [vector](super::vectors)'s.
     pub is_vector: bool,
-    /// For a [`Vec`](super::buffers), the size of its elements.
-    pub element: Option<u64>,
+    /// Whether it is that of Rust's [`Vec`](super::buffers), between a capacity and a length.
+    pub is_counted: bool,
     pub is_union: bool,
 }
 
@@ -47,6 +47,8 @@ pub(crate) enum Event {
     },
     /// A load of the address in a Fortran descriptor.
     Description,
+    /// A load of the capacity of a `Vec` that may grow, with the size of its elements.
+    Reservation(u64),
     /// The links by their offsets from the destination, the distance at which those repeat, and whether the write
     /// may cover several periods.
     Write {
@@ -72,6 +74,8 @@ pub(crate) struct Heirs {
     nodes: FxHashSet<NodeId>,
     /// Those of them that lead back to themselves.
     linked: FxHashSet<NodeId>,
+    /// Those to which a pointer is written that is not known to be a `Vec`'s.
+    uncounted: FxHashSet<NodeId>,
     pub events: FxHashMap<Value, Event>,
     /// By the call that frees.
     pub fates: FxHashMap<Value, Fate>,
@@ -96,6 +100,12 @@ impl Heirs {
 fn size_operand(call: Value) -> Option<usize> {
     let name = call.called_function()?.name();
     (name.starts_with("_ZdlPvm") || name.starts_with("_ZdaPvm") || name.contains("__rust_dealloc")).then_some(1)
+}
+
+/// Whether the module shows that Rust's allocator is the system's.
+fn ends_in_free(call: Value) -> bool {
+    let forwards = |it: Value| it.called_function().is_some_and(|callee| callee.name().ends_with("___rdl_dealloc"));
+    call.called_function().is_some_and(|callee| callee.instructions().any(forwards))
 }
 
 /// Whether it takes a block and at most two integers, as the run time can pass.
@@ -142,6 +152,11 @@ impl Analysis<'_> {
         let events = births.chain(self.overwritten_links(&heirs, live())).collect();
         let (covered, others): (Vec<Value>, _) = frees.iter().partition(|call| is_covered(call.operand(0)));
         heirs.events = events;
+        let links =
+            heirs.events.values().flat_map(|it| if let Event::Write { links, .. } = it { &links[..] } else { &[] });
+        heirs.uncounted = links.filter(|it| !it.1.is_counted).filter_map(|it| self.cells.target(it.1.cell)).collect();
+        let reservations = self.buffers.reservations.iter().filter(|&(&load, _)| program.returns_after(load));
+        heirs.events.extend(reservations.map(|(&load, &element)| (load, Event::Reservation(element))));
         heirs.linked =
             heirs.nodes.iter().copied().filter(|&it| self.cells.linked_from(vec![it]).contains(&it)).collect();
         let holders = others.iter().flat_map(|call| self.cells.nodes_behind(call.operand(0))).collect();
@@ -159,7 +174,8 @@ impl Analysis<'_> {
         let (size, descriptions) = (size_operand(call), self.descriptions(call));
         let is_vector = nodes.iter().any(|&node| self.vectors.lead_into(&self.cells, node));
         let is_whole = size.is_some_and(|size| is_vector || layout.period == 0 || call.operand(size).is_constant());
-        let is_vec = nodes.iter().any(|&node| self.buffers.is_of_vec(&self.cells, node));
+        let is_vec =
+            self.buffers.is_in_growth(&self.program, call) && !nodes.iter().any(|it| heirs.uncounted.contains(it));
         let is_exact = is_whole || is_vec || !descriptions.is_empty() || !layout.has_float();
         // Writing an output that may have to be resized first is too common for a warning, so the run time checks that.
         let may_grow = is_exact || size.is_some() || inputs.freed_by(call).is_some();
@@ -171,7 +187,7 @@ impl Analysis<'_> {
         };
         heirs.fates.insert(call, fate);
         heirs.events.extend(descriptions.into_iter().map(|load| (load, Event::Description)));
-        let traits = Traits { may_grow, has_pointers: layout.has_pointer() };
+        let traits = Traits { may_grow, has_pointers: layout.has_pointer(), is_from_malloc: ends_in_free(call) };
         heirs.events.extend(call.called_function().map(|free| (call, Event::Death { free, size, traits })));
     }
 
@@ -235,29 +251,35 @@ impl Analysis<'_> {
         let (cells, (pointer, bytes)) = (&self.cells, self.written_range(write));
         (!write.is(Op::Store) || write.operand(0).ty().precision().is_none()).then_some(())?;
         let leads_there = |cell: CellId| cells.target(cell).is_some_and(|node| heirs.covers(node));
-        let is_count_at = |offset: i64, member: i64| {
-            matches!(self.buffers.with_member_at(cells, (pointer, offset), member), Some(Buffer::Vec(_)))
+        let counts_at = |offset: i64| {
+            let is_there =
+                move |&member: &i64| self.buffers.with_member_at(cells, (pointer, offset), member) == Some(Buffer::Vec);
+            [CAPACITY, POSITION].into_iter().filter(is_there)
         };
-        let count_at = |offset: i64| [CAPACITY, POSITION].into_iter().find(|&member| is_count_at(offset, member));
-        (cells.pointer_cells(pointer, bytes).into_iter().any(leads_there) || count_at(0).is_some()).then_some(())?;
+        (cells.pointer_cells(pointer, bytes).into_iter().any(leads_there) || counts_at(0).next().is_some())
+            .then_some(())?;
         let open = cells.behind(pointer, None);
         let repeats = open.period != 0 && bytes.is_none_or(|bytes| bytes > LONGEST_LISTED.max(open.period));
         let layout = if repeats { open.clone() } else { cells.behind(pointer, bytes) };
-        let link = |(offset, field): (u64, Field)| {
-            let (offset, is_address) = (offset as i64, may_be_address(&(offset, field)));
-            let member = self.vectors.member_at(cells, pointer, offset);
-            let first = offset - if is_address { 8 * member.unwrap_or(0) as i64 } else { count_at(offset)? };
+        let link = |first: i64, is_vector: bool, field: Field| {
             let cell = cells.pointer_cell_at(pointer, first).filter(|&cell| leads_there(cell))?;
-            Some((first, self.link(cell, is_address && member.is_some(), field)))
+            Some((first, self.link(cell, is_vector, field)))
         };
-        let mut links: Vec<(i64, Link)> = layout.fields().filter_map(link).collect();
+        let mut links: Vec<(i64, Link)> = Vec::new();
+        for entry @ (offset, field) in layout.fields() {
+            let offset = offset as i64;
+            if may_be_address(&entry) {
+                let member = self.vectors.member_at(cells, pointer, offset);
+                links.extend(link(offset - 8 * member.unwrap_or(0) as i64, member.is_some(), field));
+            }
+            links.extend(counts_at(offset).filter_map(|member| link(offset - member, false, field)));
+        }
         links.dedup();
         (!links.is_empty()).then_some(Event::Write { links, period: open.period, repeats })
     }
 
-    fn link(&self, cell: CellId, begins_vector: bool, field: Field) -> Link {
-        let element = self.buffers.element(cell);
-        Link { cell, is_vector: begins_vector || element.is_some(), element, is_union: field.is_union() }
+    fn link(&self, cell: CellId, is_vector: bool, field: Field) -> Link {
+        Link { cell, is_vector, is_counted: self.buffers.is_vec(cell), is_union: field.is_union() }
     }
 
     /// The first argument whose blocks may be replaced.
@@ -273,8 +295,7 @@ impl Analysis<'_> {
 
     /// Whether more than a guess at the target of a call shows that it is a vector's.
     pub fn is_surely_vector(&self, link: Link) -> bool {
-        link.element.is_some()
-            || link.is_vector && self.vectors.provers(link.cell).any(|function| self.is_certain[function.0])
+        link.is_vector && self.vectors.provers(link.cell).any(|function| self.is_certain[function.0])
     }
 
     /// What a link leads to, and the links in there.

@@ -74,10 +74,14 @@ Entry *follow(Log *log, const Link *link, char **from, char **to, int is_reshape
     if (block->is_born) return 0;
     int is_vector = link->is_vector && (!slot || slot->link->is_vector);
     is_vector = is_vector && old->start <= old->end && old->end <= old->limit;
-    if (is_vector && block->is_dead) is_vector = link->element || block->bytes == (size_t)(old->limit - old->start);
+    if (is_vector && block->is_dead) is_vector = block->bytes == (size_t)(old->limit - old->start);
     // The place may have held no vector at all, unless its block is freed or is still a vector's.
     int is_kept = block->capacity == old->limit || (now.start == old->start && now.limit == old->limit);
     int is_held = is_vector && link->is_sure && is_kept;
+    if (block->element && old->length <= old->capacity && !(old->capacity >> 63)) {
+        old->end = old->start + old->length * block->element, old->limit = old->start + old->capacity * block->element;
+        is_vector = is_held = 1;
+    }
     if (is_held || (is_vector && block->is_dead)) clear_spare(log, link, old->end, old->limit - old->end);
     int is_replaced = heir && heir->is_born;
     if (!block->is_dead) {

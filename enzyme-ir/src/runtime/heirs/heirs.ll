@@ -1,8 +1,8 @@
 ; Made from heirs.c, which says how.
 %struct.anon = type { i32, i64, %struct.Log }
 %struct.Log = type { ptr, ptr, i64, i64, ptr }
-%struct.Entry = type { ptr, ptr, ptr, ptr, ptr, %struct.Ends, ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
-%struct.Ends = type { ptr, ptr, ptr }
+%struct.Entry = type { ptr, ptr, ptr, ptr, ptr, %struct.Ends, ptr, i64, i32, i32, i32, i32, i32, i32, i64, i64, i64, i64, i64, i64, ptr, ptr, ptr, ptr, %struct.Disposal, ptr }
+%struct.Ends = type { ptr, ptr, ptr, i64, i64 }
 %struct.Disposal = type { ptr, [2 x i64] }
 %struct.Descriptor = type { ptr, i64, i32, i8, [0 x [3 x i64]] }
 %struct.Link = type { i64, i64, i64, i64, i64, i64, i64, [0 x %struct.Run] }
@@ -113,7 +113,7 @@ define linkonce_odr ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %1) {
   %49 = load ptr, ptr %48, align 8
   br label %25
 50:
-  %51 = call ptr @calloc(i64 noundef 1, i64 noundef 208)
+  %51 = call ptr @calloc(i64 noundef 1, i64 noundef 232)
   %52 = icmp ne ptr %51, null
   br i1 %52, label %55, label %53
 53:
@@ -176,19 +176,38 @@ define linkonce_odr void @enzyme.heirs.dead(ptr noundef %0, ptr noundef %1, i64 
   %14 = load i64, ptr %13, align 8
   %15 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 15
   store i64 %14, ptr %15, align 8
-  %16 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 23
+  %16 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 24
   store ptr %4, ptr %16, align 8
   %17 = getelementptr inbounds nuw %struct.Disposal, ptr %16, i32 0, i32 1
   store i64 %5, ptr %17, align 8
   %18 = getelementptr inbounds [2 x i64], ptr %17, i64 0, i64 1
   store i64 %6, ptr %18, align 8
   %19 = icmp ne i64 %2, 0
-  br i1 %19, label %20, label %22
+  br i1 %19, label %20, label %29
 20:
-  %21 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 17
-  store i64 %2, ptr %21, align 8
-  br label %22
-22:
+  %21 = and i64 %3, 4
+  %22 = icmp ne i64 %21, 0
+  %or.cond = and i1 %9, %22
+  br i1 %or.cond, label %23, label %26
+23:
+  %24 = call i64 @malloc_usable_size(ptr noundef %1)
+  %25 = icmp ult i64 %2, %24
+  %. = select i1 %25, i64 %2, i64 %24
+  br label %26
+26:
+  %27 = phi i64 [ %., %23 ], [ %2, %20 ]
+  %28 = getelementptr inbounds nuw %struct.Entry, ptr %8, i32 0, i32 17
+  store i64 %27, ptr %28, align 8
+  br label %29
+29:
+  ret void
+}
+declare i64 @malloc_usable_size(ptr noundef)
+define linkonce_odr void @enzyme.heirs.reserving(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
+  %4 = load volatile ptr, ptr %1, align 8
+  %5 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %4)
+  %6 = getelementptr inbounds nuw %struct.Entry, ptr %5, i32 0, i32 19
+  store i64 %2, ptr %6, align 8
   ret void
 }
 define linkonce_odr void @enzyme.heirs.described(ptr noundef %0, ptr noundef %1, ptr noundef %2) {
@@ -269,11 +288,11 @@ define linkonce_odr void @enzyme.heirs.described(ptr noundef %0, ptr noundef %1,
 define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %1, ptr noundef %2, i64 noundef %3, i64 noundef %4, ptr noundef %5) {
   br label %7
 7:
-  %.047 = phi i64 [ %3, %6 ], [ %67, %66 ]
-  %.046 = phi ptr [ %2, %6 ], [ %69, %66 ]
-  %.0 = phi ptr [ %1, %6 ], [ %68, %66 ]
-  %8 = icmp ne i64 %.047, 0
-  br i1 %8, label %9, label %70
+  %.042 = phi i64 [ %3, %6 ], [ %56, %55 ]
+  %.041 = phi ptr [ %2, %6 ], [ %58, %55 ]
+  %.0 = phi ptr [ %1, %6 ], [ %57, %55 ]
+  %8 = icmp ne i64 %.042, 0
+  br i1 %8, label %9, label %59
 9:
   %10 = load volatile ptr, ptr %.0, align 8
   %11 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 2
@@ -288,18 +307,18 @@ define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %
   %19 = xor i1 %18, true
   %20 = select i1 %16, i1 %19, i1 false
   %21 = zext i1 %20 to i32
-  br i1 %20, label %22, label %66
+  br i1 %20, label %22, label %55
 22:
   %23 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %.0)
   %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 4
   %25 = load ptr, ptr %24, align 8
   %26 = icmp ne ptr %25, null
-  br i1 %26, label %66, label %27
+  br i1 %26, label %55, label %27
 27:
   store ptr %5, ptr %24, align 8
   %28 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 7
   store i64 %4, ptr %28, align 8
-  %29 = load volatile ptr, ptr %.046, align 8
+  %29 = load volatile ptr, ptr %.041, align 8
   %30 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 6
   store ptr %29, ptr %30, align 8
   %31 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 5
@@ -309,53 +328,42 @@ define linkonce_odr void @enzyme.heirs.overwriting(ptr noundef %0, ptr noundef %
   %34 = getelementptr inbounds nuw %struct.Ends, ptr %31, i32 0, i32 1
   store ptr %32, ptr %34, align 8
   store ptr %32, ptr %31, align 8
-  %35 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 3
-  %36 = load i64, ptr %35, align 8
-  %37 = icmp ne i64 %36, 0
-  br i1 %37, label %38, label %58
-38:
-  %39 = getelementptr inbounds ptr, ptr %.0, i64 -1
-  %40 = load volatile ptr, ptr %39, align 8
-  %41 = ptrtoint ptr %40 to i64
-  %42 = getelementptr inbounds ptr, ptr %.0, i64 1
-  %43 = load volatile ptr, ptr %42, align 8
-  %44 = ptrtoint ptr %43 to i64
-  %45 = lshr i64 %41, 63
-  %46 = icmp ne i64 %45, 0
-  br i1 %46, label %52, label %47
+  %35 = getelementptr inbounds nuw %struct.Ends, ptr %31, i32 0, i32 3
+  store i64 1, ptr %35, align 8
+  %36 = getelementptr inbounds nuw %struct.Ends, ptr %31, i32 0, i32 4
+  store i64 0, ptr %36, align 8
+  %37 = getelementptr inbounds nuw %struct.Link, ptr %5, i32 0, i32 3
+  %38 = load i64, ptr %37, align 8
+  %39 = icmp ne i64 %38, 0
+  br i1 %39, label %40, label %47
+40:
+  %41 = getelementptr inbounds ptr, ptr %.0, i64 1
+  %42 = load volatile ptr, ptr %41, align 8
+  %43 = ptrtoint ptr %42 to i64
+  store i64 %43, ptr %35, align 8
+  %44 = getelementptr inbounds ptr, ptr %.0, i64 -1
+  %45 = load volatile ptr, ptr %44, align 8
+  %46 = ptrtoint ptr %45 to i64
+  store i64 %46, ptr %36, align 8
+  br label %47
 47:
-  %48 = load ptr, ptr %31, align 8
-  %49 = load i64, ptr %35, align 8
-  %50 = mul i64 %44, %49
-  %51 = getelementptr inbounds nuw i8, ptr %48, i64 %50
-  br label %52
-52:
-  %53 = phi ptr [ %51, %47 ], [ inttoptr (i64 -1 to ptr), %38 ]
-  store ptr %53, ptr %34, align 8
-  %54 = load ptr, ptr %31, align 8
-  %55 = load i64, ptr %35, align 8
-  %56 = mul i64 %41, %55
-  %57 = getelementptr inbounds nuw i8, ptr %54, i64 %56
-  store ptr %57, ptr %33, align 8
-  br label %66
-58:
-  %59 = load i64, ptr %5, align 8
-  %60 = icmp ne i64 %59, 0
-  br i1 %60, label %61, label %66
-61:
-  %62 = getelementptr inbounds ptr, ptr %.0, i64 1
-  %63 = load volatile ptr, ptr %62, align 8
-  store ptr %63, ptr %34, align 8
-  %64 = getelementptr inbounds ptr, ptr %.0, i64 2
-  %65 = load volatile ptr, ptr %64, align 8
-  store ptr %65, ptr %33, align 8
-  br label %66
-66:
-  %67 = add i64 %.047, -1
-  %68 = getelementptr inbounds nuw i8, ptr %.0, i64 %4
-  %69 = getelementptr inbounds nuw i8, ptr %.046, i64 %4
+  %48 = load i64, ptr %5, align 8
+  %49 = icmp ne i64 %48, 0
+  br i1 %49, label %50, label %55
+50:
+  %51 = getelementptr inbounds ptr, ptr %.0, i64 1
+  %52 = load volatile ptr, ptr %51, align 8
+  store ptr %52, ptr %34, align 8
+  %53 = getelementptr inbounds ptr, ptr %.0, i64 2
+  %54 = load volatile ptr, ptr %53, align 8
+  store ptr %54, ptr %33, align 8
+  br label %55
+55:
+  %56 = add i64 %.042, -1
+  %57 = getelementptr inbounds nuw i8, ptr %.0, i64 %4
+  %58 = getelementptr inbounds nuw i8, ptr %.041, i64 %4
   br label %7
-70:
+59:
   ret void
 }
 define linkonce_odr i32 @enzyme.heirs.has_seeds(ptr noundef %0, ptr noundef %1, i64 noundef %2) {
@@ -498,7 +506,7 @@ define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %
   %10 = icmp ne i32 %9, 0
   br i1 %10, label %11, label %20
 11:
-  %12 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
   %13 = load ptr, ptr %12, align 8
   %14 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
   %15 = load i64, ptr %14, align 8
@@ -510,7 +518,7 @@ define linkonce_odr void @enzyme.heirs.move_floats(ptr noundef %0, ptr noundef %
   call void @abort()
   unreachable
 20:
-  %21 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %21 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
   %22 = load ptr, ptr %21, align 8
   %23 = getelementptr inbounds nuw %struct.Link, ptr %22, i32 0, i32 5
   %24 = load i64, ptr %23, align 8
@@ -661,9 +669,9 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %spec.select = select i1 %17, ptr %12, ptr null
   br label %18
 18:
-  %.0292 = phi ptr [ %spec.select, %14 ], [ %12, %5 ]
-  %19 = icmp ne ptr %.0292, null
-  %20 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 5
+  %.0293 = phi ptr [ %spec.select, %14 ], [ %12, %5 ]
+  %19 = icmp ne ptr %.0293, null
+  %20 = getelementptr inbounds nuw %struct.Entry, ptr %.0293, i32 0, i32 5
   %21 = select i1 %19, ptr %20, ptr %11
   %22 = load volatile ptr, ptr %2, align 8
   %23 = getelementptr inbounds nuw %struct.Ends, ptr %11, i32 0, i32 2
@@ -671,207 +679,211 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %24 = getelementptr inbounds nuw %struct.Ends, ptr %11, i32 0, i32 1
   store ptr %22, ptr %24, align 8
   store ptr %22, ptr %11, align 8
-  %25 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
-  %26 = load i64, ptr %25, align 8
-  %27 = icmp ne i64 %26, 0
-  br i1 %27, label %28, label %48
-28:
-  %29 = getelementptr inbounds ptr, ptr %2, i64 -1
-  %30 = load volatile ptr, ptr %29, align 8
-  %31 = ptrtoint ptr %30 to i64
-  %32 = getelementptr inbounds ptr, ptr %2, i64 1
-  %33 = load volatile ptr, ptr %32, align 8
-  %34 = ptrtoint ptr %33 to i64
-  %35 = lshr i64 %31, 63
-  %36 = icmp ne i64 %35, 0
-  br i1 %36, label %42, label %37
+  %25 = getelementptr inbounds nuw %struct.Ends, ptr %11, i32 0, i32 3
+  store i64 1, ptr %25, align 8
+  %26 = getelementptr inbounds nuw %struct.Ends, ptr %11, i32 0, i32 4
+  store i64 0, ptr %26, align 8
+  %27 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 3
+  %28 = load i64, ptr %27, align 8
+  %29 = icmp ne i64 %28, 0
+  br i1 %29, label %30, label %37
+30:
+  %31 = getelementptr inbounds ptr, ptr %2, i64 1
+  %32 = load volatile ptr, ptr %31, align 8
+  %33 = ptrtoint ptr %32 to i64
+  store i64 %33, ptr %25, align 8
+  %34 = getelementptr inbounds ptr, ptr %2, i64 -1
+  %35 = load volatile ptr, ptr %34, align 8
+  %36 = ptrtoint ptr %35 to i64
+  store i64 %36, ptr %26, align 8
+  br label %37
 37:
-  %38 = load ptr, ptr %11, align 8
-  %39 = load i64, ptr %25, align 8
-  %40 = mul i64 %34, %39
-  %41 = getelementptr inbounds nuw i8, ptr %38, i64 %40
-  br label %42
-42:
-  %43 = phi ptr [ %41, %37 ], [ inttoptr (i64 -1 to ptr), %28 ]
-  store ptr %43, ptr %24, align 8
-  %44 = load ptr, ptr %11, align 8
-  %45 = load i64, ptr %25, align 8
-  %46 = mul i64 %31, %45
-  %47 = getelementptr inbounds nuw i8, ptr %44, i64 %46
-  store ptr %47, ptr %23, align 8
-  br label %56
-48:
-  %49 = load i64, ptr %1, align 8
-  %50 = icmp ne i64 %49, 0
-  br i1 %50, label %51, label %56
-51:
-  %52 = getelementptr inbounds ptr, ptr %2, i64 1
+  %38 = load i64, ptr %1, align 8
+  %39 = icmp ne i64 %38, 0
+  br i1 %39, label %40, label %45
+40:
+  %41 = getelementptr inbounds ptr, ptr %2, i64 1
+  %42 = load volatile ptr, ptr %41, align 8
+  store ptr %42, ptr %24, align 8
+  %43 = getelementptr inbounds ptr, ptr %2, i64 2
+  %44 = load volatile ptr, ptr %43, align 8
+  store ptr %44, ptr %23, align 8
+  br label %45
+45:
+  %46 = load volatile ptr, ptr %3, align 8
+  %47 = load i64, ptr %27, align 8
+  %48 = icmp ne i64 %47, 0
+  br i1 %48, label %49, label %54
+49:
+  %50 = getelementptr inbounds ptr, ptr %3, i64 1
+  %51 = load volatile ptr, ptr %50, align 8
+  %52 = getelementptr inbounds ptr, ptr %3, i64 -1
   %53 = load volatile ptr, ptr %52, align 8
-  store ptr %53, ptr %24, align 8
-  %54 = getelementptr inbounds ptr, ptr %2, i64 2
-  %55 = load volatile ptr, ptr %54, align 8
-  store ptr %55, ptr %23, align 8
-  br label %56
-56:
-  %57 = load volatile ptr, ptr %3, align 8
-  %58 = load i64, ptr %25, align 8
-  %59 = icmp ne i64 %58, 0
-  br i1 %59, label %60, label %76
-60:
-  %61 = getelementptr inbounds ptr, ptr %3, i64 -1
-  %62 = load volatile ptr, ptr %61, align 8
-  %63 = ptrtoint ptr %62 to i64
-  %64 = getelementptr inbounds ptr, ptr %3, i64 1
-  %65 = load volatile ptr, ptr %64, align 8
-  %66 = ptrtoint ptr %65 to i64
-  %67 = lshr i64 %63, 63
-  %68 = icmp ne i64 %67, 0
-  br i1 %68, label %72, label %69
-69:
-  %70 = load i64, ptr %25, align 8
-  %71 = mul i64 %66, %70
-  br label %72
-72:
-  %73 = load i64, ptr %25, align 8
-  %74 = mul i64 %63, %73
-  %75 = getelementptr inbounds nuw i8, ptr %57, i64 %74
-  br label %84
-76:
-  %77 = load i64, ptr %1, align 8
-  %78 = icmp ne i64 %77, 0
-  br i1 %78, label %79, label %84
-79:
-  %80 = getelementptr inbounds ptr, ptr %3, i64 1
-  %81 = load volatile ptr, ptr %80, align 8
-  %82 = getelementptr inbounds ptr, ptr %3, i64 2
-  %83 = load volatile ptr, ptr %82, align 8
-  br label %84
-84:
-  %.sroa.7.0 = phi ptr [ %75, %72 ], [ %83, %79 ], [ %57, %76 ]
-  %85 = load ptr, ptr %21, align 8
-  %86 = icmp ne ptr %85, null
-  br i1 %86, label %87, label %447
-87:
-  br i1 %19, label %88, label %92
-88:
-  %89 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 6
-  %90 = load ptr, ptr %89, align 8
-  %91 = icmp eq ptr %85, %90
-  br i1 %91, label %447, label %92
-92:
-  %93 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
-  %94 = load i64, ptr %93, align 8
-  %95 = icmp ne i64 %94, 0
-  br i1 %95, label %96, label %103
-96:
+  br label %54
+54:
+  %55 = load i64, ptr %1, align 8
+  %56 = icmp ne i64 %55, 0
+  br i1 %56, label %57, label %62
+57:
+  %58 = getelementptr inbounds ptr, ptr %3, i64 1
+  %59 = load volatile ptr, ptr %58, align 8
+  %60 = getelementptr inbounds ptr, ptr %3, i64 2
+  %61 = load volatile ptr, ptr %60, align 8
+  br label %62
+62:
+  %.sroa.4.0 = phi ptr [ %61, %57 ], [ %46, %54 ]
+  %63 = load ptr, ptr %21, align 8
+  %64 = icmp ne ptr %63, null
+  br i1 %64, label %65, label %449
+65:
+  br i1 %19, label %66, label %70
+66:
+  %67 = getelementptr inbounds nuw %struct.Entry, ptr %.0293, i32 0, i32 6
+  %68 = load ptr, ptr %67, align 8
+  %69 = icmp eq ptr %63, %68
+  br i1 %69, label %449, label %70
+70:
+  %71 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 2
+  %72 = load i64, ptr %71, align 8
+  %73 = icmp ne i64 %72, 0
+  br i1 %73, label %74, label %81
+74:
   store i64 0, ptr %10, align 8
   call void @llvm.memcpy.p0.p0.i64(ptr align 8 %10, ptr align 1 %21, i64 8, i1 false)
-  %.0.113 = load i64, ptr %10, align 8
-  %97 = icmp ne i64 %.0.113, 0
-  %98 = lshr i64 %.0.113, 52
-  %99 = icmp ne i64 %98, 0
-  %100 = xor i1 %99, true
-  %101 = select i1 %97, i1 %100, i1 false
-  %102 = zext i1 %101 to i32
-  br i1 %101, label %103, label %447
-103:
-  %104 = load ptr, ptr %21, align 8
-  %105 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %104)
-  %106 = load ptr, ptr %3, align 8
-  %107 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %106)
-  %108 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 10
-  %109 = load i32, ptr %108, align 8
-  %110 = icmp ne i32 %109, 0
-  br i1 %110, label %447, label %111
-111:
-  %112 = load i64, ptr %1, align 8
-  %113 = icmp ne i64 %112, 0
-  br i1 %113, label %114, label %.critedge
-114:
-  br i1 %19, label %115, label %.critedge301
-115:
-  %116 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 4
-  %117 = load ptr, ptr %116, align 8
-  %118 = load i64, ptr %117, align 8
-  %119 = icmp ne i64 %118, 0
-  %120 = zext i1 %119 to i32
-  br i1 %119, label %.critedge301, label %.critedge
+  %.0.128 = load i64, ptr %10, align 8
+  %75 = icmp ne i64 %.0.128, 0
+  %76 = lshr i64 %.0.128, 52
+  %77 = icmp ne i64 %76, 0
+  %78 = xor i1 %77, true
+  %79 = select i1 %75, i1 %78, i1 false
+  %80 = zext i1 %79 to i32
+  br i1 %79, label %81, label %449
+81:
+  %82 = load ptr, ptr %21, align 8
+  %83 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %82)
+  %84 = load ptr, ptr %3, align 8
+  %85 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %84)
+  %86 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 10
+  %87 = load i32, ptr %86, align 8
+  %88 = icmp ne i32 %87, 0
+  br i1 %88, label %449, label %89
+89:
+  %90 = load i64, ptr %1, align 8
+  %91 = icmp ne i64 %90, 0
+  br i1 %91, label %92, label %.critedge
+92:
+  br i1 %19, label %93, label %.critedge301
+93:
+  %94 = getelementptr inbounds nuw %struct.Entry, ptr %.0293, i32 0, i32 4
+  %95 = load ptr, ptr %94, align 8
+  %96 = load i64, ptr %95, align 8
+  %97 = icmp ne i64 %96, 0
+  %98 = zext i1 %97 to i32
+  br i1 %97, label %.critedge301, label %.critedge
 .critedge301:
-  %121 = load ptr, ptr %21, align 8
-  %122 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
-  %123 = load ptr, ptr %122, align 8
-  %124 = icmp ule ptr %121, %123
-  br i1 %124, label %125, label %.critedge
-125:
-  %126 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
-  %127 = load ptr, ptr %126, align 8
-  %128 = icmp ule ptr %123, %127
+  %99 = load ptr, ptr %21, align 8
+  %100 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
+  %101 = load ptr, ptr %100, align 8
+  %102 = icmp ule ptr %99, %101
+  br i1 %102, label %103, label %.critedge
+103:
+  %104 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
+  %105 = load ptr, ptr %104, align 8
+  %106 = icmp ule ptr %101, %105
   br label %.critedge
 .critedge:
-  %129 = phi i1 [ false, %.critedge301 ], [ false, %115 ], [ %128, %125 ], [ false, %111 ]
-  %130 = zext i1 %129 to i32
-  br i1 %129, label %131, label %151
-131:
-  %132 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 11
-  %133 = load i32, ptr %132, align 4
-  %134 = icmp ne i32 %133, 0
-  br i1 %134, label %135, label %151
-135:
-  %136 = load i64, ptr %25, align 8
-  %137 = icmp ne i64 %136, 0
-  br i1 %137, label %148, label %138
+  %107 = phi i1 [ false, %.critedge301 ], [ false, %93 ], [ %106, %103 ], [ false, %89 ]
+  %108 = zext i1 %107 to i32
+  br i1 %107, label %109, label %124
+109:
+  %110 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 11
+  %111 = load i32, ptr %110, align 4
+  %112 = icmp ne i32 %111, 0
+  br i1 %112, label %113, label %124
+113:
+  %114 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 17
+  %115 = load i64, ptr %114, align 8
+  %116 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
+  %117 = load ptr, ptr %116, align 8
+  %118 = load ptr, ptr %21, align 8
+  %119 = ptrtoint ptr %117 to i64
+  %120 = ptrtoint ptr %118 to i64
+  %121 = sub i64 %119, %120
+  %122 = icmp eq i64 %115, %121
+  %123 = zext i1 %122 to i32
+  br label %124
+124:
+  %.0289 = phi i32 [ %123, %113 ], [ %108, %109 ], [ %108, %.critedge ]
+  %125 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 20
+  %126 = load ptr, ptr %125, align 8
+  %127 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
+  %128 = load ptr, ptr %127, align 8
+  %129 = icmp eq ptr %126, %128
+  br i1 %129, label %134, label %130
+130:
+  %131 = load ptr, ptr %21, align 8
+  %132 = icmp eq ptr %46, %131
+  %133 = icmp eq ptr %.sroa.4.0, %128
+  %spec.select302 = select i1 %132, i1 %133, i1 false
+  br label %134
+134:
+  %135 = phi i1 [ true, %124 ], [ %spec.select302, %130 ]
+  %136 = zext i1 %135 to i32
+  %137 = icmp ne i32 %.0289, 0
+  br i1 %137, label %138, label %142
 138:
-  %139 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 17
+  %139 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
   %140 = load i64, ptr %139, align 8
-  %141 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
-  %142 = load ptr, ptr %141, align 8
-  %143 = load ptr, ptr %21, align 8
-  %144 = ptrtoint ptr %142 to i64
-  %145 = ptrtoint ptr %143 to i64
-  %146 = sub i64 %144, %145
-  %147 = icmp eq i64 %140, %146
-  br label %148
+  %141 = icmp ne i64 %140, 0
+  %spec.select303 = select i1 %141, i1 %135, i1 false
+  br label %142
+142:
+  %143 = phi i1 [ %spec.select303, %138 ], [ false, %134 ]
+  %144 = zext i1 %143 to i32
+  %145 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 19
+  %146 = load i64, ptr %145, align 8
+  %147 = icmp ne i64 %146, 0
+  br i1 %147, label %148, label %166
 148:
-  %149 = phi i1 [ true, %135 ], [ %147, %138 ]
-  %150 = zext i1 %149 to i32
-  br label %151
-151:
-  %.0288 = phi i32 [ %150, %148 ], [ %130, %131 ], [ %130, %.critedge ]
-  %152 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 19
-  %153 = load ptr, ptr %152, align 8
-  %154 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 2
-  %155 = load ptr, ptr %154, align 8
-  %156 = icmp eq ptr %153, %155
-  br i1 %156, label %161, label %157
-157:
-  %158 = load ptr, ptr %21, align 8
-  %159 = icmp eq ptr %57, %158
-  %160 = icmp eq ptr %.sroa.7.0, %155
-  %spec.select302 = select i1 %159, i1 %160, i1 false
-  br label %161
-161:
-  %162 = phi i1 [ true, %151 ], [ %spec.select302, %157 ]
-  %163 = zext i1 %162 to i32
-  %164 = icmp ne i32 %.0288, 0
-  br i1 %164, label %165, label %.critedge322
-165:
-  %166 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 1
-  %167 = load i64, ptr %166, align 8
-  %168 = icmp ne i64 %167, 0
-  %spec.select303 = select i1 %168, i1 %162, i1 false
-  %169 = zext i1 %spec.select303 to i32
-  br i1 %spec.select303, label %174, label %.critedge305
-.critedge305:
-  br i1 %164, label %170, label %.critedge322
+  %149 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 3
+  %150 = load i64, ptr %149, align 8
+  %151 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 4
+  %152 = load i64, ptr %151, align 8
+  %153 = icmp ugt i64 %150, %152
+  %154 = lshr i64 %152, 63
+  %155 = icmp ne i64 %154, 0
+  %or.cond = or i1 %153, %155
+  br i1 %or.cond, label %166, label %156
+156:
+  %157 = load ptr, ptr %21, align 8
+  %158 = mul i64 %150, %146
+  %159 = getelementptr inbounds nuw i8, ptr %157, i64 %158
+  %160 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
+  store ptr %159, ptr %160, align 8
+  %161 = load ptr, ptr %21, align 8
+  %162 = load i64, ptr %151, align 8
+  %163 = load i64, ptr %145, align 8
+  %164 = mul i64 %162, %163
+  %165 = getelementptr inbounds nuw i8, ptr %161, i64 %164
+  store ptr %165, ptr %127, align 8
+  br label %166
+166:
+  %.1 = phi i32 [ %.0289, %142 ], [ 1, %156 ], [ %.0289, %148 ]
+  %.0287 = phi i32 [ %144, %142 ], [ 1, %156 ], [ %144, %148 ]
+  %167 = icmp ne i32 %.0287, 0
+  br i1 %167, label %174, label %168
+168:
+  %169 = icmp ne i32 %.1, 0
+  br i1 %169, label %170, label %286
 170:
-  %171 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 11
+  %171 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 11
   %172 = load i32, ptr %171, align 4
   %173 = icmp ne i32 %172, 0
-  br i1 %173, label %174, label %.critedge322
+  br i1 %173, label %174, label %286
 174:
   %175 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
   %176 = load ptr, ptr %175, align 8
-  %177 = load ptr, ptr %154, align 8
+  %177 = load ptr, ptr %127, align 8
   %178 = ptrtoint ptr %177 to i64
   %179 = ptrtoint ptr %176 to i64
   %180 = sub i64 %178, %179
@@ -881,36 +893,36 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
   %. = select i1 %183, i64 %182, i64 %180
   br label %184
 184:
-  %.0286 = phi i64 [ 0, %174 ], [ %220, %219 ]
-  %185 = icmp ult i64 %.0286, %180
+  %.0288 = phi i64 [ 0, %174 ], [ %220, %219 ]
+  %185 = icmp ult i64 %.0288, %180
   br i1 %185, label %186, label %221
 186:
   %187 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 7
   br label %188
 188:
-  %.0287 = phi ptr [ %187, %186 ], [ %218, %217 ]
+  %.0290 = phi ptr [ %187, %186 ], [ %218, %217 ]
   %189 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
   %190 = load i64, ptr %189, align 8
   %191 = getelementptr inbounds nuw %struct.Run, ptr %187, i64 %190
-  %192 = icmp ult ptr %.0287, %191
+  %192 = icmp ult ptr %.0290, %191
   br i1 %192, label %193, label %219
 193:
-  %194 = load i64, ptr %.0287, align 8
-  %195 = add i64 %.0286, %194
-  %196 = getelementptr inbounds nuw %struct.Run, ptr %.0287, i32 0, i32 1
+  %194 = load i64, ptr %.0290, align 8
+  %195 = add i64 %.0288, %194
+  %196 = getelementptr inbounds nuw %struct.Run, ptr %.0290, i32 0, i32 1
   %197 = load i64, ptr %196, align 8
   %198 = icmp ult i64 %195, %180
-  %.306 = select i1 %198, i64 %195, i64 %180
-  %199 = sub i64 %180, %.306
+  %.305 = select i1 %198, i64 %195, i64 %180
+  %199 = sub i64 %180, %.305
   %200 = icmp ult i64 %197, %199
   %201 = select i1 %200, i64 %197, i64 %199
   br label %202
 202:
-  %.0289 = phi i64 [ %201, %193 ], [ 0, %216 ]
-  %203 = icmp ne i64 %.0289, 0
+  %.0291 = phi i64 [ %201, %193 ], [ 0, %216 ]
+  %203 = icmp ne i64 %.0291, 0
   br i1 %203, label %204, label %217
 204:
-  %205 = getelementptr inbounds nuw %struct.Run, ptr %.0287, i32 0, i32 3
+  %205 = getelementptr inbounds nuw %struct.Run, ptr %.0290, i32 0, i32 3
   %206 = load ptr, ptr %205, align 8
   %207 = icmp ne ptr %206, null
   br i1 %207, label %208, label %211
@@ -929,705 +941,693 @@ define linkonce_odr ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %1, ptr
 216:
   br label %202
 217:
-  %218 = getelementptr inbounds nuw %struct.Run, ptr %.0287, i32 1
+  %218 = getelementptr inbounds nuw %struct.Run, ptr %.0290, i32 1
   br label %188
 219:
-  %220 = add i64 %.0286, %.
+  %220 = add i64 %.0288, %.
   br label %184
 221:
   %222 = load i64, ptr %181, align 8
   %223 = icmp ne i64 %222, 0
-  %.307 = select i1 %223, i64 %222, i64 %180
+  %.306 = select i1 %223, i64 %222, i64 %180
   br label %224
 224:
-  %.0290 = phi i64 [ 0, %221 ], [ %285, %284 ]
-  %225 = icmp ult i64 %.0290, %180
-  br i1 %225, label %226, label %.critedge322
+  %.0292 = phi i64 [ 0, %221 ], [ %285, %284 ]
+  %225 = icmp ult i64 %.0292, %180
+  br i1 %225, label %226, label %286
 226:
   %227 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 7
   br label %228
 228:
-  %.0291 = phi ptr [ %227, %226 ], [ %283, %282 ]
+  %.0294 = phi ptr [ %227, %226 ], [ %283, %282 ]
   %229 = getelementptr inbounds nuw %struct.Link, ptr %1, i32 0, i32 6
   %230 = load i64, ptr %229, align 8
   %231 = getelementptr inbounds nuw %struct.Run, ptr %227, i64 %230
-  %232 = icmp ult ptr %.0291, %231
+  %232 = icmp ult ptr %.0294, %231
   br i1 %232, label %233, label %284
 233:
-  %234 = load i64, ptr %.0291, align 8
-  %235 = add i64 %.0290, %234
-  %236 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 0, i32 1
+  %234 = load i64, ptr %.0294, align 8
+  %235 = add i64 %.0292, %234
+  %236 = getelementptr inbounds nuw %struct.Run, ptr %.0294, i32 0, i32 1
   %237 = load i64, ptr %236, align 8
   %238 = icmp ult i64 %235, %180
-  %.308 = select i1 %238, i64 %235, i64 %180
-  %239 = sub i64 %180, %.308
+  %.307 = select i1 %238, i64 %235, i64 %180
+  %239 = sub i64 %180, %.307
   %240 = icmp ult i64 %237, %239
   %241 = select i1 %240, i64 %237, i64 %239
   br label %242
 242:
-  %.0293 = phi i64 [ %241, %233 ], [ 0, %248 ]
-  %243 = icmp ne i64 %.0293, 0
+  %.0295 = phi i64 [ %241, %233 ], [ 0, %248 ]
+  %243 = icmp ne i64 %.0295, 0
   br i1 %243, label %244, label %282
 244:
-  %245 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 0, i32 2
+  %245 = getelementptr inbounds nuw %struct.Run, ptr %.0294, i32 0, i32 2
   %246 = load i64, ptr %245, align 8
   %247 = icmp ne i64 %246, 0
-  %..0293 = select i1 %247, i64 %246, i64 %.0293
+  %..0295 = select i1 %247, i64 %246, i64 %.0295
   br label %248
 248:
-  %.0294 = phi i64 [ %235, %244 ], [ %249, %.critedge312 ]
-  %249 = add i64 %.0294, %..0293
-  %250 = add i64 %235, %.0293
+  %.0296 = phi i64 [ %235, %244 ], [ %249, %.critedge311 ]
+  %249 = add i64 %.0296, %..0295
+  %250 = add i64 %235, %.0295
   %251 = icmp ule i64 %249, %250
   br i1 %251, label %252, label %242
 252:
-  %253 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 0, i32 3
+  %253 = getelementptr inbounds nuw %struct.Run, ptr %.0294, i32 0, i32 3
   %254 = load ptr, ptr %253, align 8
   %255 = icmp ne ptr %254, null
-  br i1 %255, label %.critedge312, label %256
+  br i1 %255, label %.critedge311, label %256
 256:
   %257 = load i64, ptr %245, align 8
   %258 = icmp ne i64 %257, 0
   br i1 %258, label %259, label %280
 259:
-  %260 = getelementptr inbounds nuw i8, ptr %176, i64 %.0294
+  %260 = getelementptr inbounds nuw i8, ptr %176, i64 %.0296
   store i64 -1, ptr %7, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %260, i64 %..0293, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %7, ptr align 1 %260, i64 %..0295, i1 false)
   store i64 0, ptr %6, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %260, i64 %..0293, i1 false)
-  %.0.262 = load i64, ptr %6, align 8
-  %261 = icmp ne i64 %.0.262, 0
-  br i1 %261, label %262, label %.critedge310
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %6, ptr align 1 %260, i64 %..0295, i1 false)
+  %.0.263 = load i64, ptr %6, align 8
+  %261 = icmp ne i64 %.0.263, 0
+  br i1 %261, label %262, label %.critedge309
 262:
-  %263 = icmp eq i64 %..0293, 8
+  %263 = icmp eq i64 %..0295, 8
   %264 = select i1 %263, i32 52, i32 23
   %265 = zext i32 %264 to i64
-  %266 = lshr i64 %.0.262, %265
+  %266 = lshr i64 %.0.263, %265
   %267 = icmp ne i64 %266, 0
   %268 = xor i1 %267, true
-  %.0.257 = load i64, ptr %7, align 8
-  %269 = icmp ugt i64 %.0.257, -2097152
-  %or.cond323 = select i1 %268, i1 true, i1 %269
-  br i1 %or.cond323, label %.critedge312, label %270
-.critedge310:
-  %.0.257.old = load i64, ptr %7, align 8
-  %.old = icmp ugt i64 %.0.257.old, -2097152
-  br i1 %.old, label %.critedge312, label %270
+  %.0.258 = load i64, ptr %7, align 8
+  %269 = icmp ugt i64 %.0.258, -2097152
+  %or.cond322 = select i1 %268, i1 true, i1 %269
+  br i1 %or.cond322, label %.critedge311, label %270
+.critedge309:
+  %.0.258.old = load i64, ptr %7, align 8
+  %.old = icmp ugt i64 %.0.258.old, -2097152
+  br i1 %.old, label %.critedge311, label %270
 270:
   store i64 -1, ptr %9, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %9, ptr align 1 %260, i64 %..0293, i1 false)
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %9, ptr align 1 %260, i64 %..0295, i1 false)
   store i64 0, ptr %8, align 8
-  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %260, i64 %..0293, i1 false)
-  %.0.252 = load i64, ptr %8, align 8
-  %271 = icmp ne i64 %.0.252, 0
-  br i1 %271, label %272, label %.critedge314
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %8, ptr align 1 %260, i64 %..0295, i1 false)
+  %.0.253 = load i64, ptr %8, align 8
+  %271 = icmp ne i64 %.0.253, 0
+  br i1 %271, label %272, label %.critedge313
 272:
-  %273 = icmp eq i64 %..0293, 8
+  %273 = icmp eq i64 %..0295, 8
   %274 = select i1 %273, i32 52, i32 23
   %275 = zext i32 %274 to i64
-  %276 = lshr i64 %.0.252, %275
+  %276 = lshr i64 %.0.253, %275
   %277 = icmp ne i64 %276, 0
   %278 = xor i1 %277, true
-  %.0.247 = load i64, ptr %9, align 8
-  %279 = icmp ugt i64 %.0.247, -2097152
-  %or.cond325 = select i1 %278, i1 true, i1 %279
-  br i1 %or.cond325, label %.critedge312, label %280
-.critedge314:
-  %.0.247.old = load i64, ptr %9, align 8
-  %.old324 = icmp ugt i64 %.0.247.old, -2097152
-  br i1 %.old324, label %.critedge312, label %280
+  %.0.248 = load i64, ptr %9, align 8
+  %279 = icmp ugt i64 %.0.248, -2097152
+  %or.cond324 = select i1 %278, i1 true, i1 %279
+  br i1 %or.cond324, label %.critedge311, label %280
+.critedge313:
+  %.0.248.old = load i64, ptr %9, align 8
+  %.old323 = icmp ugt i64 %.0.248.old, -2097152
+  br i1 %.old323, label %.critedge311, label %280
 280:
-  %281 = getelementptr inbounds nuw i8, ptr %176, i64 %.0294
-  call void @llvm.memset.p0.i64(ptr align 1 %281, i8 0, i64 %..0293, i1 false)
-  br label %.critedge312
-.critedge312:
+  %281 = getelementptr inbounds nuw i8, ptr %176, i64 %.0296
+  call void @llvm.memset.p0.i64(ptr align 1 %281, i8 0, i64 %..0295, i1 false)
+  br label %.critedge311
+.critedge311:
   br label %248
 282:
-  %283 = getelementptr inbounds nuw %struct.Run, ptr %.0291, i32 1
+  %283 = getelementptr inbounds nuw %struct.Run, ptr %.0294, i32 1
   br label %228
 284:
-  %285 = add i64 %.0290, %.307
+  %285 = add i64 %.0292, %.306
   br label %224
-.critedge322:
-  %286 = icmp ne ptr %107, null
-  br i1 %286, label %287, label %291
-287:
-  %288 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 10
-  %289 = load i32, ptr %288, align 8
-  %290 = icmp ne i32 %289, 0
-  br label %291
-291:
-  %292 = phi i1 [ false, %.critedge322 ], [ %290, %287 ]
-  %293 = zext i1 %292 to i32
-  %294 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 11
-  %295 = load i32, ptr %294, align 4
-  %296 = icmp ne i32 %295, 0
-  br i1 %296, label %304, label %297
-297:
-  %.not = xor i1 %292, true
-  %.not317 = xor i1 %19, true
-  %brmerge = or i1 %.not, %.not317
-  br i1 %brmerge, label %447, label %298
+286:
+  %287 = icmp ne ptr %85, null
+  br i1 %287, label %288, label %292
+288:
+  %289 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 10
+  %290 = load i32, ptr %289, align 8
+  %291 = icmp ne i32 %290, 0
+  br label %292
+292:
+  %293 = phi i1 [ false, %286 ], [ %291, %288 ]
+  %294 = zext i1 %293 to i32
+  %295 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 11
+  %296 = load i32, ptr %295, align 4
+  %297 = icmp ne i32 %296, 0
+  br i1 %297, label %305, label %298
 298:
-  %299 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 6
-  %300 = load ptr, ptr %299, align 8
-  %301 = icmp ne ptr %300, null
-  br i1 %301, label %447, label %302
-302:
-  %303 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
+  %.not = xor i1 %293, true
+  %.not316 = xor i1 %19, true
+  %brmerge = or i1 %.not, %.not316
+  br i1 %brmerge, label %449, label %299
+299:
+  %300 = getelementptr inbounds nuw %struct.Entry, ptr %.0293, i32 0, i32 6
+  %301 = load ptr, ptr %300, align 8
+  %302 = icmp ne ptr %301, null
+  br i1 %302, label %449, label %303
+303:
+  %304 = call i64 @write(i32 noundef 2, ptr noundef @.str.1, i64 noundef 133)
   call void @abort()
   unreachable
-304:
-  br i1 %164, label %305, label %312
 305:
-  %306 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
-  %307 = load ptr, ptr %306, align 8
-  %308 = load ptr, ptr %21, align 8
-  %309 = ptrtoint ptr %307 to i64
-  %310 = ptrtoint ptr %308 to i64
-  %311 = sub i64 %309, %310
-  br label %319
-312:
-  %313 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 17
-  %314 = load i64, ptr %313, align 8
-  %315 = icmp ne i64 %314, 0
-  br i1 %315, label %319, label %316
-316:
-  %317 = load ptr, ptr %105, align 8
-  %318 = call i64 @malloc_usable_size(ptr noundef %317)
-  br label %319
-319:
-  %320 = phi i64 [ %311, %305 ], [ %318, %316 ], [ %314, %312 ]
-  br i1 %292, label %321, label %325
+  %306 = icmp ne i32 %.1, 0
+  br i1 %306, label %307, label %314
+307:
+  %308 = getelementptr inbounds nuw %struct.Ends, ptr %21, i32 0, i32 1
+  %309 = load ptr, ptr %308, align 8
+  %310 = load ptr, ptr %21, align 8
+  %311 = ptrtoint ptr %309 to i64
+  %312 = ptrtoint ptr %310 to i64
+  %313 = sub i64 %311, %312
+  br label %321
+314:
+  %315 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 17
+  %316 = load i64, ptr %315, align 8
+  %317 = icmp ne i64 %316, 0
+  br i1 %317, label %321, label %318
+318:
+  %319 = load ptr, ptr %83, align 8
+  %320 = call i64 @malloc_usable_size(ptr noundef %319)
+  br label %321
 321:
-  %322 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 11
-  %323 = load i32, ptr %322, align 4
-  %324 = icmp ne i32 %323, 0
-  br i1 %324, label %325, label %339
-325:
-  %326 = icmp eq ptr %2, %3
-  %or.cond = and i1 %19, %326
-  br i1 %or.cond, label %327, label %447
+  %322 = phi i64 [ %313, %307 ], [ %320, %318 ], [ %316, %314 ]
+  br i1 %293, label %323, label %327
+323:
+  %324 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 11
+  %325 = load i32, ptr %324, align 4
+  %326 = icmp ne i32 %325, 0
+  br i1 %326, label %327, label %341
 327:
-  %328 = load ptr, ptr %3, align 8
-  %329 = icmp ne ptr %328, null
-  br i1 %329, label %330, label %447
-330:
-  br i1 %286, label %331, label %335
-331:
-  %332 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 11
-  %333 = load i32, ptr %332, align 4
-  %334 = icmp ne i32 %333, 0
-  br i1 %334, label %447, label %335
-335:
-  %336 = load ptr, ptr %21, align 8
-  %337 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %336, i64 noundef %320)
-  %338 = getelementptr inbounds nuw %struct.Entry, ptr %.0292, i32 0, i32 9
-  store i32 %337, ptr %338, align 4
-  br label %447
-339:
-  %340 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 21
-  %341 = load ptr, ptr %340, align 8
-  %342 = load ptr, ptr %3, align 8
-  %343 = icmp eq ptr %341, %342
-  br i1 %343, label %447, label %344
-344:
-  %345 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 17
-  %346 = load i64, ptr %345, align 8
-  %347 = icmp ugt i64 %346, %320
-  br i1 %347, label %354, label %348
-348:
-  %349 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 15
-  %350 = load i64, ptr %349, align 8
-  %351 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 15
+  %328 = icmp eq ptr %2, %3
+  %or.cond317 = and i1 %19, %328
+  br i1 %or.cond317, label %329, label %449
+329:
+  %330 = load ptr, ptr %3, align 8
+  %331 = icmp ne ptr %330, null
+  br i1 %331, label %332, label %449
+332:
+  br i1 %287, label %333, label %337
+333:
+  %334 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 11
+  %335 = load i32, ptr %334, align 4
+  %336 = icmp ne i32 %335, 0
+  br i1 %336, label %449, label %337
+337:
+  %338 = load ptr, ptr %21, align 8
+  %339 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %338, i64 noundef %322)
+  %340 = getelementptr inbounds nuw %struct.Entry, ptr %.0293, i32 0, i32 9
+  store i32 %339, ptr %340, align 4
+  br label %449
+341:
+  %342 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 22
+  %343 = load ptr, ptr %342, align 8
+  %344 = load ptr, ptr %3, align 8
+  %345 = icmp eq ptr %343, %344
+  br i1 %345, label %449, label %346
+346:
+  %347 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 17
+  %348 = load i64, ptr %347, align 8
+  %349 = icmp ugt i64 %348, %322
+  br i1 %349, label %356, label %350
+350:
+  %351 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 15
   %352 = load i64, ptr %351, align 8
-  %353 = icmp ugt i64 %350, %352
-  br label %354
-354:
-  %355 = phi i1 [ true, %344 ], [ %353, %348 ]
-  %356 = zext i1 %355 to i32
-  %357 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 14
-  %358 = load i64, ptr %357, align 8
-  %359 = and i64 %358, 1
-  %360 = icmp ne i64 %359, 0
-  %.not318 = xor i1 %355, true
-  %brmerge319 = select i1 %360, i1 true, i1 %.not318
-  %361 = icmp ult i64 %320, 8
-  %or.cond320 = select i1 %brmerge319, i1 true, i1 %361
-  br i1 %or.cond320, label %381, label %362
-362:
-  %363 = load i64, ptr %345, align 8
-  %364 = sub i64 %320, 8
-  %365 = icmp ule i64 %363, %364
-  br i1 %365, label %381, label %366
-366:
-  %367 = load ptr, ptr %105, align 8
-  %368 = udiv i64 %320, 8
-  %369 = sub i64 %368, 1
-  %370 = getelementptr inbounds nuw i64, ptr %367, i64 %369
-  %371 = load i64, ptr %370, align 8
-  %372 = icmp ne i64 %371, 0
-  br i1 %372, label %373, label %381
-373:
-  %374 = icmp ugt i64 %320, 32
-  %375 = sub i64 %320, 24
-  %376 = select i1 %374, i64 %375, i64 8
-  %377 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %367, i64 noundef %376)
-  %378 = icmp ne i32 %377, 0
-  br i1 %378, label %379, label %381
-379:
-  %380 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
-  call void @abort()
-  unreachable
+  %353 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 15
+  %354 = load i64, ptr %353, align 8
+  %355 = icmp ugt i64 %352, %354
+  br label %356
+356:
+  %357 = phi i1 [ true, %346 ], [ %355, %350 ]
+  %358 = zext i1 %357 to i32
+  %359 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 14
+  %360 = load i64, ptr %359, align 8
+  %361 = and i64 %360, 1
+  %362 = icmp ne i64 %361, 0
+  %.not318 = xor i1 %357, true
+  %brmerge319 = select i1 %362, i1 true, i1 %.not318
+  %363 = icmp ult i64 %322, 8
+  %or.cond320 = select i1 %brmerge319, i1 true, i1 %363
+  br i1 %or.cond320, label %383, label %364
+364:
+  %365 = load i64, ptr %347, align 8
+  %366 = sub i64 %322, 8
+  %367 = icmp ule i64 %365, %366
+  br i1 %367, label %383, label %368
+368:
+  %369 = load ptr, ptr %83, align 8
+  %370 = udiv i64 %322, 8
+  %371 = sub i64 %370, 1
+  %372 = getelementptr inbounds nuw i64, ptr %369, i64 %371
+  %373 = load i64, ptr %372, align 8
+  %374 = icmp ne i64 %373, 0
+  br i1 %374, label %375, label %383
+375:
+  %376 = icmp ugt i64 %322, 32
+  %377 = sub i64 %322, 24
+  %378 = select i1 %376, i64 %377, i64 8
+  %379 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %369, i64 noundef %378)
+  %380 = icmp ne i32 %379, 0
+  br i1 %380, label %381, label %383
 381:
-  %.0 = phi i32 [ 0, %362 ], [ 0, %366 ], [ 0, %354 ], [ 1, %373 ]
-  %382 = icmp ne i32 %.0, 0
-  br i1 %382, label %447, label %383
-383:
-  %384 = load ptr, ptr %340, align 8
-  %385 = icmp ne ptr %384, null
-  br i1 %385, label %390, label %386
-386:
-  %387 = getelementptr inbounds nuw %struct.Entry, ptr %107, i32 0, i32 12
-  %388 = load i32, ptr %387, align 8
-  %389 = icmp ne i32 %388, 0
-  br i1 %389, label %390, label %408
-390:
-  %391 = load ptr, ptr %340, align 8
-  %392 = icmp ne ptr %391, null
-  br i1 %392, label %395, label %393
-393:
-  %394 = load ptr, ptr %21, align 8
-  br label %395
-395:
-  %396 = phi ptr [ %394, %393 ], [ %391, %390 ]
-  %397 = load ptr, ptr %340, align 8
-  %398 = icmp ne ptr %397, null
-  br i1 %398, label %399, label %402
-399:
-  %400 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 18
-  %401 = load i64, ptr %400, align 8
-  br label %402
-402:
-  %403 = phi i64 [ %401, %399 ], [ %320, %395 ]
-  %404 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %396, i64 noundef %403)
-  %405 = icmp ne i32 %404, 0
-  br i1 %405, label %406, label %447
-406:
-  %407 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  %382 = call i64 @write(i32 noundef 2, ptr noundef @.str.4, i64 noundef 92)
   call void @abort()
   unreachable
+383:
+  %.0 = phi i32 [ 0, %364 ], [ 0, %368 ], [ 0, %356 ], [ 1, %375 ]
+  %384 = icmp ne i32 %.0, 0
+  br i1 %384, label %449, label %385
+385:
+  %386 = load ptr, ptr %342, align 8
+  %387 = icmp ne ptr %386, null
+  br i1 %387, label %392, label %388
+388:
+  %389 = getelementptr inbounds nuw %struct.Entry, ptr %85, i32 0, i32 12
+  %390 = load i32, ptr %389, align 8
+  %391 = icmp ne i32 %390, 0
+  br i1 %391, label %392, label %410
+392:
+  %393 = load ptr, ptr %342, align 8
+  %394 = icmp ne ptr %393, null
+  br i1 %394, label %397, label %395
+395:
+  %396 = load ptr, ptr %21, align 8
+  br label %397
+397:
+  %398 = phi ptr [ %396, %395 ], [ %393, %392 ]
+  %399 = load ptr, ptr %342, align 8
+  %400 = icmp ne ptr %399, null
+  br i1 %400, label %401, label %404
+401:
+  %402 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 18
+  %403 = load i64, ptr %402, align 8
+  br label %404
+404:
+  %405 = phi i64 [ %403, %401 ], [ %322, %397 ]
+  %406 = call i32 @enzyme.heirs.has_seeds(ptr noundef %1, ptr noundef %398, i64 noundef %405)
+  %407 = icmp ne i32 %406, 0
+  br i1 %407, label %408, label %449
 408:
-  %409 = load i64, ptr %345, align 8
-  %410 = icmp ult i64 %320, %409
-  %.321 = select i1 %410, i64 %320, i64 %409
-  %411 = load ptr, ptr %3, align 8
-  store ptr %411, ptr %340, align 8
-  %412 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 22
-  store ptr %1, ptr %412, align 8
-  %413 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 18
-  store i64 %.321, ptr %413, align 8
-  store i32 1, ptr %387, align 8
-  %414 = icmp ne i32 %4, 0
-  br i1 %414, label %441, label %415
-415:
-  %416 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 16
-  %417 = load i64, ptr %416, align 8
-  %418 = icmp ne i64 %417, 0
-  br i1 %418, label %419, label %441
-419:
-  %.0296 = phi i32 [ %437, %426 ], [ 0, %415 ]
-  %.0295 = phi i64 [ %436, %426 ], [ 1, %415 ]
-  %420 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
-  %421 = load i8, ptr %420, align 4
-  %422 = zext i8 %421 to i32
-  %423 = mul nsw i32 2, %422
-  %424 = sub nsw i32 %423, 1
-  %425 = icmp slt i32 %.0296, %424
-  br i1 %425, label %426, label %438
-426:
-  %427 = mul i64 %.0295, 1099511628211
-  %428 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
-  %429 = sdiv i32 %.0296, 2
-  %430 = sext i32 %429 to i64
-  %431 = getelementptr inbounds [0 x [3 x i64]], ptr %428, i64 0, i64 %430
-  %432 = srem i32 %.0296, 2
-  %433 = sext i32 %432 to i64
-  %434 = getelementptr inbounds [3 x i64], ptr %431, i64 0, i64 %433
-  %435 = load i64, ptr %434, align 8
-  %436 = add i64 %427, %435
-  %437 = add nsw i32 %.0296, 1
-  br label %419
-438:
-  %439 = or i64 %.0295, -9223372036854775808
-  %440 = icmp ne i64 %417, %439
-  br label %441
-441:
-  %442 = phi i1 [ true, %408 ], [ false, %415 ], [ %440, %438 ]
-  %443 = zext i1 %442 to i32
-  %444 = getelementptr inbounds nuw %struct.Entry, ptr %105, i32 0, i32 13
-  store i32 %443, ptr %444, align 4
-  %445 = load ptr, ptr %3, align 8
-  %446 = load ptr, ptr %21, align 8
-  call void @enzyme.heirs.move_floats(ptr noundef %105, ptr noundef %445, ptr noundef %446)
-  br label %447
-447:
-  %.0297 = phi ptr [ null, %84 ], [ null, %96 ], [ null, %298 ], [ null, %325 ], [ null, %339 ], [ %105, %441 ], [ null, %103 ], [ null, %88 ], [ null, %297 ], [ null, %335 ], [ null, %331 ], [ null, %327 ], [ null, %381 ], [ null, %402 ]
-  ret ptr %.0297
+  %409 = call i64 @write(i32 noundef 2, ptr noundef @.str.2, i64 noundef 107)
+  call void @abort()
+  unreachable
+410:
+  %411 = load i64, ptr %347, align 8
+  %412 = icmp ult i64 %322, %411
+  %.321 = select i1 %412, i64 %322, i64 %411
+  %413 = load ptr, ptr %3, align 8
+  store ptr %413, ptr %342, align 8
+  %414 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 23
+  store ptr %1, ptr %414, align 8
+  %415 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 18
+  store i64 %.321, ptr %415, align 8
+  store i32 1, ptr %389, align 8
+  %416 = icmp ne i32 %4, 0
+  br i1 %416, label %443, label %417
+417:
+  %418 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 16
+  %419 = load i64, ptr %418, align 8
+  %420 = icmp ne i64 %419, 0
+  br i1 %420, label %421, label %443
+421:
+  %.0298 = phi i32 [ %439, %428 ], [ 0, %417 ]
+  %.0297 = phi i64 [ %438, %428 ], [ 1, %417 ]
+  %422 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 3
+  %423 = load i8, ptr %422, align 4
+  %424 = zext i8 %423 to i32
+  %425 = mul nsw i32 2, %424
+  %426 = sub nsw i32 %425, 1
+  %427 = icmp slt i32 %.0298, %426
+  br i1 %427, label %428, label %440
+428:
+  %429 = mul i64 %.0297, 1099511628211
+  %430 = getelementptr inbounds nuw %struct.Descriptor, ptr %3, i32 0, i32 4
+  %431 = sdiv i32 %.0298, 2
+  %432 = sext i32 %431 to i64
+  %433 = getelementptr inbounds [0 x [3 x i64]], ptr %430, i64 0, i64 %432
+  %434 = srem i32 %.0298, 2
+  %435 = sext i32 %434 to i64
+  %436 = getelementptr inbounds [3 x i64], ptr %433, i64 0, i64 %435
+  %437 = load i64, ptr %436, align 8
+  %438 = add i64 %429, %437
+  %439 = add nsw i32 %.0298, 1
+  br label %421
+440:
+  %441 = or i64 %.0297, -9223372036854775808
+  %442 = icmp ne i64 %419, %441
+  br label %443
+443:
+  %444 = phi i1 [ true, %410 ], [ false, %417 ], [ %442, %440 ]
+  %445 = zext i1 %444 to i32
+  %446 = getelementptr inbounds nuw %struct.Entry, ptr %83, i32 0, i32 13
+  store i32 %445, ptr %446, align 4
+  %447 = load ptr, ptr %3, align 8
+  %448 = load ptr, ptr %21, align 8
+  call void @enzyme.heirs.move_floats(ptr noundef %83, ptr noundef %447, ptr noundef %448)
+  br label %449
+449:
+  %.0299 = phi ptr [ null, %62 ], [ null, %74 ], [ null, %299 ], [ null, %327 ], [ null, %341 ], [ %83, %443 ], [ null, %81 ], [ null, %66 ], [ null, %298 ], [ null, %337 ], [ null, %333 ], [ null, %329 ], [ null, %383 ], [ null, %404 ]
+  ret ptr %.0299
 }
 define linkonce_odr void @enzyme.heirs.bequeath(ptr noundef %0) {
   %2 = load ptr, ptr %0, align 8
   br label %3
 3:
-  %.0141 = phi i64 [ 0, %1 ], [ %.1142, %52 ]
-  %.0139 = phi ptr [ %2, %1 ], [ %54, %52 ]
-  %4 = icmp ne ptr %.0139, null
-  br i1 %4, label %5, label %55
+  %.0136 = phi i64 [ 0, %1 ], [ %.1137, %41 ]
+  %.0134 = phi ptr [ %2, %1 ], [ %43, %41 ]
+  %4 = icmp ne ptr %.0134, null
+  br i1 %4, label %5, label %44
 5:
-  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 4
+  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0134, i32 0, i32 4
   %7 = load ptr, ptr %6, align 8
   %8 = icmp ne ptr %7, null
   br i1 %8, label %9, label %13
 9:
   %10 = getelementptr inbounds nuw %struct.Link, ptr %7, i32 0, i32 4
   %11 = load i64, ptr %10, align 8
-  %12 = icmp ugt i64 %11, %.0141
-  %spec.select = select i1 %12, i64 %11, i64 %.0141
+  %12 = icmp ugt i64 %11, %.0136
+  %spec.select = select i1 %12, i64 %11, i64 %.0136
   br label %13
 13:
-  %.1142 = phi i64 [ %.0141, %5 ], [ %spec.select, %9 ]
+  %.1137 = phi i64 [ %.0136, %5 ], [ %spec.select, %9 ]
   %14 = load ptr, ptr %6, align 8
   %15 = icmp ne ptr %14, null
-  br i1 %15, label %16, label %52
+  br i1 %15, label %16, label %41
 16:
   %17 = load i64, ptr %14, align 8
   %18 = icmp ne i64 %17, 0
-  br i1 %18, label %19, label %52
+  br i1 %18, label %19, label %41
 19:
-  %20 = load ptr, ptr %.0139, align 8
+  %20 = load ptr, ptr %.0134, align 8
   %21 = load volatile ptr, ptr %20, align 8
   %22 = getelementptr inbounds nuw %struct.Link, ptr %14, i32 0, i32 3
   %23 = load i64, ptr %22, align 8
   %24 = icmp ne i64 %23, 0
-  br i1 %24, label %25, label %41
+  br i1 %24, label %25, label %30
 25:
-  %26 = getelementptr inbounds ptr, ptr %20, i64 -1
+  %26 = getelementptr inbounds ptr, ptr %20, i64 1
   %27 = load volatile ptr, ptr %26, align 8
-  %28 = ptrtoint ptr %27 to i64
-  %29 = getelementptr inbounds ptr, ptr %20, i64 1
-  %30 = load volatile ptr, ptr %29, align 8
-  %31 = ptrtoint ptr %30 to i64
-  %32 = lshr i64 %28, 63
-  %33 = icmp ne i64 %32, 0
-  br i1 %33, label %37, label %34
-34:
-  %35 = load i64, ptr %22, align 8
-  %36 = mul i64 %31, %35
-  br label %37
-37:
-  %38 = load i64, ptr %22, align 8
-  %39 = mul i64 %28, %38
-  %40 = getelementptr inbounds nuw i8, ptr %21, i64 %39
-  br label %49
+  %28 = getelementptr inbounds ptr, ptr %20, i64 -1
+  %29 = load volatile ptr, ptr %28, align 8
+  br label %30
+30:
+  %31 = load i64, ptr %14, align 8
+  %32 = icmp ne i64 %31, 0
+  br i1 %32, label %33, label %38
+33:
+  %34 = getelementptr inbounds ptr, ptr %20, i64 1
+  %35 = load volatile ptr, ptr %34, align 8
+  %36 = getelementptr inbounds ptr, ptr %20, i64 2
+  %37 = load volatile ptr, ptr %36, align 8
+  br label %38
+38:
+  %.sroa.4.0 = phi ptr [ %37, %33 ], [ %21, %30 ]
+  %39 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %21)
+  %40 = getelementptr inbounds nuw %struct.Entry, ptr %39, i32 0, i32 20
+  store ptr %.sroa.4.0, ptr %40, align 8
+  br label %41
 41:
-  %42 = load i64, ptr %14, align 8
-  %43 = icmp ne i64 %42, 0
-  br i1 %43, label %44, label %49
-44:
-  %45 = getelementptr inbounds ptr, ptr %20, i64 1
-  %46 = load volatile ptr, ptr %45, align 8
-  %47 = getelementptr inbounds ptr, ptr %20, i64 2
-  %48 = load volatile ptr, ptr %47, align 8
-  br label %49
-49:
-  %.sroa.7.0 = phi ptr [ %40, %37 ], [ %48, %44 ], [ %21, %41 ]
-  %50 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %21)
-  %51 = getelementptr inbounds nuw %struct.Entry, ptr %50, i32 0, i32 19
-  store ptr %.sroa.7.0, ptr %51, align 8
-  br label %52
-52:
-  %53 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 1
-  %54 = load ptr, ptr %53, align 8
+  %42 = getelementptr inbounds nuw %struct.Entry, ptr %.0134, i32 0, i32 1
+  %43 = load ptr, ptr %42, align 8
   br label %3
-55:
-  %56 = load ptr, ptr %0, align 8
-  br label %57
+44:
+  %45 = load ptr, ptr %0, align 8
+  br label %46
+46:
+  %.0133 = phi ptr [ %45, %44 ], [ %83, %81 ]
+  %47 = icmp ne ptr %.0133, null
+  br i1 %47, label %48, label %84
+48:
+  %49 = getelementptr inbounds nuw %struct.Entry, ptr %.0133, i32 0, i32 14
+  %50 = load i64, ptr %49, align 8
+  %51 = and i64 %50, 2
+  %52 = icmp ne i64 %51, 0
+  br i1 %52, label %53, label %67
+53:
+  %54 = getelementptr inbounds nuw %struct.Entry, ptr %.0133, i32 0, i32 11
+  %55 = load i32, ptr %54, align 4
+  %56 = icmp ne i32 %55, 0
+  br i1 %56, label %57, label %67
 57:
-  %.0138 = phi ptr [ %56, %55 ], [ %94, %92 ]
-  %58 = icmp ne ptr %.0138, null
-  br i1 %58, label %59, label %95
-59:
-  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 14
-  %61 = load i64, ptr %60, align 8
-  %62 = and i64 %61, 2
-  %63 = icmp ne i64 %62, 0
-  br i1 %63, label %64, label %78
+  %58 = getelementptr inbounds nuw %struct.Entry, ptr %.0133, i32 0, i32 17
+  %59 = load i64, ptr %58, align 8
+  %60 = icmp ne i64 %59, 0
+  br i1 %60, label %64, label %61
+61:
+  %62 = load ptr, ptr %.0133, align 8
+  %63 = call i64 @malloc_usable_size(ptr noundef %62)
+  br label %64
 64:
-  %65 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 11
-  %66 = load i32, ptr %65, align 4
-  %67 = icmp ne i32 %66, 0
-  br i1 %67, label %68, label %78
-68:
-  %69 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 17
-  %70 = load i64, ptr %69, align 8
-  %71 = icmp ne i64 %70, 0
-  br i1 %71, label %75, label %72
-72:
-  %73 = load ptr, ptr %.0138, align 8
-  %74 = call i64 @malloc_usable_size(ptr noundef %73)
-  br label %75
-75:
-  %76 = phi i64 [ %74, %72 ], [ %70, %68 ]
-  %77 = and i64 %76, -8
-  br label %78
-78:
-  %79 = phi i64 [ %77, %75 ], [ 0, %64 ], [ 0, %59 ]
-  br label %80
-80:
-  %.0137 = phi i64 [ %79, %78 ], [ %91, %90 ]
-  %81 = icmp ne i64 %.0137, 0
-  br i1 %81, label %82, label %92
-82:
-  %83 = load ptr, ptr %.0138, align 8
-  %84 = getelementptr inbounds nuw i8, ptr %83, i64 %.0137
-  %85 = getelementptr inbounds i8, ptr %84, i64 -8
-  %86 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %85)
-  %87 = icmp ne ptr %86, null
-  br i1 %87, label %88, label %90
+  %65 = phi i64 [ %63, %61 ], [ %59, %57 ]
+  %66 = and i64 %65, -8
+  br label %67
+67:
+  %68 = phi i64 [ %66, %64 ], [ 0, %53 ], [ 0, %48 ]
+  br label %69
+69:
+  %.0132 = phi i64 [ %68, %67 ], [ %80, %79 ]
+  %70 = icmp ne i64 %.0132, 0
+  br i1 %70, label %71, label %81
+71:
+  %72 = load ptr, ptr %.0133, align 8
+  %73 = getelementptr inbounds nuw i8, ptr %72, i64 %.0132
+  %74 = getelementptr inbounds i8, ptr %73, i64 -8
+  %75 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %74)
+  %76 = icmp ne ptr %75, null
+  br i1 %76, label %77, label %79
+77:
+  %78 = getelementptr inbounds nuw %struct.Entry, ptr %75, i32 0, i32 8
+  store i32 1, ptr %78, align 8
+  br label %79
+79:
+  %80 = sub i64 %.0132, 8
+  br label %69
+81:
+  %82 = getelementptr inbounds nuw %struct.Entry, ptr %.0133, i32 0, i32 1
+  %83 = load ptr, ptr %82, align 8
+  br label %46
+84:
+  %.2138 = phi i64 [ %176, %175 ], [ %.0136, %46 ]
+  %.0135 = phi i32 [ %.1, %175 ], [ 0, %46 ]
+  %85 = icmp ne i64 %.2138, 0
+  br i1 %85, label %86, label %177
+86:
+  %87 = load ptr, ptr %0, align 8
+  br label %88
 88:
-  %89 = getelementptr inbounds nuw %struct.Entry, ptr %86, i32 0, i32 8
-  store i32 1, ptr %89, align 8
-  br label %90
+  %.1 = phi i32 [ %.0135, %86 ], [ %.2, %172 ]
+  %.0 = phi ptr [ %87, %86 ], [ %174, %172 ]
+  %89 = icmp ne ptr %.0, null
+  br i1 %89, label %90, label %175
 90:
-  %91 = sub i64 %.0137, 8
-  br label %80
-92:
-  %93 = getelementptr inbounds nuw %struct.Entry, ptr %.0138, i32 0, i32 1
-  %94 = load ptr, ptr %93, align 8
-  br label %57
-95:
-  %.2143 = phi i64 [ %187, %186 ], [ %.0141, %57 ]
-  %.0140 = phi i32 [ %.1, %186 ], [ 0, %57 ]
-  %96 = icmp ne i64 %.2143, 0
-  br i1 %96, label %97, label %188
-97:
-  %98 = load ptr, ptr %0, align 8
-  br label %99
-99:
-  %.1 = phi i32 [ %.0140, %97 ], [ %.2, %183 ]
-  %.0 = phi ptr [ %98, %97 ], [ %185, %183 ]
-  %100 = icmp ne ptr %.0, null
-  br i1 %100, label %101, label %186
-101:
-  %102 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 4
-  %103 = load ptr, ptr %102, align 8
-  %104 = icmp ne ptr %103, null
-  br i1 %104, label %105, label %183
+  %91 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 4
+  %92 = load ptr, ptr %91, align 8
+  %93 = icmp ne ptr %92, null
+  br i1 %93, label %94, label %172
+94:
+  %95 = getelementptr inbounds nuw %struct.Link, ptr %92, i32 0, i32 4
+  %96 = load i64, ptr %95, align 8
+  %97 = icmp eq i64 %96, %.2138
+  br i1 %97, label %98, label %172
+98:
+  %99 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
+  %100 = load i32, ptr %99, align 8
+  %101 = icmp ne i32 %100, 0
+  br i1 %101, label %172, label %102
+102:
+  %103 = load ptr, ptr %.0, align 8
+  %104 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %92, ptr noundef %103, ptr noundef %103, i32 noundef 0)
+  br label %105
 105:
-  %106 = getelementptr inbounds nuw %struct.Link, ptr %103, i32 0, i32 4
-  %107 = load i64, ptr %106, align 8
-  %108 = icmp eq i64 %107, %.2143
-  br i1 %108, label %109, label %183
-109:
-  %110 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 8
-  %111 = load i32, ptr %110, align 8
-  %112 = icmp ne i32 %111, 0
-  br i1 %112, label %183, label %113
-113:
-  %114 = load ptr, ptr %.0, align 8
-  %115 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %103, ptr noundef %114, ptr noundef %114, i32 noundef 0)
-  br label %116
-116:
-  %.0145 = phi ptr [ %115, %113 ], [ %.1146, %131 ]
-  %117 = icmp ne ptr %.0145, null
-  br i1 %117, label %118, label %179
+  %.0140 = phi ptr [ %104, %102 ], [ %.1141, %120 ]
+  %106 = icmp ne ptr %.0140, null
+  br i1 %106, label %107, label %168
+107:
+  %108 = getelementptr inbounds nuw %struct.Entry, ptr %.0140, i32 0, i32 3
+  %109 = load ptr, ptr %108, align 8
+  %110 = getelementptr inbounds nuw %struct.Entry, ptr %.0140, i32 0, i32 23
+  %111 = load ptr, ptr %110, align 8
+  %112 = getelementptr inbounds nuw %struct.Link, ptr %111, i32 0, i32 5
+  %113 = load i64, ptr %112, align 8
+  %114 = icmp ne i64 %113, 0
+  br i1 %114, label %118, label %115
+115:
+  %116 = getelementptr inbounds nuw %struct.Entry, ptr %.0140, i32 0, i32 18
+  %117 = load i64, ptr %116, align 8
+  br label %118
 118:
-  %119 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 3
-  %120 = load ptr, ptr %119, align 8
-  %121 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 22
-  %122 = load ptr, ptr %121, align 8
-  %123 = getelementptr inbounds nuw %struct.Link, ptr %122, i32 0, i32 5
-  %124 = load i64, ptr %123, align 8
-  %125 = icmp ne i64 %124, 0
-  br i1 %125, label %129, label %126
-126:
-  %127 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 18
-  %128 = load i64, ptr %127, align 8
-  br label %129
-129:
-  %130 = phi i64 [ %128, %126 ], [ %124, %118 ]
-  br label %131
-131:
-  %.0148 = phi i64 [ 0, %129 ], [ %178, %177 ]
-  %.1146 = phi ptr [ %120, %129 ], [ %.2147, %177 ]
-  %132 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 18
-  %133 = load i64, ptr %132, align 8
-  %134 = icmp ult i64 %.0148, %133
-  br i1 %134, label %135, label %116
-135:
-  %136 = load ptr, ptr %121, align 8
-  %137 = getelementptr inbounds nuw %struct.Link, ptr %136, i32 0, i32 7
-  br label %138
-138:
-  %.0149 = phi ptr [ %137, %135 ], [ %176, %175 ]
-  %.2147 = phi ptr [ %.1146, %135 ], [ %.3, %175 ]
-  %139 = load ptr, ptr %121, align 8
-  %140 = getelementptr inbounds nuw %struct.Link, ptr %139, i32 0, i32 7
-  %141 = getelementptr inbounds nuw %struct.Link, ptr %139, i32 0, i32 6
-  %142 = load i64, ptr %141, align 8
-  %143 = getelementptr inbounds nuw %struct.Run, ptr %140, i64 %142
-  %144 = icmp ult ptr %.0149, %143
-  br i1 %144, label %145, label %177
-145:
-  %146 = load i64, ptr %.0149, align 8
-  %147 = add i64 %.0148, %146
-  %148 = getelementptr inbounds nuw %struct.Run, ptr %.0149, i32 0, i32 1
-  %149 = load i64, ptr %148, align 8
-  %150 = load i64, ptr %132, align 8
-  %151 = icmp ult i64 %147, %150
-  %. = select i1 %151, i64 %147, i64 %150
-  %152 = sub i64 %150, %.
-  %153 = icmp ult i64 %149, %152
-  %154 = select i1 %153, i64 %149, i64 %152
-  br label %155
-155:
-  %.0150 = phi i64 [ %154, %145 ], [ 0, %174 ]
-  %.3 = phi ptr [ %.2147, %145 ], [ %.4, %174 ]
-  %156 = icmp ne i64 %.0150, 0
-  br i1 %156, label %157, label %175
-157:
-  %158 = getelementptr inbounds nuw %struct.Run, ptr %.0149, i32 0, i32 3
-  %159 = load ptr, ptr %158, align 8
-  %160 = icmp eq ptr %159, null
-  %161 = icmp ult i64 %.0150, 8
-  %or.cond = or i1 %160, %161
-  br i1 %or.cond, label %174, label %162
-162:
-  %163 = load ptr, ptr %.0145, align 8
-  %164 = getelementptr inbounds nuw i8, ptr %163, i64 %147
-  %165 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 21
-  %166 = load ptr, ptr %165, align 8
-  %167 = getelementptr inbounds nuw i8, ptr %166, i64 %147
-  %168 = getelementptr inbounds nuw %struct.Entry, ptr %.0145, i32 0, i32 13
-  %169 = load i32, ptr %168, align 4
-  %170 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %159, ptr noundef %164, ptr noundef %167, i32 noundef %169)
-  %171 = icmp ne ptr %170, null
-  br i1 %171, label %172, label %174
+  %119 = phi i64 [ %117, %115 ], [ %113, %107 ]
+  br label %120
+120:
+  %.0143 = phi i64 [ 0, %118 ], [ %167, %166 ]
+  %.1141 = phi ptr [ %109, %118 ], [ %.2142, %166 ]
+  %121 = getelementptr inbounds nuw %struct.Entry, ptr %.0140, i32 0, i32 18
+  %122 = load i64, ptr %121, align 8
+  %123 = icmp ult i64 %.0143, %122
+  br i1 %123, label %124, label %105
+124:
+  %125 = load ptr, ptr %110, align 8
+  %126 = getelementptr inbounds nuw %struct.Link, ptr %125, i32 0, i32 7
+  br label %127
+127:
+  %.0144 = phi ptr [ %126, %124 ], [ %165, %164 ]
+  %.2142 = phi ptr [ %.1141, %124 ], [ %.3, %164 ]
+  %128 = load ptr, ptr %110, align 8
+  %129 = getelementptr inbounds nuw %struct.Link, ptr %128, i32 0, i32 7
+  %130 = getelementptr inbounds nuw %struct.Link, ptr %128, i32 0, i32 6
+  %131 = load i64, ptr %130, align 8
+  %132 = getelementptr inbounds nuw %struct.Run, ptr %129, i64 %131
+  %133 = icmp ult ptr %.0144, %132
+  br i1 %133, label %134, label %166
+134:
+  %135 = load i64, ptr %.0144, align 8
+  %136 = add i64 %.0143, %135
+  %137 = getelementptr inbounds nuw %struct.Run, ptr %.0144, i32 0, i32 1
+  %138 = load i64, ptr %137, align 8
+  %139 = load i64, ptr %121, align 8
+  %140 = icmp ult i64 %136, %139
+  %. = select i1 %140, i64 %136, i64 %139
+  %141 = sub i64 %139, %.
+  %142 = icmp ult i64 %138, %141
+  %143 = select i1 %142, i64 %138, i64 %141
+  br label %144
+144:
+  %.0145 = phi i64 [ %143, %134 ], [ 0, %163 ]
+  %.3 = phi ptr [ %.2142, %134 ], [ %.4, %163 ]
+  %145 = icmp ne i64 %.0145, 0
+  br i1 %145, label %146, label %164
+146:
+  %147 = getelementptr inbounds nuw %struct.Run, ptr %.0144, i32 0, i32 3
+  %148 = load ptr, ptr %147, align 8
+  %149 = icmp eq ptr %148, null
+  %150 = icmp ult i64 %.0145, 8
+  %or.cond = or i1 %149, %150
+  br i1 %or.cond, label %163, label %151
+151:
+  %152 = load ptr, ptr %.0140, align 8
+  %153 = getelementptr inbounds nuw i8, ptr %152, i64 %136
+  %154 = getelementptr inbounds nuw %struct.Entry, ptr %.0140, i32 0, i32 22
+  %155 = load ptr, ptr %154, align 8
+  %156 = getelementptr inbounds nuw i8, ptr %155, i64 %136
+  %157 = getelementptr inbounds nuw %struct.Entry, ptr %.0140, i32 0, i32 13
+  %158 = load i32, ptr %157, align 4
+  %159 = call ptr @enzyme.heirs.follow(ptr noundef %0, ptr noundef %148, ptr noundef %153, ptr noundef %156, i32 noundef %158)
+  %160 = icmp ne ptr %159, null
+  br i1 %160, label %161, label %163
+161:
+  %162 = getelementptr inbounds nuw %struct.Entry, ptr %159, i32 0, i32 3
+  store ptr %.3, ptr %162, align 8
+  br label %163
+163:
+  %.4 = phi ptr [ %.3, %146 ], [ %159, %161 ], [ %.3, %151 ]
+  br label %144
+164:
+  %165 = getelementptr inbounds nuw %struct.Run, ptr %.0144, i32 1
+  br label %127
+166:
+  %167 = add i64 %.0143, %119
+  br label %120
+168:
+  %169 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
+  %170 = load i32, ptr %169, align 4
+  %171 = or i32 %.1, %170
+  br label %172
 172:
-  %173 = getelementptr inbounds nuw %struct.Entry, ptr %170, i32 0, i32 3
-  store ptr %.3, ptr %173, align 8
-  br label %174
-174:
-  %.4 = phi ptr [ %.3, %157 ], [ %170, %172 ], [ %.3, %162 ]
-  br label %155
+  %.2 = phi i32 [ %.1, %98 ], [ %171, %168 ], [ %.1, %94 ], [ %.1, %90 ]
+  %173 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %174 = load ptr, ptr %173, align 8
+  br label %88
 175:
-  %176 = getelementptr inbounds nuw %struct.Run, ptr %.0149, i32 1
-  br label %138
+  %176 = add i64 %.2138, -1
+  br label %84
 177:
-  %178 = add i64 %.0148, %130
-  br label %131
+  %178 = icmp ne i32 %.0135, 0
+  br i1 %178, label %179, label %241
 179:
-  %180 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 9
-  %181 = load i32, ptr %180, align 4
-  %182 = or i32 %.1, %181
-  br label %183
+  %180 = load ptr, ptr %0, align 8
+  br label %181
+181:
+  %.0131 = phi ptr [ %180, %179 ], [ %201, %199 ]
+  %182 = icmp ne ptr %.0131, null
+  br i1 %182, label %183, label %202
 183:
-  %.2 = phi i32 [ %.1, %109 ], [ %182, %179 ], [ %.1, %105 ], [ %.1, %101 ]
-  %184 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 1
+  %184 = getelementptr inbounds nuw %struct.Entry, ptr %.0131, i32 0, i32 4
   %185 = load ptr, ptr %184, align 8
-  br label %99
-186:
-  %187 = add i64 %.2143, -1
-  br label %95
-188:
-  %189 = icmp ne i32 %.0140, 0
-  br i1 %189, label %190, label %252
-190:
-  %191 = load ptr, ptr %0, align 8
-  br label %192
-192:
-  %.0136 = phi ptr [ %191, %190 ], [ %212, %210 ]
-  %193 = icmp ne ptr %.0136, null
-  br i1 %193, label %194, label %213
-194:
-  %195 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 4
-  %196 = load ptr, ptr %195, align 8
-  %197 = icmp ne ptr %196, null
-  br i1 %197, label %198, label %210
-198:
-  %199 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 8
-  %200 = load i32, ptr %199, align 8
-  %201 = icmp ne i32 %200, 0
-  br i1 %201, label %210, label %202
+  %186 = icmp ne ptr %185, null
+  br i1 %186, label %187, label %199
+187:
+  %188 = getelementptr inbounds nuw %struct.Entry, ptr %.0131, i32 0, i32 8
+  %189 = load i32, ptr %188, align 8
+  %190 = icmp ne i32 %189, 0
+  br i1 %190, label %199, label %191
+191:
+  %192 = getelementptr inbounds nuw %struct.Entry, ptr %.0131, i32 0, i32 5
+  %193 = load ptr, ptr %192, align 8
+  %194 = icmp ne ptr %193, null
+  br i1 %194, label %195, label %199
+195:
+  %196 = load ptr, ptr %.0131, align 8
+  %197 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %193)
+  %198 = getelementptr inbounds nuw %struct.Entry, ptr %197, i32 0, i32 21
+  store ptr %196, ptr %198, align 8
+  br label %199
+199:
+  %200 = getelementptr inbounds nuw %struct.Entry, ptr %.0131, i32 0, i32 1
+  %201 = load ptr, ptr %200, align 8
+  br label %181
 202:
-  %203 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 5
-  %204 = load ptr, ptr %203, align 8
-  %205 = icmp ne ptr %204, null
-  br i1 %205, label %206, label %210
+  %203 = load ptr, ptr %0, align 8
+  br label %204
+204:
+  %.0139 = phi ptr [ %203, %202 ], [ %240, %238 ]
+  %205 = icmp ne ptr %.0139, null
+  br i1 %205, label %206, label %241
 206:
-  %207 = load ptr, ptr %.0136, align 8
-  %208 = call ptr @enzyme.heirs.enter(ptr noundef %0, ptr noundef %204)
-  %209 = getelementptr inbounds nuw %struct.Entry, ptr %208, i32 0, i32 20
-  store ptr %207, ptr %209, align 8
-  br label %210
+  %207 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 9
+  %208 = load i32, ptr %207, align 4
+  %209 = icmp ne i32 %208, 0
+  br i1 %209, label %210, label %214
 210:
-  %211 = getelementptr inbounds nuw %struct.Entry, ptr %.0136, i32 0, i32 1
+  %211 = load ptr, ptr %.0139, align 8
   %212 = load ptr, ptr %211, align 8
-  br label %192
-213:
-  %214 = load ptr, ptr %0, align 8
-  br label %215
-215:
-  %.0144 = phi ptr [ %214, %213 ], [ %251, %249 ]
-  %216 = icmp ne ptr %.0144, null
-  br i1 %216, label %217, label %252
+  %213 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %212)
+  br label %214
+214:
+  %215 = phi ptr [ %213, %210 ], [ null, %206 ]
+  %216 = icmp ne ptr %215, null
+  br i1 %216, label %217, label %226
 217:
-  %218 = getelementptr inbounds nuw %struct.Entry, ptr %.0144, i32 0, i32 9
-  %219 = load i32, ptr %218, align 4
-  %220 = icmp ne i32 %219, 0
-  br i1 %220, label %221, label %225
+  %218 = getelementptr inbounds nuw %struct.Entry, ptr %215, i32 0, i32 21
+  %219 = load ptr, ptr %218, align 8
+  %220 = icmp ne ptr %219, null
+  br i1 %220, label %221, label %226
 221:
-  %222 = load ptr, ptr %.0144, align 8
-  %223 = load ptr, ptr %222, align 8
-  %224 = call ptr @enzyme.heirs.find(ptr noundef %0, ptr noundef %223)
-  br label %225
-225:
-  %226 = phi ptr [ %224, %221 ], [ null, %217 ]
-  %227 = icmp ne ptr %226, null
-  br i1 %227, label %228, label %237
-228:
-  %229 = getelementptr inbounds nuw %struct.Entry, ptr %226, i32 0, i32 20
-  %230 = load ptr, ptr %229, align 8
-  %231 = icmp ne ptr %230, null
-  br i1 %231, label %232, label %237
-232:
-  %233 = load ptr, ptr %.0144, align 8
-  %234 = ptrtoint ptr %230 to i64
-  %235 = ptrtoint ptr %233 to i64
-  %236 = sub i64 %234, %235
-  br label %237
-237:
-  %238 = phi i64 [ %236, %232 ], [ 0, %228 ], [ 0, %225 ]
-  %239 = icmp ne i64 %238, 0
-  br i1 %239, label %240, label %249
-240:
-  %241 = getelementptr inbounds nuw %struct.Entry, ptr %.0144, i32 0, i32 7
-  %242 = load i64, ptr %241, align 8
-  %243 = icmp ne i64 %242, 0
-  br i1 %243, label %244, label %247
-244:
-  %245 = srem i64 %238, %242
-  %246 = icmp ne i64 %245, 0
-  br i1 %246, label %247, label %249
-247:
-  %248 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
+  %222 = load ptr, ptr %.0139, align 8
+  %223 = ptrtoint ptr %219 to i64
+  %224 = ptrtoint ptr %222 to i64
+  %225 = sub i64 %223, %224
+  br label %226
+226:
+  %227 = phi i64 [ %225, %221 ], [ 0, %217 ], [ 0, %214 ]
+  %228 = icmp ne i64 %227, 0
+  br i1 %228, label %229, label %238
+229:
+  %230 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 7
+  %231 = load i64, ptr %230, align 8
+  %232 = icmp ne i64 %231, 0
+  br i1 %232, label %233, label %236
+233:
+  %234 = srem i64 %227, %231
+  %235 = icmp ne i64 %234, 0
+  br i1 %235, label %236, label %238
+236:
+  %237 = call i64 @write(i32 noundef 2, ptr noundef @.str.5, i64 noundef 129)
   call void @abort()
   unreachable
-249:
-  %250 = getelementptr inbounds nuw %struct.Entry, ptr %.0144, i32 0, i32 1
-  %251 = load ptr, ptr %250, align 8
-  br label %215
-252:
+238:
+  %239 = getelementptr inbounds nuw %struct.Entry, ptr %.0139, i32 0, i32 1
+  %240 = load ptr, ptr %239, align 8
+  br label %204
+241:
   ret void
 }
 define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
@@ -1650,7 +1650,7 @@ define linkonce_odr void @enzyme.heirs.suspend(ptr noundef %0, ptr noundef %1) {
   %13 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 2
   store ptr %1, ptr %13, align 8
   %14 = call ptr @enzyme.heirs.enter(ptr noundef getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), ptr noundef %1)
-  %15 = getelementptr inbounds nuw %struct.Entry, ptr %14, i32 0, i32 24
+  %15 = getelementptr inbounds nuw %struct.Entry, ptr %14, i32 0, i32 25
   %16 = load ptr, ptr %15, align 8
   store ptr %16, ptr %3, align 8
   %17 = icmp ne ptr %16, null
@@ -1678,7 +1678,7 @@ define linkonce_odr void @enzyme.heirs.resume(ptr noundef %0) {
   %7 = icmp ne ptr %.0, null
   br i1 %7, label %8, label %17
 8:
-  %9 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 21
+  %9 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 22
   %10 = load ptr, ptr %9, align 8
   %11 = icmp ne ptr %10, null
   br i1 %11, label %12, label %14
@@ -1701,7 +1701,7 @@ define linkonce_odr void @enzyme.heirs.deliver(ptr noundef %0) {
   %4 = icmp ne ptr %.0, null
   br i1 %4, label %5, label %14
 5:
-  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 21
+  %6 = getelementptr inbounds nuw %struct.Entry, ptr %.0, i32 0, i32 22
   %7 = load ptr, ptr %6, align 8
   %8 = icmp ne ptr %7, null
   br i1 %8, label %9, label %11
@@ -1738,12 +1738,12 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   %10 = icmp ne ptr %9, null
   br i1 %10, label %11, label %15
 11:
-  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 20
+  %12 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 21
   %13 = load ptr, ptr %12, align 8
   %14 = icmp ne ptr %13, null
   br i1 %14, label %15, label %23
 15:
-  %16 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
+  %16 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 24
   %17 = load ptr, ptr %16, align 8
   %18 = load ptr, ptr %0, align 8
   %19 = getelementptr inbounds nuw %struct.Disposal, ptr %16, i32 0, i32 1
@@ -1755,7 +1755,7 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
 23:
   br i1 %10, label %24, label %72
 24:
-  %25 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 20
+  %25 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 21
   %26 = load ptr, ptr %25, align 8
   %27 = icmp ne ptr %26, null
   br i1 %27, label %28, label %36
@@ -1774,17 +1774,17 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
 36:
   %37 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 11
   store i32 1, ptr %37, align 4
-  %38 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
+  %38 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
   %39 = load ptr, ptr %38, align 8
-  %40 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 22
+  %40 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 23
   store ptr %39, ptr %40, align 8
   %41 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 18
   %42 = load i64, ptr %41, align 8
   %43 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 18
   store i64 %42, ptr %43, align 8
-  %44 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 23
+  %44 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 24
   %45 = load ptr, ptr %44, align 8
-  %46 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 23
+  %46 = getelementptr inbounds nuw %struct.Entry, ptr %9, i32 0, i32 24
   store ptr %45, ptr %46, align 8
   br label %47
 47:
@@ -1809,9 +1809,9 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   %61 = load i32, ptr %60, align 4
   %62 = or i32 %61, %59
   store i32 %62, ptr %60, align 4
-  %63 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 21
+  %63 = getelementptr inbounds nuw %struct.Entry, ptr %0, i32 0, i32 22
   %64 = load ptr, ptr %63, align 8
-  %65 = getelementptr inbounds nuw %struct.Entry, ptr %.041, i32 0, i32 21
+  %65 = getelementptr inbounds nuw %struct.Entry, ptr %.041, i32 0, i32 22
   store ptr %64, ptr %65, align 8
   %66 = icmp ne ptr %64, null
   br i1 %66, label %67, label %72
@@ -1819,7 +1819,7 @@ define linkonce_odr void @enzyme.heirs.dispose(ptr noundef %0, ptr noundef %1) {
   %68 = load ptr, ptr %.041, align 8
   %69 = getelementptr inbounds nuw %struct.Step, ptr %1, i32 0, i32 3
   %70 = call ptr @enzyme.heirs.enter(ptr noundef %69, ptr noundef %64)
-  %71 = getelementptr inbounds nuw %struct.Entry, ptr %70, i32 0, i32 20
+  %71 = getelementptr inbounds nuw %struct.Entry, ptr %70, i32 0, i32 21
   store ptr %68, ptr %71, align 8
   br label %72
 72:
@@ -1856,7 +1856,7 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   %21 = getelementptr inbounds nuw %struct.Step, ptr %3, i32 0, i32 2
   %22 = load ptr, ptr %21, align 8
   %23 = call ptr @enzyme.heirs.find(ptr noundef getelementptr inbounds nuw (%struct.anon, ptr @enzyme.heirs.steps, i32 0, i32 2), ptr noundef %22)
-  %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 24
+  %24 = getelementptr inbounds nuw %struct.Entry, ptr %23, i32 0, i32 25
   store ptr %9, ptr %24, align 8
   br label %25
 25:
@@ -1896,7 +1896,7 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
 42:
   br i1 %4, label %43, label %50
 43:
-  %44 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 21
+  %44 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 22
   %45 = load ptr, ptr %44, align 8
   %46 = icmp ne ptr %45, null
   br i1 %46, label %47, label %50
@@ -1914,9 +1914,9 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   %56 = icmp ne i32 %55, 0
   br i1 %56, label %57, label %66
 57:
-  %58 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 21
+  %58 = getelementptr inbounds nuw %struct.Entry, ptr %51, i32 0, i32 22
   %59 = load ptr, ptr %58, align 8
-  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 21
+  %60 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 22
   store ptr %59, ptr %60, align 8
   %61 = getelementptr inbounds nuw %struct.Entry, ptr %.080, i32 0, i32 18
   %62 = load i64, ptr %61, align 8
@@ -2027,4 +2027,3 @@ define linkonce_odr void @enzyme.heirs.release(ptr noundef %0) {
   ret void
 }
 declare ptr @calloc(i64 noundef, i64 noundef)
-declare i64 @malloc_usable_size(ptr noundef)

@@ -29,15 +29,16 @@ typedef struct {
 
 // A kind of pointer, and what it leads to. A vector's is followed by its end and the end of its capacity. Unless
 // that `is_sure`, only the size with which its block is freed confirms it. In a union it may be a float instead.
-// Rust's has the size of an `element`, and lies between its capacity and its length.
+// That of Rust's `Vec` `is_counted`: it lies between a capacity and a length.
 struct Link {
-    size_t is_vector, is_sure, is_union, element, height, period, count;
+    size_t is_vector, is_sure, is_union, is_counted, height, period, count;
     Run runs[];
 };
 
-// A pointer, and for a vector its two ends.
+// A pointer, and for a vector its two ends. A `Vec` has numbers of elements instead.
 typedef struct {
     char *start, *end, *limit;
+    size_t length, capacity;
 } Ends;
 
 // What is known of an address as the place of a pointer, and as the start of a block.
@@ -55,7 +56,8 @@ typedef struct Entry {
     size_t traits;
     // The log's count at the birth or the death, and a digest of a Fortran array's bounds other than the last.
     size_t time, shape;
-    size_t bytes, inherited;
+    // The size of an `element` is known once a `Vec` has asked whether this block has room.
+    size_t bytes, inherited, element;
     char *capacity, *holder, *heir;
     const Link *contents;
     Disposal disposal;
@@ -105,14 +107,9 @@ HELPER int is_no_float(const char *place, size_t bytes) {
 HELPER void read_ends(const Link *link, char *place, Ends *ends) {
     char *volatile *words = (char **)place;
     ends->start = ends->end = ends->limit = words[0];
-    if (link->element) {
-        size_t capacity = (size_t)words[-1], length = (size_t)words[1];
-        // An enum keeps its other variants in the capacities that cannot be.
-        ends->end = capacity >> 63 ? (char *)-1 : ends->start + length * link->element;
-        ends->limit = ends->start + capacity * link->element;
-    } else if (link->is_vector) {
-        ends->end = words[1], ends->limit = words[2];
-    }
+    ends->length = 1, ends->capacity = 0;
+    if (link->is_counted) ends->length = (size_t)words[1], ends->capacity = (size_t)words[-1];
+    if (link->is_vector) ends->end = words[1], ends->limit = words[2];
 }
 
 HELPER Entry **bucket(Log *log, char *address) {
@@ -148,7 +145,7 @@ void born(Log *log, char *block, size_t bytes) {
 }
 
 // Only if a block `MAY_GROW` has the user been told that its spare bytes count as seeds.
-enum { MAY_GROW = 1, HAS_POINTERS = 2 };
+enum { MAY_GROW = 1, HAS_POINTERS = 2, IS_FROM_MALLOC = 4 };
 
 // Takes over freeing the block. `bytes` is 0 if the program does not say.
 void dead(Log *, char *, size_t, size_t, void (*)(char *, size_t, size_t), size_t, size_t) SHARED("dead");
@@ -157,8 +154,12 @@ void dead(Log *log, char *block, size_t bytes, size_t traits, void (*call)(char 
     Entry *entry = enter(log, block);
     entry->is_dead = block != 0, entry->traits = traits, entry->time = log->count;
     entry->disposal.call = call, entry->disposal.words[0] = first, entry->disposal.words[1] = second;
-    if (bytes) entry->bytes = bytes;
+    // A shadow that is a clone has no room to spare.
+    if (bytes) entry->bytes = block && traits & IS_FROM_MALLOC ? least(bytes, malloc_usable_size(block)) : bytes;
 }
+
+void reserving(Log *, char *volatile *, size_t) SHARED("reserving");
+void reserving(Log *log, char *volatile *place, size_t element) { enter(log, *place)->element = element; }
 
 HELPER size_t shape_of(const Descriptor *array) {
     size_t digest = 1;

@@ -11,6 +11,8 @@ pub(crate) struct Traits {
     /// Whether a larger block takes all of its bytes for seeds.
     pub may_grow: bool,
     pub has_pointers: bool,
+    /// Whether `malloc_usable_size` may be asked, though the size is given.
+    pub is_from_malloc: bool,
 }
 
 /// The address of C's `Log`, in the tape's state.
@@ -41,7 +43,11 @@ impl Log {
         let known = [
             arguments[0],
             bytes.unwrap_or(b.i64(0)),
-            b.i64(i64::from(traits.may_grow) | i64::from(traits.has_pointers) << 1),
+            b.i64(
+                i64::from(traits.may_grow)
+                    | i64::from(traits.has_pointers) << 1
+                    | i64::from(traits.is_from_malloc) << 2,
+            ),
             call.value(),
         ];
         self.call(b, "dead", &[&known[..], &words].concat());
@@ -50,6 +56,11 @@ impl Log {
     /// Takes the size of a block from its Fortran descriptor.
     pub fn described(self, b: &Builder, shadow: Value, descriptor: Value) {
         self.call(b, "described", &[shadow, descriptor]);
+    }
+
+    /// `place` is that of the pointer in the shadow of a `Vec`.
+    pub fn reserving(self, b: &Builder, place: Value, element: u64) {
+        self.call(b, "reserving", &[place, b.i64(element as i64)]);
     }
 
     /// `places` are those of the first pointer, in the shadow and in the program's memory. `link` is C's `Link`.

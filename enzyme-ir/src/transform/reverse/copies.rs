@@ -4,7 +4,6 @@ use super::draft::Draft;
 use crate::analysis::cells::{self, Field, Layout, Mix};
 use crate::analysis::externals::External;
 use crate::analysis::threads::Update;
-use crate::analysis::untyped::Words;
 use crate::llvm::{Builder, IntPredicate, Op, Value};
 use crate::transform::ranges::Range;
 use crate::transform::sweep::Access;
@@ -23,9 +22,9 @@ impl Draft<'_, '_> {
             let left = if field.is_union_of_words() { unions::spent(b, old) } else { old.ty().zero() };
             b.store(left, old.operand(0)).aligned(1);
         };
-        let words = self.sweep.analysis.untyped_words(call).and_then(Words::precision);
+        let words = self.sweep.analysis.untyped_words(call);
         let clear = || match keeps_addresses {
-            _ if let Some(precision) = words => untyped::move_back(b, precision, shadow, None, bytes),
+            _ if let Some(words) = words => untyped::move_back(b, words, shadow, None, bytes),
             true => range.for_each(b, b.bool(false), |field| field.real.is_some(), &spend),
             false => range.clear_floats(b, shadow),
         };
@@ -33,7 +32,7 @@ impl Draft<'_, '_> {
             let Some(from) = from else { return clear() };
             from.is_constant.into_iter().for_each(|is_constant| b.when(is_constant, clear));
             from.unless_constant(b, || match words {
-                Some(precision) => untyped::move_back(b, precision, shadow, Some(from.shadows[lane]), bytes),
+                Some(words) => untyped::move_back(b, words, shadow, Some(from.shadows[lane]), bytes),
                 None => self.add_range(call, &layout, [shadow, from.shadows[lane]], bytes),
             });
         });

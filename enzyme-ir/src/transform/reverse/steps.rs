@@ -9,6 +9,7 @@ use crate::llvm::{Function, Op, Precision, RealPredicate, Value};
 use crate::plan::Site;
 use crate::plan::masks::Masks;
 use crate::transform::calls::refusal;
+use crate::transform::ranges::Range;
 use crate::transform::sweep::{Access, Step};
 use crate::transform::{bits, unions, unpack};
 
@@ -74,6 +75,12 @@ impl Draft<'_, '_> {
                 self.clear_addresses(&to, &addresses);
                 lanes.for_each(|lane| self.move_back(instruction, &to, from.as_ref(), bytes, lane))
             }),
+            Step::Zeroed { shadows, bytes } => {
+                let layout = analysis.cells.behind(instruction, None);
+                shadows
+                    .into_iter()
+                    .for_each(|start| Range { layout: &layout, start, bytes }.clear_floats(&self.b, start));
+            }
             Step::Call(callee, arguments) => {
                 let reverse = reverses[callee.0].expect("calls without a reverse sweep were dropped");
                 let call = self.call_reverse(instruction, callee, reverse, &seeds, &mut terms);
