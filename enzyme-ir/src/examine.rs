@@ -24,8 +24,13 @@ pub(crate) fn examine<'r>(
     rules: &'r Rules,
     survey: &Survey,
 ) -> Result<Examined<'r>, Error> {
-    let task = Task { function, request, rules, survey, keeps_arrays_apart: false };
-    let folded = task.examine()?;
+    let mut task = Task { function, request, rules, survey, keeps_arrays_apart: false, owns_text: false };
+    let mut folded = task.examine()?;
+    // Most formatted text is only printed, and needs no shadow.
+    if !folded.findings.errors.is_empty() && folded.analysis.formatted_strings().next().is_some() {
+        task.owns_text = true;
+        folded = task.examine()?;
+    }
     let flaws = folded.flaws();
     if !flaws.has_doubts && flaws.blurred_integers == 0 && !folded.may_warn_of_fold() {
         return Ok(folded);
@@ -51,6 +56,7 @@ struct Task<'r, 's> {
     rules: &'r Rules,
     survey: &'s Survey,
     keeps_arrays_apart: bool,
+    owns_text: bool,
 }
 
 impl<'r> Task<'r, '_> {
@@ -100,8 +106,8 @@ impl<'r> Examined<'r> {
     }
 
     fn new(task: Task<'r, '_>, records: Option<Rc<Records>>) -> Result<Self, Error> {
-        let Task { function, request, rules, survey, keeps_arrays_apart } = task;
-        let mut prepared = Prepared::new(function, request, rules, survey, records);
+        let Task { function, request, rules, survey, keeps_arrays_apart, owns_text } = task;
+        let mut prepared = Prepared::new(function, request, rules, survey, records, owns_text);
         prepared.keeps_arrays_apart = keeps_arrays_apart;
         let mut analysis = analyse_unboxed(&mut prepared, request, rules)?;
         let spans = analysis.spans();

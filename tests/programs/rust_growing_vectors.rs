@@ -50,6 +50,47 @@ fn stacked(rows: &mut Vec<Vec<f64>>) {
     rows[0][1] *= corner;
 }
 
+#[inline(never)]
+fn overwritten(row: &Vec<f64>, rows: &mut Vec<Vec<f64>>) {
+    for old in rows {
+        old.clear();
+        old.extend_from_slice(row);
+    }
+}
+
+/// Both variants keep their `Vec` in one place, and only one grows.
+enum Series {
+    Points(Vec<[f64; 4]>),
+    Values(Vec<f64>),
+}
+
+#[inline(never)]
+fn changed(series: &mut Series) {
+    match series {
+        Series::Points(all) => all.push([all[0][0]; 4]),
+        Series::Values(all) => all[0] *= all.pop().unwrap(),
+    }
+}
+
+/// The capacity of `Nodal` lies over a float and a pointer.
+enum Field {
+    Uniform(f64),
+    Nodal(Vec<f64>),
+    Sparse { at: Vec<usize>, values: Vec<f64> },
+}
+
+#[inline(never)]
+fn refined(field: &mut Field) {
+    match field {
+        Field::Uniform(value) => *value *= *value,
+        Field::Nodal(all) => all.push(all[0] * all[1]),
+        Field::Sparse { at, values } => {
+            at.push(1);
+            values.push(values[0]);
+        }
+    }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
     for capacity in [2, 3, 8] {
@@ -75,6 +116,18 @@ extern "C" fn main() -> i32 {
         let (mut x, mut dx) = (rows([2.0, 3.0]), rows([0.0, 1.0]));
         unsafe { __enzyme_autodiff(stacked as *const (), &mut x, &mut dx) };
         assert_eq!(dx, [vec![12.0, 4.0, 0.0], vec![0.0; 2]]);
+
+        let (row, mut d_row, mut x, mut dx) = (vec![2.0; 3], vec![0.0; 3], rows([0.0; 2]), rows([1.0, 2.0]));
+        unsafe { __enzyme_autodiff(overwritten as *const (), &row, &mut d_row, &mut x, &mut dx) };
+        assert_eq!(d_row, [1.0, 2.0, 0.0]);
+
+        let [mut x, mut dx] = [[2.0, 3.0], [1.0, 0.0]].map(|all| Series::Values(roomy(&all, 0.5, capacity)));
+        unsafe { __enzyme_autodiff(changed as *const (), &mut x, &mut dx) };
+        assert!(matches!(dx, Series::Values(all) if all == [3.0]));
+
+        let [mut x, mut dx] = [[2.0, 3.0], [1.0, 0.0]].map(|all| Field::Nodal(roomy(&all, 0.5, capacity)));
+        unsafe { __enzyme_fwddiff(refined as *const (), &mut x, &mut dx) };
+        assert!(matches!(dx, Field::Nodal(all) if all == [1.0, 0.0, 3.0] && black_box(all.capacity()) >= 3));
     }
     0
 }

@@ -1,4 +1,5 @@
 // warning: a queue of a duplicated argument may move on
+// aborts: both fit
 // aborts: a `VecDeque` and its shadow lie differently
 use std::collections::VecDeque;
 
@@ -13,11 +14,30 @@ fn step(window: &mut VecDeque<f64>) {
     window.push_back(oldest * window[0]);
 }
 
+/// It has a length before a pointer and a head behind it, but is no `VecDeque`.
+struct Filter {
+    taps: Vec<f64>,
+    gain: Box<f64>,
+    head: usize,
+}
+
+#[inline(never)]
+fn apply(filter: &mut Filter) {
+    let at = filter.head + std::hint::black_box(1);
+    *filter.gain *= filter.taps[if at >= filter.taps.len() { at - filter.taps.len() } else { at }];
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
+    let mut filter = Filter { taps: vec![3.0, 4.0], gain: Box::new(2.0), head: 1 };
+    let mut slope = Filter { taps: vec![0.0; 2], gain: Box::new(1.0), head: 0 };
+    unsafe { __enzyme_fwddiff(apply as *const (), &mut filter, &mut slope) };
+    assert_eq!(*slope.gain, 3.0);
+
     let (mut window, mut shadow) = (VecDeque::from(vec![2.0, 3.0, 4.0]), VecDeque::from(vec![1.0, 0.0, 0.0]));
     unsafe { __enzyme_fwddiff(step as *const (), &mut window, &mut shadow) };
     assert_eq!(shadow, [0.0, 0.0, 3.0]);
+    eprintln!("both fit");
     // A clone begins at the start of its block.
     let mut shadow = shadow.clone();
     unsafe { __enzyme_autodiff(step as *const (), &mut window, &mut shadow) };

@@ -1,5 +1,5 @@
 // valgrind
-// Members of the caller's that are cloned and never used have no type in the IR.
+// Members of the caller's that are cloned or formatted, and never used, have no type in the IR.
 // may warn: spare bytes count as seeds
 unsafe extern "C" {
     fn __enzyme_autodiff(function: *const (), ...);
@@ -40,6 +40,25 @@ fn square_into(x: &Tensor, y: &mut Tensor) {
     y.data.iter_mut().zip(&x.data).for_each(|(square, value)| *square = value * value);
 }
 
+#[inline(never)]
+fn record(x: &Tensor, log: &mut Vec<Tensor>) {
+    log.push(Tensor { name: format!("{} {}", x.name, log.len()), ..x.clone() });
+    log[0].data[0] *= x.data[1];
+}
+
+/// Its last word looks like a small integer while the weight is zero.
+#[derive(Clone, Copy)]
+struct Sample {
+    time: f64,
+    id: u32,
+    weight: f32,
+}
+
+#[inline(never)]
+fn copy_samples(x: &(Vec<Sample>, f64), y: &mut (Vec<Sample>, f64)) {
+    *y = (x.0.clone(), x.1 * x.1);
+}
+
 const SHAPE: [usize; 3] = [1, 0, 2];
 
 macro_rules! check {
@@ -60,5 +79,19 @@ extern "C" fn main() -> i32 {
     let (mut x, mut dx) = (tensor(SHAPE, 4.0, 0.0, [1.0, 2.0]), tensor(SHAPE, 3.0, 5.0, [1.0; 2]));
     unsafe { __enzyme_autodiff(square_in_place as *const (), &mut x, &mut dx) };
     assert_eq!(dx, tensor(SHAPE, 3.0, 5.0, [2.0, 4.0]));
+
+    // Gradients add up, and the shadow's text has a block of its own.
+    for _ in 0..2 {
+        let (mut log, mut d_log) = (vec![x.clone()], vec![tensor(SHAPE, 0.0, 0.0, [1.0, 0.0])]);
+        unsafe { __enzyme_autodiff(record as *const (), &x, &mut dx, &mut log, &mut d_log) };
+        assert!(d_log[1].name == "weights 1" && d_log[1].name.as_ptr() != log[1].name.as_ptr());
+        let (mut y, mut dy) = (x.clone(), tensor(SHAPE, 1.0, 2.0, [0.0; 2]));
+        unsafe { __enzyme_autodiff(square as *const (), &x, &mut dx, &mut y, &mut dy) };
+    }
+    assert_eq!(dx, tensor(SHAPE, 5.0, 9.0, [2.0, 6.0]));
+
+    let [x, dx, mut y, mut dy] = [0.0, 1.0, 0.0, 0.0].map(|weight| (vec![Sample { time: 0.5, id: 3, weight }], 2.0f64));
+    unsafe { __enzyme_fwddiff(copy_samples as *const (), &x, &dx, &mut y, &mut dy) };
+    assert_eq!(dy.0[0].weight, 1.0);
     0
 }

@@ -10,7 +10,7 @@
 //! - `// warning: TEXT`: the same for warnings, of which there must be no others;
 //! - `// may warn: TEXT`: warnings that contain the text are ignored;
 //! - `// plan: TEXT`: the plan of some derivative contains the text;
-//! - `// aborts: TEXT`: the program must fail and print the text.
+//! - `// aborts: TEXT`: the program must fail, and print the text of each such line.
 //!
 //! In Fortran they begin with `!`. In place of a main program there may be `! check: NAMES`, which puts
 //! these `bind(c)` functions through `CHECK`.
@@ -236,8 +236,9 @@ impl Program {
             command.args(["--quiet", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite"]);
             command.arg(&executable);
         }
-        match (run(&mut command), self.directives("aborts:").first()) {
-            (Err(printed), Some(text)) if printed.contains(text) => Ok(printed),
+        let texts = self.directives("aborts:");
+        match (run(&mut command), texts.last()) {
+            (Err(printed), Some(_)) if texts.iter().all(|text| printed.contains(text)) => Ok(printed),
             (Ok(_), Some(text)) => Err(format!("the program must stop with `{text}`")),
             (outcome, _) => outcome,
         }

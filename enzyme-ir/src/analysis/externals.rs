@@ -255,7 +255,9 @@ const TABLE: &[(External, &[&str])] = &[
 
     // Rust's standard library.
     (READS, &["__rustc::__rust_no_alloc_shim_is_unstable*", "std::io::stdio::_print", "std::io::stdio::_eprint"]),
-    (KEEPS, &["alloc::fmt::format::format_inner", "<std::time::Instant>::elapsed", "std::time::Instant::elapsed"]),
+    // Link-time optimisation may make an argument of its result.
+    (objects(&[0]), &["alloc::fmt::format::format_inner"]),
+    (KEEPS, &["<std::time::Instant>::elapsed", "std::time::Instant::elapsed"]),
     (streams(&[0], &[]), &["<*std::io::stdio::Std* as std::io::Write>::write_fmt", "core::fmt::write"]),
     // What is left of printing and of hash maps when link-time optimisation has inlined the rest.
     (COUNTS, &["std::sys::random::*hashmap_random_keys", "<hashbrown::raw::Fallibility>::*"]),
@@ -360,7 +362,7 @@ pub(crate) fn written_bytes(call: Value) -> Option<u64> {
 pub(crate) const RUST_STRING_BYTES: u64 = 24;
 
 /// `write!` passes a `String` as a trait object, whose table follows it.
-fn rust_string_bytes(call: Value) -> Option<u64> {
+pub(crate) fn rust_string_bytes(call: Value) -> Option<u64> {
     let table = call.arguments().get(1).filter(|table| table.is_read_only_global())?.initializer()?;
     let mut methods = table.operands().filter_map(Value::as_function).map(Function::source_name);
     methods.any(|name| name == "<alloc::string::String as core::fmt::Write>::write_str").then_some(RUST_STRING_BYTES)

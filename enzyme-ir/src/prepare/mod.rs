@@ -90,6 +90,8 @@ pub(crate) struct Prepared {
     dispatchers: FxHashSet<Function>,
     library: Library,
     records: Option<Rc<Records>>,
+    /// Whether the `String`s that Rust formats get blocks with shadows.
+    owns_text: bool,
     /// Whether the analyses [look for the ends](crate::analysis::cells) of the arrays in records.
     pub keeps_arrays_apart: bool,
 }
@@ -118,6 +120,7 @@ impl Prepared {
         rules: &Rules,
         survey: &Survey,
         records: Option<Rc<Records>>,
+        owns_text: bool,
     ) -> Prepared {
         let top = if has_rule(rules, function) { copy::caller_of(function) } else { copy::duplicate(function) };
         let mut prepared = Prepared {
@@ -129,6 +132,7 @@ impl Prepared {
             dispatchers: FxHashSet::default(),
             library: Library::default(),
             records,
+            owns_text,
             keeps_arrays_apart: false,
         };
         prepared.records.iter().for_each(|records| records.add_notes(top));
@@ -318,6 +322,7 @@ impl Prepared {
                     library::confine_alias_tags(caller);
                 }
                 library::buffer_input(caller, rules);
+                self.owns_text.then(|| library::own_formatted_text(caller));
                 futex::make_inert(caller);
                 routines::describe_calls(caller, rules);
                 self.drop_local_notes(caller);

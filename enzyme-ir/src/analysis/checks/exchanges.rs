@@ -3,8 +3,10 @@
 use rustc_hash::FxHashSet;
 
 use super::Checker;
+use super::inputs::DEQUE_CHUNK;
 use crate::analysis::Analysis;
 use crate::analysis::addresses::underlying;
+use crate::analysis::cells::CellId;
 use crate::analysis::externals::External;
 use crate::analysis::induction::base_and_offset;
 use crate::analysis::origins::Object;
@@ -72,7 +74,9 @@ fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
             layout.has_float() && !layout.has_pointer() && (is_active() || analysis.leads_to_active(to))
         };
         match analysis.program.external(write) {
-            Some(External::Copy { may_overlap: true }) => cells.pointers_copied_by(write).into_iter().any(is_array),
+            Some(External::Copy { may_overlap: true }) => {
+                cells.pointers_copied_by(write).into_iter().any(|cell| is_array(cell) && !is_in_deque(analysis, cell))
+            }
             _ => cells.pointer_cell_at(to, 0).filter(|_| bytes >= Some(8)).is_some_and(is_array),
         }
     };
@@ -101,4 +105,15 @@ fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
         sources.into_iter().find(|source| is_shift || is_vacated(source)).map(|(from, _)| Move { write, from, to })
     };
     writes.iter().filter_map(moved).collect()
+}
+
+/// Whether the cell leads to the chunks of a `std::deque`, which keep their order when their table is moved.
+fn is_in_deque(analysis: &Analysis<'_>, cell: CellId) -> bool {
+    let is_chunk = |call: Value| {
+        call.called_function().is_some_and(|callee| callee.name() == "_Znwm")
+            && call.operand(0).as_int().is_some_and(|bytes| DEQUE_CHUNK.contains(&bytes))
+    };
+    analysis.origins.sets[cell]
+        .iter()
+        .any(|&it| matches!(analysis.origins.objects[it], Object::Heap(call) if is_chunk(call)))
 }

@@ -16,7 +16,7 @@ use crate::llvm::{Op, Value};
 use crate::request::Mode;
 
 /// In bytes. libstdc++ puts as many elements into a chunk as fit into 512.
-const DEQUE_CHUNK: RangeInclusive<i64> = 257..=512;
+pub(super) const DEQUE_CHUNK: RangeInclusive<i64> = 257..=512;
 
 pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
     let (program, heirs) = (&analysis.program, &analysis.heirs);

@@ -44,7 +44,7 @@ impl Analysis<'_> {
         checker.scrambled_addresses();
         checker.straddled_words();
         checker.exchanges();
-        checker.formatted_strings();
+        checker.shared_text();
         for id in self.program.ids() {
             let body = &self.program[id];
             if self.needs_derivative(id) {

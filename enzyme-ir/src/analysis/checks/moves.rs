@@ -104,10 +104,11 @@ impl Checker<'_, '_> {
         let is_arithmetic = matches!(change.op(), Some(Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor));
         // A whole word from memory, such as a count of references, cannot begin inside a float.
         let is_word = |value: Value| value.is(Op::Load) && value.ty().int_bits() == Some(64) && value.alignment() >= 8;
+        let is_count = is_step(change) && change.ty().int_bits() == Some(64);
         let is_truth_value = || change.is(Op::And) && change.operand(1).as_int() == Some(1);
         if is_arithmetic
             && !is_word(change.operand(0))
-            && !(is_step(change) && change.ty().int_bits() == Some(64))
+            && !is_count
             && !is_truth_value()
             && analysis.is_active(change)
             && pieces::joined(change).is_none()

@@ -1,9 +1,11 @@
 //! Finds the results of Rust's `format!` that go to the caller. A library has made their blocks, so their shadows have
-//! none of their own, and dropping both would free one block twice.
+//! none of their own, and dropping both would free one block twice. That is left only where the module
+//! does not show its allocator, with which `examine` has the text copied.
 
 use rustc_hash::FxHashSet;
 
 use super::Checker;
+use crate::analysis::Analysis;
 use crate::analysis::addresses::underlying;
 use crate::analysis::cells::{CellId, NodeId};
 use crate::analysis::externals::{External, RUST_STRING_BYTES};
@@ -11,17 +13,23 @@ use crate::analysis::origins::FOREIGN;
 use crate::error::Problem;
 use crate::llvm::{Op, Value};
 
-impl Checker<'_, '_> {
-    pub(super) fn formatted_strings(&mut self) {
-        let (analysis, program, cells) = (self.analysis, &self.analysis.program, &self.analysis.cells);
+impl Analysis<'_> {
+    /// The function's own `String`s into which a library formats.
+    pub fn formatted_strings(&self) -> impl Iterator<Item = Value> {
         let formats = |call: &Value| {
-            matches!(program.external(*call), Some(External::Manage { .. }))
+            matches!(self.program.external(*call), Some(External::Manage { .. }))
                 && call.called_function().is_some_and(|callee| callee.name().contains("3fmt"))
         };
-        let objects = program.instructions().filter(formats).flat_map(|call| program.managed_objects(call));
-        let strings = objects.filter(|&(it, bytes)| bytes == RUST_STRING_BYTES && underlying(it).is(Op::Alloca));
+        let objects = self.program.instructions().filter(formats).flat_map(|call| self.program.managed_objects(call));
+        objects.filter(|&(it, bytes)| bytes == RUST_STRING_BYTES && underlying(it).is(Op::Alloca)).map(|it| it.0)
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn shared_text(&mut self) {
+        let (analysis, program, cells) = (self.analysis, &self.analysis.program, &self.analysis.cells);
         let texts: FxHashSet<NodeId> =
-            strings.filter_map(|(string, _)| cells.target(cells.pointer_cell_at(string, 8)?)).collect();
+            analysis.formatted_strings().filter_map(|string| cells.target(cells.pointer_cell_at(string, 8)?)).collect();
         let is_text = |cell: CellId| {
             cells.target(cell).is_some_and(|it| texts.contains(&it)) && analysis.origins.sets[cell].contains(&FOREIGN)
         };
@@ -38,7 +46,7 @@ impl Checker<'_, '_> {
             && let Some(write) = writes().find(hands_out)
         {
             let message = "the result of `format!` goes to a duplicated argument, whose shadow would share its block";
-            self.refuse(Problem::Unsupported, message, write, "give it a copy: `format!(..).as_str().to_owned()`");
+            self.refuse(Problem::Unsupported, message, write, "set that member outside the function");
         }
     }
 }

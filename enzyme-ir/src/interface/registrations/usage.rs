@@ -24,7 +24,7 @@ pub(crate) fn of(function: Function) -> Vec<Usage> {
         return (0..function.parameters().len()).map(unknown).collect();
     }
     let request = Request::new(Mode::Forward, vec![Activity::Const; function.parameters().len()], Activity::Const);
-    let simplified = Prepared::new(function, &request, &Rules::empty(), &Survey::default(), None);
+    let simplified = Prepared::new(function, &request, &Rules::empty(), &Survey::default(), None, false);
     let parameters = simplified.top().parameters().into_iter().map(follow).enumerate();
     parameters.map(|(index, usage)| Usage { may_write: usage.may_write && !is_read_only(index), ..usage }).collect()
 }

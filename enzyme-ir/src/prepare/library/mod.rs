@@ -16,7 +16,7 @@ pub(crate) use self::flang::{is_allocatable, is_from_flang};
 pub(super) use self::input::buffer_input;
 pub(crate) use self::input::reads_no_floats;
 pub(super) use self::resources::{Resource, is_monotonic_table};
-pub(super) use self::rust::{erases_types, may_be_standard};
+pub(super) use self::rust::{erases_types, may_be_standard, own_formatted_text};
 use super::copy;
 use crate::analysis::externals::OWN_INERT;
 use crate::llvm::{Builder, Function, Metadata, Module, Op, Place, Sibling, Value, ValueKind};

@@ -5,12 +5,14 @@
 //! Reading a library takes time, so all but the memory of a `Vec` waits until a derivative is seen to go through it.
 
 mod port;
+mod text;
 
 use std::fs;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::port::Port;
+pub(crate) use self::text::own_formatted_text;
 use crate::analysis::activity::Activity;
 use crate::analysis::cells::Cells;
 use crate::analysis::program::{Operation, Program};
