@@ -27,7 +27,8 @@ pub(crate) fn examine<'r>(
     let mut task = Task { function, request, rules, survey, keeps_arrays_apart: false, owns_text: false };
     let mut folded = task.examine()?;
     // Most formatted text is only printed, and needs no shadow.
-    if !folded.findings.errors.is_empty() && folded.analysis.formatted_strings().next().is_some() {
+    let needs_shadow = |string: Value| !folded.findings.errors.is_empty() || folded.analysis.is_visible(string);
+    if folded.analysis.formatted_strings().any(needs_shadow) {
         task.owns_text = true;
         folded = task.examine()?;
     }

@@ -1,4 +1,5 @@
 // warning: a queue of a duplicated argument may move on
+// warning: a container of a duplicated argument may grow
 // aborts: both fit
 // aborts: a `VecDeque` and its shadow lie differently
 use std::collections::VecDeque;
@@ -27,12 +28,26 @@ fn apply(filter: &mut Filter) {
     *filter.gain *= filter.taps[if at >= filter.taps.len() { at - filter.taps.len() } else { at }];
 }
 
+/// It never gives the `Vec` a new block.
+#[inline(never)]
+fn top_up(values: &mut Vec<f64>) {
+    if values.len() < values.capacity() {
+        let next = 2.0 * values[0];
+        values.spare_capacity_mut()[0].write(next);
+        unsafe { values.set_len(values.len() + 1) };
+    }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
     let mut filter = Filter { taps: vec![3.0, 4.0], gain: Box::new(2.0), head: 1 };
     let mut slope = Filter { taps: vec![0.0; 2], gain: Box::new(1.0), head: 0 };
     unsafe { __enzyme_fwddiff(apply as *const (), &mut filter, &mut slope) };
     assert_eq!(*slope.gain, 3.0);
+
+    let (mut values, mut seeds) = (vec![1.0], vec![3.0]);
+    unsafe { __enzyme_autodiff(top_up as *const (), &mut values, &mut seeds) };
+    assert_eq!(seeds, [3.0]);
 
     let (mut window, mut shadow) = (VecDeque::from(vec![2.0, 3.0, 4.0]), VecDeque::from(vec![1.0, 0.0, 0.0]));
     unsafe { __enzyme_fwddiff(step as *const (), &mut window, &mut shadow) };

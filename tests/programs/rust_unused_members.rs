@@ -1,6 +1,8 @@
 // valgrind
 // Members of the caller's that are cloned or formatted, and never used, have no type in the IR.
 // may warn: spare bytes count as seeds
+use std::fmt::Write;
+
 unsafe extern "C" {
     fn __enzyme_autodiff(function: *const (), ...);
     fn __enzyme_fwddiff(function: *const (), ...);
@@ -44,6 +46,8 @@ fn square_into(x: &Tensor, y: &mut Tensor) {
 fn record(x: &Tensor, log: &mut Vec<Tensor>) {
     log.push(Tensor { name: format!("{} {}", x.name, log.len()), ..x.clone() });
     log[0].data[0] *= x.data[1];
+    write!(log[0].name, " times {}", x.data[1]).unwrap();
+    log[0].name.push('!');
 }
 
 /// Its last word looks like a small integer while the weight is zero.
@@ -85,6 +89,7 @@ extern "C" fn main() -> i32 {
         let (mut log, mut d_log) = (vec![x.clone()], vec![tensor(SHAPE, 0.0, 0.0, [1.0, 0.0])]);
         unsafe { __enzyme_autodiff(record as *const (), &x, &mut dx, &mut log, &mut d_log) };
         assert!(d_log[1].name == "weights 1" && d_log[1].name.as_ptr() != log[1].name.as_ptr());
+        assert_eq!(d_log[0].name, "weights times 4!");
         let (mut y, mut dy) = (x.clone(), tensor(SHAPE, 1.0, 2.0, [0.0; 2]));
         unsafe { __enzyme_autodiff(square as *const (), &x, &mut dx, &mut y, &mut dy) };
     }
@@ -93,5 +98,11 @@ extern "C" fn main() -> i32 {
     let [x, dx, mut y, mut dy] = [0.0, 1.0, 0.0, 0.0].map(|weight| (vec![Sample { time: 0.5, id: 3, weight }], 2.0f64));
     unsafe { __enzyme_fwddiff(copy_samples as *const (), &x, &dx, &mut y, &mut dy) };
     assert_eq!(dy.0[0].weight, 1.0);
+
+    // The clone of an empty `Vec` has no block to free.
+    let mut y = (Vec::<Sample>::with_capacity(8), 0.0f64);
+    let mut dy = y.clone();
+    unsafe { __enzyme_fwddiff(copy_samples as *const (), &x, &dx, &mut y, &mut dy) };
+    assert_eq!(dy.1, 8.0);
     0
 }

@@ -31,10 +31,14 @@ pub(crate) enum Buffer {
 
 #[derive(Default)]
 pub(crate) struct Buffers {
+    /// Whether there is any Rust code, whose empty buffers have no blocks.
+    pub may_dangle: bool,
     /// By the cell of the pointer.
     kinds: FxHashMap<CellId, Buffer>,
-    /// The rings whose heads are written.
-    moving: FxHashSet<CellId>,
+    /// Those that are given new blocks.
+    grown: FxHashSet<CellId>,
+    /// The pointers between a capacity and a length, if those of a `Vec` or not.
+    counted: FxHashSet<CellId>,
     /// The loads of a capacity that decide whether a `Vec` grows, with the size of its elements.
     pub reservations: FxHashMap<Value, u64>,
     /// The blocks with which such growth begins.
@@ -44,7 +48,8 @@ pub(crate) struct Buffers {
 impl Buffers {
     pub fn new(program: &Program<'_>, cells: &Cells) -> Buffers {
         let (mut found, mut proofs) = (Buffers::default(), Proofs::default());
-        if !program.module.producers().iter().any(|name| name.contains("rustc")) {
+        found.may_dangle = program.module.producers().iter().any(|name| name.contains("rustc"));
+        if !found.may_dangle {
             return found;
         }
         program.instructions().for_each(|instruction| proofs.visit(program, cells, instruction));
@@ -56,7 +61,7 @@ impl Buffers {
                 found.add_growth(program, cells, store, cell);
             }
         }
-        Buffers { moving: proofs.moved, ..found }
+        Buffers { grown: proofs.growths.iter().map(|it| it.1).collect(), counted: proofs.counted, ..found }
     }
 
     /// For the store of a new capacity.
@@ -86,10 +91,18 @@ impl Buffers {
         self.kinds.get(&cell) == Some(&Buffer::Vec)
     }
 
-    /// Whether an address is that of the capacity of a ring whose head is written.
-    pub fn is_of_moving_ring(&self, cells: &Cells, pointer: Value) -> bool {
-        let is_moving = |cell: CellId| self.kinds.get(&cell) == Some(&Buffer::Ring) && self.moving.contains(&cell);
-        owner(cells, (pointer, 0), CAPACITY).is_some_and(is_moving)
+    /// Whether an address is that of the capacity of a ring that may grow.
+    pub fn is_of_growing_ring(&self, cells: &Cells, pointer: Value) -> bool {
+        let is_one = |cell: CellId| self.kinds.get(&cell) == Some(&Buffer::Ring) && self.grown.contains(&cell);
+        owner(cells, (pointer, 0), CAPACITY).is_some_and(is_one)
+    }
+
+    /// The buffer whose length a store raises by one, if it is never given a new block.
+    pub fn filled_by(&self, cells: &Cells, store: Value) -> Option<CellId> {
+        let length = store.is(Op::Store).then(|| store.operand(0)).filter(|_| !self.counted.is_empty())?;
+        (length.is(Op::Add) && length.operand(1).as_int() == Some(1)).then_some(())?;
+        owner(cells, (store.operand(1), 0), POSITION)
+            .filter(|it| self.counted.contains(it) && !self.kinds.contains_key(it))
     }
 
     /// Whether an instruction runs only while a `Vec` grows whose elements have a known size.
@@ -145,7 +158,6 @@ struct Proofs {
     counted: FxHashSet<CellId>,
     wrapped: FxHashSet<CellId>,
     indexed: FxHashSet<CellId>,
-    moved: FxHashSet<CellId>,
     /// Those with an integer where a `VecDeque` has its length, other than the next capacity.
     long: FxHashSet<CellId>,
 }
@@ -166,7 +178,6 @@ impl Proofs {
                 for offset in (0..program.module.store_size(value.ty()) as i64).step_by(8).filter(|_| is_integer) {
                     let is_capacity = owner(cells, (pointer, offset), CAPACITY).is_some();
                     self.long.extend(owner(cells, (pointer, offset), RING_LENGTH).filter(|_| !is_capacity));
-                    self.moved.extend(owner(cells, (pointer, offset), POSITION).filter(|_| op == Op::Store));
                 }
             }
             Some(Op::ICmp) if side(0).ty().int_bits() == Some(64) => {

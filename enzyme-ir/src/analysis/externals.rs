@@ -365,7 +365,10 @@ pub(crate) const RUST_STRING_BYTES: u64 = 24;
 pub(crate) fn rust_string_bytes(call: Value) -> Option<u64> {
     let table = call.arguments().get(1).filter(|table| table.is_read_only_global())?.initializer()?;
     let mut methods = table.operands().filter_map(Value::as_function).map(Function::source_name);
-    methods.any(|name| name == "<alloc::string::String as core::fmt::Write>::write_str").then_some(RUST_STRING_BYTES)
+    // Linking numbers the copies of a private function.
+    methods
+        .any(|name| name.starts_with("<alloc::string::String as core::fmt::Write>::write_str"))
+        .then_some(RUST_STRING_BYTES)
 }
 
 /// The attributes of a program's own allocator, with the place of the size, and of the function that frees.

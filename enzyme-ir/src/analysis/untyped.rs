@@ -56,7 +56,8 @@ impl Analysis<'_> {
         let Some(External::Copy { may_overlap }) = self.program.external(copy) else { return None };
         let pointer = copy.operand(0);
         let is_fresh = matches!(self.program.external(pointer), Some(External::Allocate { .. }));
-        (!may_overlap || is_fresh && underlying(copy.operand(1)) != pointer).then_some(())?;
+        let is_apart = copy.metadata(ALIGNED_COPY).is_some() || is_fresh && underlying(copy.operand(1)) != pointer;
+        (!may_overlap || is_apart).then_some(())?;
         let is_block = |&it: &_| !matches!(self.origins.objects[it], Object::Argument(_) | Object::Global(_));
         let [node] = self.cells.nodes_behind(pointer)[..] else { return None };
         (self.origins.of(pointer).iter().all(is_block) && self.cells.is_unused(node)).then_some(node)
@@ -73,12 +74,10 @@ impl Analysis<'_> {
     pub fn untyped_words(&self, copy: Value) -> Option<Words> {
         (!self.untyped.is_empty()).then_some(())?;
         let words = *self.untyped.get(&self.untyped_destination(copy)?)?;
-        // Tangents need no type. Only text is taken from the program, since a shadow's may be empty.
-        let is_blind = self.request.mode == Mode::Forward && self.leads_to_active(copy.operand(1));
-        let is_plain = !is_blind
-            && !self.request.differentiable
+        let needs_no_type = self.request.mode == Mode::Forward && self.leads_to_active(copy.operand(1));
+        let is_plain = !self.request.differentiable
             && !self.threads.is_parallel(self.program.owner(copy))
             && !self.meets_handles(copy);
-        (is_plain || words.precision.is_none()).then_some(words)
+        (!needs_no_type && (is_plain || words.precision.is_none())).then_some(words)
     }
 }

@@ -3,7 +3,7 @@
 use crate::analysis::induction::base_and_offset;
 use crate::llvm::{Block, Function, Metadata, Op, Place, Value};
 
-/// Metadata on a copy whose alignment is that of its elements.
+/// Metadata on a copy whose ranges are apart, and whose alignment is that of its elements.
 pub(crate) const ALIGNED_COPY: &str = "enzyme.aligned";
 
 /// Metadata on the store that gives a `Vec` or a `VecDeque` the capacity of its new block. The pointer is the next word.

@@ -4,12 +4,17 @@ use super::homes::{self, Home};
 use super::sweep::{Step, Sweep};
 use crate::analysis::externals::{ALLOCATOR, External};
 use crate::analysis::program::FunctionId;
-use crate::llvm::{Op, Place, Value};
+use crate::llvm::{Builder, IntPredicate, Op, Place, Value};
 use crate::plan::Source;
 use crate::runtime;
 
 /// Larger shadows of stack slots go on the tape, so that a gradient needs little more stack than its function.
 const LARGEST_STACK_SHADOW: u64 = 16 << 10;
+
+/// The clone of an empty `Vec` has its alignment for an address, though its original may have a block.
+fn is_mapped(b: &Builder, address: Value) -> Value {
+    b.icmp(IntPredicate::LLVMIntUGE, b.cast(Op::PtrToInt, address, b.module.int(64)), b.i64(4096))
+}
 
 impl Sweep<'_, '_> {
     /// A stack slot or a heap block. Its shadow starts out as zeros.
@@ -37,7 +42,7 @@ impl Sweep<'_, '_> {
             && self.context.is_reverse()
             && analysis.is_visible(call)
             && !analysis.sides(call).handled
-            && Some(analysis.cells.behind(call, None)).is_some_and(|it| it.has_float() && !it.reuses_floats)
+            && Some(analysis.cells.behind(call, None)).is_some_and(|it| it.has_float() && !it.has_obscure_union())
         {
             let block = self.copy_of(call);
             let factors = size.iter().map(|&index| b.resize(block.operand(index), b.module.int(64), false));
@@ -116,7 +121,14 @@ impl Sweep<'_, '_> {
             access.unless_constant(b, || {
                 let workspaces = context.workspaces.filter(|_| self.analysis.has_workspace(objects));
                 let is_allocated = workspaces.map_or(b.bool(true), |it| b.not(it.is_mapped(b, access.shadows[0])));
-                b.when(is_allocated, || access.shadows.iter().for_each(|&shadow| free(shadow)));
+                b.when(is_allocated, || {
+                    for &shadow in &access.shadows {
+                        b.when(
+                            if self.analysis.buffers.may_dangle { is_mapped(b, shadow) } else { b.bool(true) },
+                            || free(shadow),
+                        );
+                    }
+                });
             });
         }
         let copy = self.place(call);

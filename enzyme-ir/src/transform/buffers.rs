@@ -44,7 +44,7 @@ impl Sweep<'_, '_> {
         let Some(access) = self.access(pointer).and_then(|access| access.direct(b)) else { return };
         let word = |place: Value| b.freeze(b.load(load.ty(), place));
         let others = self.lanes(|lane| word(b.select(access.is_meant(b), access.shadows[lane], self.copy_of(pointer))));
-        if is_head || analysis.buffers.is_of_moving_ring(&analysis.cells, pointer) {
+        if is_head || analysis.buffers.is_of_growing_ring(&analysis.cells, pointer) {
             let own = word(self.copy_of(pointer));
             let differs = |other: Value| b.binary(Op::And, is_size(b, own), b.unequal(other, own));
             others.into_iter().for_each(|other| b.when(differs(other), || runtime::fail(b, UNLIKE_RING)));

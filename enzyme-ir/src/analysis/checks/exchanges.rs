@@ -3,10 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::inputs::DEQUE_CHUNK;
+use super::queues::Queues;
 use crate::analysis::Analysis;
 use crate::analysis::addresses::underlying;
-use crate::analysis::cells::CellId;
 use crate::analysis::externals::External;
 use crate::analysis::induction::base_and_offset;
 use crate::analysis::origins::Object;
@@ -26,7 +25,8 @@ struct Move {
 impl Checker<'_, '_> {
     pub(super) fn exchanges(&mut self) {
         let (analysis, program) = (self.analysis, &self.analysis.program);
-        let moves: Vec<Move> = program.bodies.iter().flat_map(|body| moves_in(analysis, body)).collect();
+        let queues = Queues::new(analysis);
+        let moves: Vec<Move> = program.bodies.iter().flat_map(|body| moves_in(analysis, &queues, body)).collect();
         let is_callers = |pointer: Value| {
             let objects = analysis.origins.of(pointer);
             analysis.leads_to_caller(pointer) && !objects.iter().any(|&it| analysis.origins.objects[it].is_own())
@@ -60,22 +60,26 @@ impl Checker<'_, '_> {
 }
 
 /// Only those of arrays with active floats count. The nodes of a list are relinked all the time.
-fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
+fn moves_in(analysis: &Analysis<'_>, queues: &Queues<'_, '_>, body: &Body) -> Vec<Move> {
     let (program, cells) = (&analysis.program, &analysis.cells);
     let place = |pointer: Value, within: i64| {
         let (base, offset) = base_and_offset(program.module, pointer);
         (base, offset + within)
     };
+    // Its chunks keep their order when their table is moved.
+    let is_in_deque = |cell| cells.target(cell).is_some_and(|node| queues.is_chunk(node));
     let holds_array = |write: Value| {
         let (to, bytes) = analysis.written_range(write);
         let is_array = |cell| {
             let layout = cells.behind_cell(cell);
             let is_active = || analysis.origins.sets[cell].iter().any(|&it| analysis.activity.active_objects[it]);
-            layout.has_float() && !layout.has_pointer() && (is_active() || analysis.leads_to_active(to))
+            // Floats that go through a union with a pointer look like one.
+            let is_number = cells.behind(to, bytes).has_union() && !analysis.has_callers_records(to);
+            layout.has_float() && !layout.has_pointer() && !is_number && (is_active() || analysis.leads_to_active(to))
         };
         match analysis.program.external(write) {
             Some(External::Copy { may_overlap: true }) => {
-                cells.pointers_copied_by(write).into_iter().any(|cell| is_array(cell) && !is_in_deque(analysis, cell))
+                cells.pointers_copied_by(write).into_iter().any(|cell| is_array(cell) && !is_in_deque(cell))
             }
             _ => cells.pointer_cell_at(to, 0).filter(|_| bytes >= Some(8)).is_some_and(is_array),
         }
@@ -105,15 +109,4 @@ fn moves_in(analysis: &Analysis<'_>, body: &Body) -> Vec<Move> {
         sources.into_iter().find(|source| is_shift || is_vacated(source)).map(|(from, _)| Move { write, from, to })
     };
     writes.iter().filter_map(moved).collect()
-}
-
-/// Whether the cell leads to the chunks of a `std::deque`, which keep their order when their table is moved.
-fn is_in_deque(analysis: &Analysis<'_>, cell: CellId) -> bool {
-    let is_chunk = |call: Value| {
-        call.called_function().is_some_and(|callee| callee.name() == "_Znwm")
-            && call.operand(0).as_int().is_some_and(|bytes| DEQUE_CHUNK.contains(&bytes))
-    };
-    analysis.origins.sets[cell]
-        .iter()
-        .any(|&it| matches!(analysis.origins.objects[it], Object::Heap(call) if is_chunk(call)))
 }

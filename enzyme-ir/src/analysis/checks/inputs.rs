@@ -1,12 +1,11 @@
 //! Warns where reverse mode may lose or misread the seeds of a container that changes its size.
 
 use std::cell::LazyCell;
-use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
+use super::queues::Queues;
 use crate::analysis::Analysis;
-use crate::analysis::buffers::{Buffer, POSITION};
 use crate::analysis::externals::External;
 use crate::analysis::heirs::{Fate, Inputs};
 use crate::analysis::induction::gep_offset;
@@ -14,9 +13,6 @@ use crate::analysis::origins::{Object, ObjectId};
 use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Op, Value};
 use crate::request::Mode;
-
-/// In bytes. libstdc++ puts as many elements into a chunk as fit into 512.
-pub(super) const DEQUE_CHUNK: RangeInclusive<i64> = 257..=512;
 
 pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
     let (program, heirs) = (&analysis.program, &analysis.heirs);
@@ -26,18 +22,19 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
     }
     let (inputs, mut seen) = (LazyCell::new(|| Inputs::new(analysis)), FxHashSet::default());
     let live = || program.instructions().filter(|&instruction| program.returns_after(instruction));
+    let known = Queues::new(analysis);
     let queues = live().filter_map(|instruction| {
         let message =
             "a queue of a duplicated argument may move on, while its seeds and gradients stay in their places";
         let help = "let the function work on a copy of an input, and write the elements of an output in place";
-        let input = queue_moved_by(analysis, instruction)?;
+        let input = blocks_beside(analysis, known.moved_by(instruction)?)?;
         let warning = program.diagnose(Problem::NoDerivative, message, instruction).help(help);
         Some((input, warning.note("its shadow shows them shifted, and what it holds beyond its ends counts as seeds")))
     });
     let grown = live().filter(|&store| !heirs.logs_vector(store)).filter_map(|store| {
         let message = "a container of a duplicated argument may grow";
         let help = "let the function grow a copy of an input; write zeros to all the capacity of an output's shadow";
-        let input = grown_by(analysis, store)?;
+        let input = grown_by(analysis, store).or_else(|| filled_by(analysis, store))?;
         let warning = program.diagnose(Problem::NoDerivative, message, store).help(help);
         let warning = warning.note("its old block may be freed, and the gradient by its contents with it");
         Some((input, warning.note("what its shadow holds beyond its end counts as seeds")))
@@ -81,23 +78,18 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
     queues.chain(grown).chain(freed).filter(|&(input, _)| seen.insert(input)).map(|(_, warning)| warning).collect()
 }
 
-/// The caller's memory in which an instruction moves the head of a `VecDeque`, or frees a chunk of a `std::deque`.
-fn queue_moved_by(analysis: &Analysis<'_>, instruction: Value) -> Option<ObjectId> {
-    let (cells, origins) = (&analysis.cells, &analysis.origins);
-    let (pointer, elements) = if instruction.is(Op::Store) {
-        let head = instruction.operand(1);
-        (analysis.buffers.with_member_at(cells, (head, 0), POSITION)? == Buffer::Ring).then_some(())?;
-        (head, cells.behind_cell(cells.pointer_cell_at(head, -POSITION)?))
-    } else {
-        let is_sized = instruction.called_function()?.name().starts_with("_ZdlPvm");
-        is_sized.then(|| instruction.operand(1).as_int())?.filter(|bytes| DEQUE_CHUNK.contains(bytes))?;
-        let chunk = instruction.operand(0);
-        (chunk, Some(cells.behind(chunk, None)).filter(|layout| layout.period != 0)?)
-    };
-    (elements.has_float() || elements.has_pointer()).then_some(())?;
+/// The blocks of the duplicated argument into which a pointer may lead.
+fn blocks_beside(analysis: &Analysis<'_>, pointer: Value) -> Option<ObjectId> {
+    let origins = &analysis.origins;
     let holder = origins.of(pointer).iter().find(|&&object| analysis.is_callers(object))?;
     let (Object::Argument(index) | Object::Beyond(index)) = origins.objects[*holder] else { return None };
     origins.objects.iter().position(|&it| matches!(it, Object::Beyond(beyond) if beyond == index))
+}
+
+/// The caller's memory to which a store appends within its capacity, in Rust.
+fn filled_by(analysis: &Analysis<'_>, store: Value) -> Option<ObjectId> {
+    let block = analysis.buffers.filled_by(&analysis.cells, store)?;
+    blocks_beside(analysis, store.operand(1)).filter(|_| analysis.cells.behind_cell(block).has_float())
 }
 
 /// The caller's memory whose end a store moves by one element, in a container of C++'s. Those do not clear their spare capacity.

@@ -3,6 +3,7 @@
 mod exchanges;
 mod inputs;
 mod moves;
+mod queues;
 mod strings;
 
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::Checker;
 use crate::analysis::Analysis;
-use crate::analysis::addresses::underlying;
 use crate::analysis::cells::{CellId, NodeId};
 use crate::analysis::externals::{External, RUST_STRING_BYTES};
 use crate::analysis::origins::FOREIGN;
@@ -14,14 +13,14 @@ use crate::error::Problem;
 use crate::llvm::{Op, Value};
 
 impl Analysis<'_> {
-    /// The function's own `String`s into which a library formats.
+    /// The `String`s into which a library formats.
     pub fn formatted_strings(&self) -> impl Iterator<Item = Value> {
         let formats = |call: &Value| {
             matches!(self.program.external(*call), Some(External::Manage { .. }))
                 && call.called_function().is_some_and(|callee| callee.name().contains("3fmt"))
         };
         let objects = self.program.instructions().filter(formats).flat_map(|call| self.program.managed_objects(call));
-        objects.filter(|&(it, bytes)| bytes == RUST_STRING_BYTES && underlying(it).is(Op::Alloca)).map(|it| it.0)
+        objects.filter(|&(_, bytes)| bytes == RUST_STRING_BYTES).map(|it| it.0)
     }
 }
 

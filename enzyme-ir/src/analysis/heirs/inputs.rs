@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::Analysis;
 use crate::analysis::cells::NodeId;
-use crate::analysis::cfg::BlockId;
+use crate::analysis::cfg::{BlockId, Cfg};
 use crate::analysis::origins::{Object, ObjectId};
 use crate::analysis::program::FunctionId;
 use crate::llvm::{Op, Value};
@@ -17,6 +17,8 @@ pub(crate) struct Inputs<'a, 'r> {
     first_reads: FxHashMap<NodeId, BlockId>,
     /// The kinds of the caller's blocks that are written where they are.
     written: FxHashSet<(ObjectId, NodeId)>,
+    /// The block in which the top function returns.
+    end: Option<BlockId>,
 }
 
 impl<'a, 'r> Inputs<'a, 'r> {
@@ -27,6 +29,7 @@ impl<'a, 'r> Inputs<'a, 'r> {
             read: FxHashSet::default(),
             first_reads: FxHashMap::default(),
             written: FxHashSet::default(),
+            end: (0..cfg.blocks.len()).rfind(|&block| cfg.terminator(block).is(Op::Ret)),
         };
         let destinations = program.instructions().flat_map(|write| program.written_pointers(write));
         for pointer in destinations {
@@ -67,9 +70,22 @@ impl<'a, 'r> Inputs<'a, 'r> {
         let is_earlier = |&first: &BlockId| !is_top || first <= program.top().cfg.block_of(call);
         let is_read =
             self.read.contains(&object) && nodes.iter().filter_map(|it| self.first_reads.get(it)).any(is_earlier);
-        let is_replaced = !nodes.iter().any(|&node| self.written.contains(&(object, node)));
+        let is_replaced = !nodes.iter().any(|&node| self.written.contains(&(object, node)))
+            || is_top && !depends_on_size(&program.top().cfg, self.end, call);
         (analysis.cells.behind(pointer, None).has_float() && (is_read || is_replaced)).then_some((object, is_read))
     }
+}
+
+/// Whether anything but a test of a pointer decides if an instruction runs.
+fn depends_on_size(cfg: &Cfg, end: Option<BlockId>, instruction: Value) -> bool {
+    let tests_pointer = |branch: Value| {
+        branch.is(Op::Br)
+            && branch.operands().next().is_some_and(|it| it.is(Op::ICmp) && it.operand(0).ty().is_pointer())
+    };
+    let block = cfg.block_of(instruction);
+    let is_certain = |block: BlockId| end.is_some_and(|end| cfg.dominators.is_above(block, end));
+    let above = cfg.dominators.parent(block);
+    !is_certain(if cfg.predecessors[block] == [above] && tests_pointer(cfg.terminator(above)) { above } else { block })
 }
 
 impl Analysis<'_> {

@@ -174,8 +174,9 @@ impl Analysis<'_> {
         let (size, descriptions) = (size_operand(call), self.descriptions(call));
         let is_vector = nodes.iter().any(|&node| self.vectors.lead_into(&self.cells, node));
         let is_whole = size.is_some_and(|size| is_vector || layout.period == 0 || call.operand(size).is_constant());
-        let is_vec =
-            self.buffers.is_in_growth(&self.program, call) && !nodes.iter().any(|it| heirs.uncounted.contains(it));
+        let is_vec = self.buffers.is_in_growth(&self.program, call)
+            && !nodes.iter().any(|it| heirs.uncounted.contains(it))
+            && !sources(call.operand(0), false).iter().any(|it| it.is(Op::Gep));
         let is_exact = is_whole || is_vec || !descriptions.is_empty() || !layout.has_float();
         // Writing an output that may have to be resized first is too common for a warning, so the run time checks that.
         let may_grow = is_exact || size.is_some() || inputs.freed_by(call).is_some();

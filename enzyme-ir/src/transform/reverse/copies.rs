@@ -38,6 +38,22 @@ impl Draft<'_, '_> {
         });
     }
 
+    /// Clears the floats of a new block's shadow. Where integers or addresses may lie too, those would be subnormal.
+    pub(super) fn drop_adjoints(&self, allocation: Value, shadow: Value, bytes: Value) {
+        let (b, layout) = (&self.b, self.sweep.analysis.cells.behind(allocation, None));
+        let range = Range { layout: &layout, start: shadow, bytes };
+        if !layout.reuses_floats {
+            return range.clear_floats(b, shadow);
+        }
+        let is_word = |field: Field| field.real.is_some() && matches!(field.bytes, 4 | 8);
+        range.for_each(b, b.bool(false), is_word, &|offset, field| {
+            let old = b.load(b.module.int(8 * field.bytes as u32), b.offset(shadow, offset)).aligned(1);
+            let least = old.ty().int(if field.bytes == 8 { 1 << 52 } else { 1 << 23 });
+            b.store(b.select(b.icmp(IntPredicate::LLVMIntULT, old, least), old, old.ty().zero()), old.operand(0))
+                .aligned(1);
+        });
+    }
+
     /// What is left of a shadow pointer could pass for an adjoint.
     pub(super) fn clear_addresses(&self, to: &Access, addresses: &[(u64, Value)]) {
         let b = &self.b;

@@ -9,7 +9,6 @@ use crate::llvm::{Function, Op, Precision, RealPredicate, Value};
 use crate::plan::Site;
 use crate::plan::masks::Masks;
 use crate::transform::calls::refusal;
-use crate::transform::ranges::Range;
 use crate::transform::sweep::{Access, Step};
 use crate::transform::{bits, unions, unpack};
 
@@ -76,10 +75,7 @@ impl Draft<'_, '_> {
                 lanes.for_each(|lane| self.move_back(instruction, &to, from.as_ref(), bytes, lane))
             }),
             Step::Zeroed { shadows, bytes } => {
-                let layout = analysis.cells.behind(instruction, None);
-                shadows
-                    .into_iter()
-                    .for_each(|start| Range { layout: &layout, start, bytes }.clear_floats(&self.b, start));
+                shadows.into_iter().for_each(|it| self.drop_adjoints(instruction, it, bytes))
             }
             Step::Call(callee, arguments) => {
                 let reverse = reverses[callee.0].expect("calls without a reverse sweep were dropped");

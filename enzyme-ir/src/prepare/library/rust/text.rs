@@ -3,8 +3,8 @@
 //! The library writes into an empty `String`, and ordinary code appends that to the program's.
 
 use crate::analysis::externals::{allocator_symbol, rust_string_bytes};
-use crate::llvm::{Attribute, Builder, Function, Metadata, Module, Place, Value};
-use crate::prepare::{ALIGNED_COPY, copy};
+use crate::llvm::{Attribute, Builder, Function, IntPredicate::LLVMIntULT, Metadata, Module, Op, Place, Value};
+use crate::prepare::{ALIGNED_COPY, NEW_CAPACITY, copy};
 use crate::runtime;
 
 /// The attribute of a call that writes into such an empty `String`.
@@ -65,19 +65,19 @@ fn appender(call: Value, callee: Function, allocator: Allocator) -> Function {
     let returned = callee.value().attribute(Place::Parameter(0), "sret");
     returned.into_iter().for_each(|sret| result.add_attribute(Place::Parameter(0), sret));
 
-    let old = (!makes_string(callee)).then(|| Text::read(&b, target));
-    let parts: Vec<Text> = old.into_iter().chain([Text::read(&b, added)]).collect();
-    let length = parts.iter().fold(b.i64(0), |sum, part| b.add(sum, part.length));
-    let capacity = b.call_intrinsic("llvm.umax", &[word], &[length, b.i64(1)]);
-    let (start, mut filled) = (allocator.allocate(&b, capacity), b.i64(0));
-    b.when(b.equal(start, start.ty().zero()), || runtime::fail(&b, runtime::OUT_OF_MEMORY));
-    for part in parts {
-        let copy = b.copy_bytes(b.offset(start, filled), part.start, part.length);
-        copy.set_metadata(ALIGNED_COPY, Some(Metadata::node(b.module, &[])));
-        filled = b.add(filled, part.length);
-        b.when(b.unequal(part.capacity, b.i64(0)), || allocator.free(&b, part.start, part.capacity));
-    }
-    Text { capacity, start, length }.write(&b, target);
+    makes_string(callee).then(|| empty.write(&b, target));
+    let [old, added] = [target, added].map(|string| Text::read(&b, string));
+    let length = b.add(old.length, added.length);
+    b.when(b.icmp(LLVMIntULT, old.capacity, length), || {
+        let capacity = b.call_intrinsic("llvm.umax", &[word], &[length, b.mul(old.capacity, b.i64(2))]);
+        let start = allocator.allocate(&b, capacity);
+        b.when(b.equal(start, start.ty().zero()), || runtime::fail(&b, runtime::OUT_OF_MEMORY));
+        old.move_to(&b, start, allocator);
+        b.store(start, b.offset(target, b.i64(8)));
+        b.store(capacity, target).set_metadata(NEW_CAPACITY, Some(Metadata::node(b.module, &[])));
+    });
+    added.move_to(&b, b.offset(Text::read(&b, target).start, old.length), allocator);
+    b.store(length, b.offset(target, b.i64(16)));
     b.ret(Some(result).filter(|result| !result.ty().is_void()));
     body
 }
@@ -88,6 +88,11 @@ impl Text {
         // That is how rustc shows an integer that is only moved.
         length.set_metadata("noundef", Some(Metadata::node(b.module, &[])));
         Text { capacity, start: b.load(string.ty(), b.offset(string, b.i64(8))), length }
+    }
+
+    fn move_to(&self, b: &Builder, place: Value, allocator: Allocator) {
+        b.copy_bytes(place, self.start, self.length).set_metadata(ALIGNED_COPY, Some(Metadata::node(b.module, &[])));
+        b.when(b.unequal(self.capacity, b.i64(0)), || allocator.free(b, self.start, self.capacity));
     }
 
     fn write(&self, b: &Builder, string: Value) {
@@ -111,7 +116,9 @@ impl Allocator {
         let grows = |function: &Function| ["finish_grow", "realloc"].iter().any(|part| function.name().contains(part));
         let is_system = || {
             let mut calls = module.functions().filter(grows).flat_map(Function::instructions);
-            calls.any(|call| call.called_function().is_some_and(|callee| callee.name() == "realloc"))
+            // An allocator with a header gives the C library other addresses than its own.
+            let is_plain = |call: Value| !call.operand(0).is(Op::Gep) && !call.users().any(|user| user.is(Op::Gep));
+            calls.any(|call| call.called_function().is_some_and(|callee| callee.name() == "realloc") && is_plain(call))
         };
         pair.map(|(allocate, free)| Allocator::Rust { allocate, free })
             .or_else(|| is_system().then_some(Allocator::System))
