@@ -72,6 +72,13 @@ fn feed(layers: &mut Vec<Box<dyn Layer>>, input: &Vec<f64>) {
     layers.iter_mut().fold(input.clone(), |values, layer| layer.apply(values));
 }
 
+// Optimised, it makes all words look like one union.
+#[inline(never)]
+fn spliced(pair: &mut (Vec<f64>, f64)) {
+    let factor = pair.1;
+    pair.0.splice(1..1, [factor, factor * factor]);
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
     let [mut filter, mut tangent] = [2.0, 1.0].map(|tap| Filter { taps: [tap; 3], last: None, squares: Vec::new() });
@@ -92,5 +99,9 @@ extern "C" fn main() -> i32 {
     let mut found = Vec::new();
     tangents.iter_mut().for_each(|layer| layer.visit(&mut |number| found.push(*number)));
     assert_eq!(found, [5.0; 10]);
+
+    let [mut pair, mut tangent] = [2.0, 1.0f64].map(|value| (vec![value; 2], value));
+    unsafe { __enzyme_fwddiff(spliced as *const (), &raw mut pair, &raw mut tangent) };
+    assert_eq!(tangent.0, [1.0, 1.0, 4.0, 1.0]);
     0
 }

@@ -37,14 +37,19 @@ impl Sweep<'_, '_> {
             (0..self.context.width).for_each(write);
             return None;
         }
-        if !is_step(value) || !analysis.leads_to_caller(store.operand(1)) || !analysis.copied_layout(store).has_float()
+        // Where all words look like one union, a length may be computed in any way.
+        let is_blurred = || value.ty().int_bits() == Some(64) && analysis.copied_layout(store).has_union();
+        if !analysis.leads_to_caller(store.operand(1))
+            || !(is_step(value) && analysis.copied_layout(store).has_float() || is_blurred())
         {
             return Some(access);
         }
         let (new, ty) = (self.copy_of(value), value.ty());
         // A zero in the shadow is no count, and anything large is a seed.
         let old = b.load(ty, access.target(b, 0, ty)).aligned(1);
-        let are_counts = b.freeze(b.binary(Op::And, is_count(b, new), is_count(b, b.sub(old, ty.int(1)))));
+        // Unless it comes from a step, a zero may be a float's.
+        let is_new_count = is_count(b, if is_step(value) { new } else { b.sub(new, ty.int(1)) });
+        let are_counts = b.freeze(b.binary(Op::And, is_new_count, is_count(b, b.sub(old, ty.int(1)))));
         let write = |lane| _ = b.store(new, access.target(b, lane, ty)).aligned(1);
         b.when(are_counts, || (0..self.context.width).for_each(write));
         access.only_if(b, are_counts)

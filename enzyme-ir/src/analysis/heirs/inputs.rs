@@ -55,7 +55,7 @@ impl<'a, 'r> Inputs<'a, 'r> {
     }
 
     /// The caller's floats that a free may release, and whether they may have been read. If they are not, and are
-    /// also written in place, they are freed only for being too few, and no seeds are lost.
+    /// also written in place, a free on some condition is for their being too few, and no seeds are lost.
     pub fn freed_by(&self, call: Value) -> Option<(ObjectId, bool)> {
         let (analysis, program) = (self.analysis, &self.analysis.program);
         let pointer = call.operand(0);

@@ -266,7 +266,7 @@ fn arms_of(value: Value) -> Option<(Vec<Value>, bool)> {
 }
 
 /// Whether all that is done with an address is to load or store a pointer there, or its bits.
-pub(super) fn is_only_word(address: Value) -> bool {
+fn is_only_word(address: Value) -> bool {
     let is_word = |ty: Type| ty.is_pointer() || ty.int_bits() == Some(64);
     let is_access = |user: Value| match user.op() {
         Some(Op::Load) => is_word(user.ty()),
@@ -276,9 +276,28 @@ pub(super) fn is_only_word(address: Value) -> bool {
     address.is_instruction() && address.ty().is_pointer() && address.users().all(is_access)
 }
 
-/// Whether it chooses between addresses of which only one value is used, so that it has no node in common with them.
+/// How many bytes behind a choice of addresses are used, if that is one word, or a few pointers that are only read.
+/// Those may be the ends of one vector or another, which are members of different records.
+pub(super) fn chosen_bytes(choice: Value) -> Option<u64> {
+    const FARTHEST: i64 = 16;
+    (choice.is_instruction() && choice.ty().is_pointer() && (choice.is(Op::Select) || choice.is(Op::Phi)))
+        .then_some(())?;
+    if is_only_word(choice) {
+        return Some(8);
+    }
+    let reads_pointer = |user: Value| user.is(Op::Load) && user.ty().is_pointer();
+    let end = |user: Value| match user.is(Op::Gep).then(|| gep_offset(choice.function().module(), user)) {
+        Some((offset @ 0..=FARTHEST, indices)) if indices.is_empty() => {
+            user.users().all(reads_pointer).then_some(offset as u64 + 8)
+        }
+        _ => reads_pointer(user).then_some(8),
+    };
+    choice.users().try_fold(0, |bytes, user| Some(end(user)?.max(bytes)))
+}
+
+/// Whether it chooses between addresses of which so little is used that it has no node in common with them.
 pub(crate) fn is_narrow_choice(pointer: Value) -> bool {
-    is_only_read_as_float(pointer) || (pointer.is(Op::Select) || pointer.is(Op::Phi)) && is_only_word(pointer)
+    is_only_read_as_float(pointer) || chosen_bytes(pointer).is_some()
 }
 
 pub(super) fn is_only_read_as_float(pointer: Value) -> bool {

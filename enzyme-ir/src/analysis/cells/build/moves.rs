@@ -1,6 +1,6 @@
 //! The constraints of instructions that move bits from value to value.
 
-use super::addresses::{is_only_read_as_float, is_only_word};
+use super::addresses::{chosen_bytes, is_only_read_as_float};
 use super::{Constraints, is_small_number};
 use crate::analysis::carriers::{moved_operands, shifted_bytes};
 use crate::analysis::cells::graph::Uses;
@@ -20,10 +20,10 @@ impl Constraints<'_, '_> {
                     moved.iter().for_each(|&arm| self.access(load, load, arm));
                 }
             }
-            Op::Select | Op::Phi if is_only_word(result) => {
+            Op::Select | Op::Phi if let Some(bytes) = chosen_bytes(result) => {
                 for arm in moved {
                     let (own, arm) = (self.spot(result), self.spot(arm));
-                    self.graph.window(own, arm, 8);
+                    self.graph.window(own, arm, bytes);
                 }
             }
             Op::ExtractValue => self.bind_within(result, source, path_offset(module, source.ty(), result)),
