@@ -48,7 +48,7 @@ pub(crate) struct Buffers {
 impl Buffers {
     pub fn new(program: &Program<'_>, cells: &Cells) -> Buffers {
         let (mut found, mut proofs) = (Buffers::default(), Proofs::default());
-        found.may_dangle = program.module.producers().iter().any(|name| name.contains("rustc"));
+        found.may_dangle = program.module.has_code_from("rustc");
         if !found.may_dangle {
             return found;
         }

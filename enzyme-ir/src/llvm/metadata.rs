@@ -135,4 +135,9 @@ impl Module {
         unsafe { LLVMGetNamedMetadataOperands(self.0, name, raw.as_mut_ptr()) };
         raw.into_iter().filter_map(|node| Metadata(Value(node)).operand(0)?.as_string()).collect()
     }
+
+    /// Whether that compiler has made some of the module.
+    pub fn has_code_from(self, compiler: &str) -> bool {
+        self.producers().iter().any(|name| name.contains(compiler))
+    }
 }

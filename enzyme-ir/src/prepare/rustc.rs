@@ -26,7 +26,7 @@ pub(super) fn mark(copy: Function, original: Function) {
 /// Other compilers probe the stack only when asked to.
 fn is_from_rustc(function: Function) -> bool {
     function.value().string_attribute(Place::Function, "probe-stack").is_some()
-        && function.module().producers().iter().any(|name| name.contains("rustc"))
+        && function.module().has_code_from("rustc")
 }
 
 /// The order of a struct's fields is not promised, so the pointer has to show.

@@ -12,8 +12,15 @@ use crate::runtime;
 const LARGEST_STACK_SHADOW: u64 = 16 << 10;
 
 /// The clone of an empty `Vec` has its alignment for an address, though its original may have a block.
-fn is_mapped(b: &Builder, address: Value) -> Value {
+fn has_block(b: &Builder, address: Value) -> Value {
     b.icmp(IntPredicate::LLVMIntUGE, b.cast(Op::PtrToInt, address, b.module.int(64)), b.i64(4096))
+}
+
+/// The product of those arguments, or zero if the allocation has failed.
+fn allocated_bytes(b: &Builder, block: Value, arguments: &[Value], factors: &[usize]) -> Value {
+    let factors = factors.iter().map(|&index| b.resize(arguments[index], b.module.int(64), false));
+    let asked = factors.reduce(|product, factor| b.mul(product, factor));
+    b.select(b.equal(block, block.ty().zero()), b.i64(0), asked.unwrap_or(b.i64(0)))
 }
 
 impl Sweep<'_, '_> {
@@ -45,9 +52,7 @@ impl Sweep<'_, '_> {
             && Some(analysis.cells.behind(call, None)).is_some_and(|it| it.has_float() && !it.has_obscure_union())
         {
             let block = self.copy_of(call);
-            let factors = size.iter().map(|&index| b.resize(block.operand(index), b.module.int(64), false));
-            let bytes = factors.fold(b.i64(1), |product, factor| b.mul(product, factor));
-            let bytes = b.select(b.equal(block, block.ty().zero()), b.i64(0), bytes);
+            let bytes = allocated_bytes(b, block, &block.arguments(), size);
             self.add_step(call, Step::Zeroed { shadows, bytes });
         }
     }
@@ -76,11 +81,7 @@ impl Sweep<'_, '_> {
             factors.iter().for_each(|&index| arguments[index] = arguments[index].ty().int(1));
             arguments[factors[0]] = b.call_symbol("malloc_usable_size", arguments[factors[0]].ty(), &[block]);
         }
-        let asked = factors
-            .iter()
-            .map(|&index| b.resize(arguments[index], b.module.int(64), false))
-            .reduce(|product, factor| b.mul(product, factor));
-        let bytes = b.select(b.equal(block, block.ty().zero()), b.i64(0), asked.unwrap_or(b.i64(0)));
+        let bytes = allocated_bytes(b, block, &arguments, factors);
         match (context.homes[self.analysis.origins.of(call)[0]], context.workspaces) {
             (Home::Tape, _) => return self.lanes(|_| context.tape.reserve_shadow(b, self.tape(), bytes)),
             (Home::Listed, Some(workspaces)) => return self.lanes(|_| workspaces.allocate(b, bytes)),
@@ -124,7 +125,7 @@ impl Sweep<'_, '_> {
                 b.when(is_allocated, || {
                     for &shadow in &access.shadows {
                         b.when(
-                            if self.analysis.buffers.may_dangle { is_mapped(b, shadow) } else { b.bool(true) },
+                            if self.analysis.buffers.may_dangle { has_block(b, shadow) } else { b.bool(true) },
                             || free(shadow),
                         );
                     }

@@ -257,7 +257,8 @@ impl Cells {
 
     /// Whether some cell of the node is a float, or none has a type.
     pub fn may_hold_floats(&self, node: NodeId) -> bool {
-        self.is_unused(node) || self.uses_of(node).precisions().next().is_some()
+        let uses = self.uses_of(node);
+        uses.is_empty() || uses.precisions().next().is_some()
     }
 
     /// Whether its bytes are at most copied.

@@ -23,10 +23,9 @@ struct Move {
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn exchanges(&mut self) {
+    pub(super) fn exchanges(&mut self, queues: &Queues<'_, '_>) {
         let (analysis, program) = (self.analysis, &self.analysis.program);
-        let queues = Queues::new(analysis);
-        let moves: Vec<Move> = program.bodies.iter().flat_map(|body| moves_in(analysis, &queues, body)).collect();
+        let moves: Vec<Move> = program.bodies.iter().flat_map(|body| moves_in(analysis, queues, body)).collect();
         let is_callers = |pointer: Value| {
             let objects = analysis.origins.of(pointer);
             analysis.leads_to_caller(pointer) && !objects.iter().any(|&it| analysis.origins.objects[it].is_own())

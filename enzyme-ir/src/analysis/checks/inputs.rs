@@ -14,7 +14,7 @@ use crate::error::{Diagnostic, Problem};
 use crate::llvm::{Op, Value};
 use crate::request::Mode;
 
-pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
+pub(super) fn warnings(analysis: &Analysis<'_>, queues: &Queues<'_, '_>) -> Vec<Diagnostic> {
     let (program, heirs) = (&analysis.program, &analysis.heirs);
     // What Rust lends by `&` is never freed, and what it lends by `&mut` has a check of its own.
     if analysis.request.mode != Mode::Reverse || crate::rust::fixed::is_demanded(program.top().original) {
@@ -22,12 +22,11 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
     }
     let (inputs, mut seen) = (LazyCell::new(|| Inputs::new(analysis)), FxHashSet::default());
     let live = || program.instructions().filter(|&instruction| program.returns_after(instruction));
-    let known = Queues::new(analysis);
-    let queues = live().filter_map(|instruction| {
+    let moved = live().filter_map(|instruction| {
         let message =
             "a queue of a duplicated argument may move on, while its seeds and gradients stay in their places";
         let help = "let the function work on a copy of an input, and write the elements of an output in place";
-        let input = blocks_beside(analysis, known.moved_by(instruction)?)?;
+        let input = blocks_beside(analysis, queues.moved_by(instruction)?)?;
         let warning = program.diagnose(Problem::NoDerivative, message, instruction).help(help);
         Some((input, warning.note("its shadow shows them shifted, and what it holds beyond its ends counts as seeds")))
     });
@@ -75,7 +74,7 @@ pub(super) fn warnings(analysis: &Analysis<'_>) -> Vec<Diagnostic> {
         Some((object, warning))
     });
     // A container does either in many places.
-    queues.chain(grown).chain(freed).filter(|&(input, _)| seen.insert(input)).map(|(_, warning)| warning).collect()
+    moved.chain(grown).chain(freed).filter(|&(input, _)| seen.insert(input)).map(|(_, warning)| warning).collect()
 }
 
 /// The blocks of the duplicated argument into which a pointer may lead.

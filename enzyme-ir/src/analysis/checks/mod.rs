@@ -9,6 +9,7 @@ mod strings;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use self::moves::Doubt;
+use self::queues::Queues;
 use super::Analysis;
 use super::activity::Shadowing;
 use super::digits;
@@ -44,7 +45,8 @@ impl Analysis<'_> {
         checker.boxes_in_signature();
         checker.scrambled_addresses();
         checker.straddled_words();
-        checker.exchanges();
+        let queues = Queues::new(self);
+        checker.exchanges(&queues);
         checker.shared_text();
         for id in self.program.ids() {
             let body = &self.program[id];
@@ -78,7 +80,7 @@ impl Analysis<'_> {
             }
         }
         let mut findings = checker.findings;
-        findings.warnings.extend(inputs::warnings(self));
+        findings.warnings.extend(inputs::warnings(self, &queues));
         findings.errors.extend(self.check_messages());
         let (errors, warnings) = self.check_files();
         findings.errors.extend(errors);

@@ -129,7 +129,7 @@ pub(crate) fn is_from_flang(function: Function) -> bool {
     let has = |key| function.value().string_attribute(Place::Function, key).is_some();
     function.has_body()
         && !["stack-protector-buffer-size", "probe-stack"].into_iter().any(has)
-        && function.module().producers().iter().any(|name| name.contains("flang"))
+        && function.module().has_code_from("flang")
 }
 
 fn is_written_in_fortran(call: Value) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! The library writes into an empty `String`, and ordinary code appends that to the program's.
 
+use std::cell::LazyCell;
+
 use crate::analysis::externals::{allocator_symbol, rust_string_bytes};
 use crate::llvm::{Attribute, Builder, Function, IntPredicate::LLVMIntULT, Metadata, Module, Op, Place, Value};
 use crate::prepare::{ALIGNED_COPY, NEW_CAPACITY, copy};
@@ -29,8 +31,9 @@ struct Text {
 
 pub(crate) fn own_formatted_text(function: Function) {
     let b = Builder::new(function.module());
+    let allocator = LazyCell::new(|| Allocator::of(b.module));
     for call in function.instructions().filter(|&call| formats_string(call)).collect::<Vec<_>>() {
-        let (Some(callee), Some(allocator)) = (call.called_function(), Allocator::of(b.module)) else { return };
+        let (Some(callee), Some(allocator)) = (call.called_function(), *allocator) else { return };
         let appender = appender(call, callee, allocator);
         call.replace_uses(copy::call_instead(b.before(call), call, appender, &call.arguments()));
         call.erase();
